@@ -1,0 +1,35 @@
+# Bootstraps .venv; the logic is in the `datspace` command.
+PYTHON ?= python3
+PORT ?= 8787
+STATE ?= .datspace/state
+BIN := .venv/bin
+UV := $(shell grep -o '^uv==[0-9.]*' constraints.txt)
+
+.PHONY: dev test lint bench constraints
+
+dev: .venv/ready
+	@exec $(BIN)/datspace dev --port "$(PORT)" --state "$(STATE)"
+
+test: lint
+	$(BIN)/datspace build
+	$(BIN)/pytest -n 2 --dist loadfile
+
+lint: .venv/ready
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports --no-logo
+
+bench: .venv/ready
+	$(BIN)/python bench/run.py
+
+constraints: .venv/ready
+	$(BIN)/uv pip compile -q pyproject.toml --group dev --universal --python-version 3.11 \
+		--no-header --no-annotate -o constraints.txt
+
+.venv/ready: pyproject.toml constraints.txt
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "datspace needs Python 3.11 or later")'
+	test -x $(BIN)/python || $(PYTHON) -m venv .venv
+	$(BIN)/python -m pip install -q '$(UV)'
+	$(BIN)/uv pip install -q --python .venv -c constraints.txt -e . --group dev
+	touch $@

@@ -1,0 +1,1 @@
+"""Ledger, Inbox and Budget, each the only owner of its tables."""

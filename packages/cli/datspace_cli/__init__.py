@@ -1,0 +1,1 @@
+"""The `datspace` command and the Python client."""

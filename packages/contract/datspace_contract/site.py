@@ -1,0 +1,70 @@
+"""One owner's network: its name, its bands, and the host that each band lives on."""
+
+from typing import Annotated, Literal, Self, get_args
+
+from pydantic import Field, model_validator
+
+from datspace_contract.fields import Domain, Email, Model, OneLine, Slug, Text, Url
+
+Band = Literal["io", "ai", "dev", "fm", "music", "studio"]
+BANDS: tuple[Band, ...] = get_args(Band)
+
+
+class Link(Model):
+    label: Text
+    url: Url
+
+
+class Site(Model):
+    """`content/site.toml`. Every band is at `/<band>` on any host, and at `/` on its own."""
+
+    name: Annotated[Text, OneLine]
+    description: Annotated[Text, OneLine]
+    bands: list[Band] = list(BANDS)
+    domains: dict[Band, Domain] = {}
+    mail_sender: Email | None = None
+    source: Url | None = None
+    catalogue: Annotated[str, Field(pattern=r"^[A-Z]{1,5}$")] = "CAT"
+    studies: Slug | None = None
+    studio: Link | None = None
+
+    @model_validator(mode="after")
+    def _check_bands(self) -> Self:
+        if "io" not in self.bands:
+            raise ValueError("bands must include io, the tuner")
+        if len(set(self.bands)) < len(self.bands):
+            raise ValueError("bands names a band twice")
+        if unused := sorted(set(self.domains) - set(self.bands)):
+            raise ValueError(f"domains has {unused[0]}, which is not in bands")
+        if len(set(self.domains.values())) < len(self.domains):
+            raise ValueError("two bands share a domain; name it once, for the band at its root")
+        if self.domains and "io" not in self.domains:
+            raise ValueError("domains must include io, the tuner")
+        return self
+
+    @property
+    def agents_domain(self) -> str | None:
+        """Where agents connect, and where the bands that have no domain are served."""
+        return self.domains.get("ai") or self.domains.get("io")
+
+    @property
+    def ledger_origin(self) -> str:
+        """The name that checkpoints are signed under."""
+        return f"{self.agents_domain or '-'.join(self.name.replace('+', ' ').split())}/ledger"
+
+    def label(self, band: Band) -> str:
+        """What a band is called in text: its domain, or `.fm` when it has none."""
+        return self.domains.get(band, f".{band}")
+
+    def band_at(self, host: str) -> Band | None:
+        """The band that owns `host`, which is its domain or `<band>.localhost`."""
+        for band in self.bands:
+            if host in (self.domains.get(band), f"{band}.localhost"):
+                return band
+        return None
+
+    def band_url(self, band: Band, origin: str = "") -> str:
+        """A band's public address; under `origin` when the network has no domain."""
+        if band in self.domains:
+            return f"https://{self.domains[band]}/"
+        return f"https://{self.agents_domain}/{band}" if self.domains else f"{origin}/{band}"

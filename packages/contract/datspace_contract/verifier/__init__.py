@@ -1,0 +1,13 @@
+"""Checks a ledger. Standard library only: the Worker, the CLI and the browser run this code."""
+
+
+class Broken(Exception):
+    """The ledger, a checkpoint or a proof does not hold. `seq` is the first bad event, if one."""
+
+    def __init__(self, kind: str, message: str, seq: int | None = None) -> None:
+        super().__init__(message)
+        self.kind, self.seq = kind, seq
+
+
+class Unreadable(Exception):
+    """The server did not give what a ledger gives, so nothing is proved either way."""

@@ -1,0 +1,130 @@
+"""The Merkle tree of RFC 6962, section 2.1. Entries are counted from 0."""
+
+from collections.abc import Callable, Sequence
+from hashlib import sha256
+
+# Gives the root of the complete subtree of 2**level entries that ends just before entry `end`.
+Subtrees = Callable[[int, int], bytes]
+
+EMPTY_ROOT = sha256().digest()
+HASH_SIZE = len(EMPTY_ROOT)
+
+
+def leaf(entry: bytes) -> bytes:
+    return sha256(b"\0" + entry).digest()
+
+
+def node(left: bytes, right: bytes) -> bytes:
+    return sha256(b"\1" + left + right).digest()
+
+
+class Frontier:
+    """A tree held as its complete subtrees, largest first: enough to append and to give a root."""
+
+    def __init__(self) -> None:
+        self.size = 0
+        self._peaks: list[bytes] = []
+
+    @classmethod
+    def load(cls, subtrees: Subtrees, size: int, start: int = 0) -> "Frontier":
+        frontier = cls()
+        for level in reversed(range(size.bit_length())):
+            if size >> level & 1:
+                frontier.size += 1 << level
+                frontier._peaks.append(subtrees(level, start + frontier.size))
+        return frontier
+
+    def append(self, entry: bytes) -> list[bytes]:
+        """Returns the roots of the subtrees that this entry completes, by level."""
+        completed = [leaf(entry)]
+        self.size += 1
+        while not self.size >> (len(completed) - 1) & 1:
+            completed.append(node(self._peaks.pop(), completed[-1]))
+        self._peaks.append(completed[-1])
+        return completed
+
+    def root(self) -> bytes:
+        root = self._peaks[-1] if self._peaks else EMPTY_ROOT
+        for peak in reversed(self._peaks[:-1]):
+            root = node(peak, root)
+        return root
+
+
+def _root(subtrees: Subtrees, start: int, end: int) -> bytes:
+    return Frontier.load(subtrees, end - start, start).root()
+
+
+def _middle(start: int, end: int) -> int:
+    return start + (1 << (end - start - 1).bit_length() - 1)
+
+
+def inclusion_proof(subtrees: Subtrees, index: int, size: int) -> list[bytes]:
+    """Section 2.1.1."""
+    proof, start, end = [], 0, size
+    while end - start > 1:
+        middle = _middle(start, end)
+        if index < middle:
+            proof.append(_root(subtrees, middle, end))
+            end = middle
+        else:
+            proof.append(_root(subtrees, start, middle))
+            start = middle
+    return proof[::-1]
+
+
+def consistency_proof(subtrees: Subtrees, old_size: int, size: int) -> list[bytes]:
+    """Section 2.1.2, for 0 < old_size <= size."""
+    proof, start, end = [], 0, size
+    while end != old_size:
+        middle = _middle(start, end)
+        if old_size <= middle:
+            proof.append(_root(subtrees, middle, end))
+            end = middle
+        else:
+            proof.append(_root(subtrees, start, middle))
+            start = middle
+    if start:
+        proof.append(_root(subtrees, start, end))
+    return proof[::-1]
+
+
+def _climb(at: int, last: int, start: bytes, proof: Sequence[bytes]) -> tuple[bytes, bytes] | None:
+    """The old and new roots that a proof leads to (RFC 9162, 2.1.3.2 and 2.1.4.2)."""
+    old = new = start
+    for sibling in proof:
+        if last == 0 or len(sibling) != HASH_SIZE:
+            return None
+        if at & 1 or at == last:
+            old, new = node(sibling, old), node(sibling, new)
+            while at and not at & 1:
+                at, last = at >> 1, last >> 1
+        else:
+            new = node(new, sibling)
+        at, last = at >> 1, last >> 1
+    return None if last else (old, new)
+
+
+def is_included(
+    leaf_hash: bytes, index: int, size: int, root: bytes, proof: Sequence[bytes]
+) -> bool:
+    if not 0 <= index < size or len(leaf_hash) != HASH_SIZE:
+        return False
+    roots = _climb(index, size - 1, leaf_hash, proof)
+    return roots is not None and roots[1] == root
+
+
+def is_consistent(
+    old_size: int, old_root: bytes, size: int, root: bytes, proof: Sequence[bytes]
+) -> bool:
+    if not 0 < old_size <= size:
+        return False
+    if old_size == size:
+        return not proof and old_root == root
+    if not proof:
+        return False
+    if old_size.bit_count() == 1:
+        proof = [old_root, *proof]
+    at, last = old_size - 1, size - 1
+    while at & 1:
+        at, last = at >> 1, last >> 1
+    return _climb(at, last, proof[0], proof[1:]) == (old_root, root)

@@ -1,0 +1,1 @@
+"""Turns `content/` into a content bundle and static pages."""

@@ -1,0 +1,165 @@
+"""Loads a project's `content/` and checks what no single file can show."""
+
+from dataclasses import dataclass
+from hashlib import sha256
+from itertools import pairwise
+from pathlib import Path
+from typing import Annotated, Any
+
+import yaml
+from pydantic import AfterValidator, Field
+
+from datspace_contract.answerability import Case
+from datspace_contract.content import (
+    Bundle,
+    Clock,
+    Frequency,
+    Page,
+    Profile,
+    Status,
+    Story,
+    Summary,
+    Work,
+)
+from datspace_contract.fields import Model, Slug, Text
+from datspace_contract.site import BANDS, Band, Link, Site
+from datspace_contract.tools import TOOLS
+from datspace_contract.verifier.canonical import canonical
+from datspace_site.documents import documents
+from datspace_site.reading import ContentError, Reader
+
+CASES_FILE = "tests/answerability.yaml"
+MIN_GAP_TENTHS = 32
+# Paths that the network serves itself.
+_RESERVED = {*BANDS, "404", "admin", "api", "assets", "confirm", "decide", "index", "ledger"}
+_RESERVED |= {"mcp", "receipts", "s", "tape"}
+
+
+def _on_a_step(frequency: float) -> float:
+    if round(frequency, 1) != frequency:
+        raise ValueError("must be in steps of 0.1")
+    return frequency
+
+
+class StationFile(Story):
+    slug: Slug
+    title: Text
+    frequency: Annotated[Frequency, AfterValidator(_on_a_step)]
+    domain: Text
+    status: Status
+    summary: Summary
+    links: list[Link] = []
+    facets: list[Band] = []
+    body: str
+
+
+class PageFile(Model):
+    slug: Slug
+    title: Text
+    description: Annotated[Text, Field(max_length=160)]
+    body: str
+
+
+@dataclass(frozen=True)
+class Content:
+    bundle: Bundle
+    cases: list[Case]
+
+
+def load(root: Path) -> Content:
+    """Raises ContentError with every problem at once."""
+    reader, folder = Reader(root), root / "content"
+    site = reader.read(folder / "site.toml", Site)
+    profile = reader.read(folder / "profile.json", Profile)
+    clock = reader.read(folder / "clock.json", Clock)
+    works = _works(reader, folder / "stations", site)
+    pages = _pages(reader, folder / "pages")
+    cases = read_cases(reader, root / CASES_FILE) if (root / CASES_FILE).exists() else []
+    if site and site.studies and not (folder / "stations" / f"{site.studies}.md").exists():
+        reader.report(folder / "site.toml", f"studies: there is no station {site.studies}")
+    if reader.problems or not (site and profile and clock):
+        raise ContentError(reader.problems)
+    bundle = Bundle(
+        site=site,
+        works=works,
+        pages=pages,
+        profile=profile,
+        clock=clock,
+        documents=documents(works, pages, profile),
+    )
+    return Content(bundle, cases)
+
+
+def read_cases(reader: Reader, path: Path) -> list[Case]:
+    # A case's input is sent as JSON, so here YAML's own numbers are wanted.
+    cases = reader.check(path, list[Case], reader.parse(path, yaml.safe_load)) or []
+    for number, case in enumerate(cases):
+        if case.tool not in TOOLS:
+            reader.report(path, f"{number}.tool: must be one of {', '.join(TOOLS)}")
+        elif missing := set(TOOLS[case.tool].path_fields) - set(case.input):
+            reader.report(path, f"{number}.input: needs {', '.join(missing)}")
+    return cases
+
+
+def _markdown_files(reader: Reader, folder: Path) -> dict[Path, Any]:
+    """Each file's fields. Hidden files and editors' backups are passed over."""
+    files = {}
+    for path in sorted(folder.glob("[!.#~]*")):
+        if path.suffix.lower() in (".markdown", ".txt"):
+            reader.report(path, "must be named <slug>.md")
+        elif path.suffix.lower() == ".md":
+            files[path] = fields = reader.parse(path)
+            if fields and fields.get("slug") not in (None, path.stem):
+                reader.report(path, f"slug: must equal the file's name, {path.stem}")
+    return files
+
+
+def _pages(reader: Reader, folder: Path) -> list[Page]:
+    pages = []
+    for path, fields in _markdown_files(reader, folder).items():
+        if path.stem in _RESERVED:
+            reader.report(path, f"slug: /{path.stem} is a path of the network; choose another")
+        if page := reader.check(path, PageFile, fields):
+            pages.append(Page(**page.model_dump(exclude={"body"}), markdown=page.body))
+    return pages
+
+
+def _works(reader: Reader, folder: Path, site: Site | None) -> list[Work]:
+    files = _markdown_files(reader, folder)
+    if not files:
+        reader.report(folder, "needs at least one station, as <slug>.md")
+    stations = [
+        (path, station)
+        for path, fields in files.items()
+        if (station := reader.check(path, StationFile, fields))
+    ]
+    stations.sort(key=lambda pair: pair[1].frequency)
+    _check_dial(reader, stations)
+    return [_work(reader, path, station, site) for path, station in stations] if site else []
+
+
+def _check_dial(reader: Reader, stations: list[tuple[Path, StationFile]]) -> None:
+    for (_, below), (path, above) in pairwise(stations):
+        if below.frequency == above.frequency:
+            reader.report(path, f"frequency: {above.frequency} is taken by {below.slug}")
+    live = [(path, station) for path, station in stations if station.status == "live"]
+    for (_, below), (path, above) in pairwise(live):
+        if 0 < round((above.frequency - below.frequency) * 10) < MIN_GAP_TENTHS:
+            gap = f"at least {MIN_GAP_TENTHS / 10} MHz from {below.slug} ({below.frequency})"
+            reader.report(path, f"frequency: a live station must be {gap}")
+
+
+def _work(reader: Reader, path: Path, station: StationFile, site: Site) -> Work:
+    labels = {name: site.label(b) for b in site.bands for name in (b, f".{b}", site.label(b))}
+    if station.domain not in labels:
+        choices = ", ".join(site.domains.get(band, band) for band in site.bands)
+        reader.report(path, f"domain: must be one of {choices}")
+    for band in station.facets:
+        if band not in site.bands:
+            reader.report(path, f"facets: {band} is not among the bands in site.toml")
+    fields = station.plain()
+    fields["domain"] = labels.get(station.domain, station.domain)
+    digest = sha256(canonical(fields).encode()).hexdigest()
+    story = Story(**{beat: fields.pop(beat) for beat in Story.model_fields})
+    markdown = fields.pop("body")
+    return Work(**fields, story=story, markdown=markdown, hash=digest)

@@ -1,0 +1,143 @@
+"""Reads content files into models, collecting every problem with its file and field."""
+
+import json
+import re
+import tomllib
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any, TypeVar
+
+import yaml
+from pydantic import TypeAdapter, ValidationError
+from pydantic_core import ErrorDetails
+
+from datspace_contract.fields import DOMAIN_PATTERN, EMAIL_PATTERN, SLUG_PATTERN
+
+T = TypeVar("T")
+
+MAX_FILE_BYTES = 1_000_000
+_FRONT_MATTER = re.compile(r"\s*---[ \t]*\n(.*?)^---[ \t]*$(.*)", re.DOTALL | re.MULTILINE)
+_PATTERNS = {
+    SLUG_PATTERN: "must be lower-case letters and digits, joined by single hyphens",
+    EMAIL_PATTERN: "must be an email address, such as name@example.com",
+    DOMAIN_PATTERN: "must be a bare lower-case domain, such as example.com",
+}
+
+
+class ContentError(Exception):
+    def __init__(self, problems: list[str]) -> None:
+        count = f"{len(problems)} problem{'s' * (len(problems) != 1)}"
+        super().__init__("\n  ".join([f"The content has {count}:", *problems]))
+        self.problems = problems
+
+
+def _unique(pairs: list[tuple[Any, Any]]) -> dict[Any, Any]:
+    keys = [key for key, _ in pairs]
+    if twice := [key for key in dict(pairs) if keys.count(key) > 1]:
+        raise ValueError(f"{twice[0]}: is given twice")
+    return dict(pairs)
+
+
+class _TextLoader(yaml.SafeLoader):
+    """Leaves scalars as typed, so `title: 1973` and `future: no` stay text. Models convert."""
+
+    yaml_implicit_resolvers = {
+        "": [("tag:yaml.org,2002:null", re.compile("^$"))],
+        "~": [("tag:yaml.org,2002:null", re.compile("^~$"))],
+        "n": [("tag:yaml.org,2002:null", re.compile("^null$"))],
+    }
+
+    def construct_mapping(self, node: yaml.MappingNode, deep: bool = False) -> dict[Any, Any]:
+        super().construct_mapping(node, deep)
+        return _unique(self.construct_pairs(node, deep))
+
+
+def parse_yaml(text: str) -> Any:
+    return yaml.load(text, _TextLoader)
+
+
+def parse_json(text: str) -> Any:
+    return json.loads(text, object_pairs_hook=_unique)
+
+
+def parse_markdown(text: str) -> Any:
+    """Front matter, with the rest of the file under `body`."""
+    found = _FRONT_MATTER.fullmatch(text)
+    if not found:
+        raise ValueError("must start with front matter between two lines of ---")
+    # Padded, so that YAML's line numbers are the file's.
+    front = parse_yaml("\n" * text.count("\n", 0, found.start(1)) + found[1])
+    if not isinstance(front, dict):
+        raise ValueError("the front matter must be lines of `key: value`")
+    return _unique([*front.items(), ("body", found[2].strip())])
+
+
+_PARSERS: dict[str, Callable[[str], Any]] = {
+    ".json": parse_json,
+    ".md": parse_markdown,
+    ".toml": tomllib.loads,
+    ".yaml": parse_yaml,
+}
+
+
+class Reader:
+    def __init__(self, root: Path) -> None:
+        self.root = root
+        self.problems: list[str] = []
+
+    def report(self, path: Path, problem: str) -> None:
+        self.problems.append(f"{path.relative_to(self.root).as_posix()}: {problem}")
+
+    def parse(self, path: Path, parser: Callable[[str], Any] | None = None) -> Any:
+        """The file's plain values, or None with the reason reported."""
+        try:
+            if path.stat().st_size > MAX_FILE_BYTES:
+                raise ValueError(f"is over the limit of {MAX_FILE_BYTES:,} bytes")
+            parsed = (parser or _PARSERS[path.suffix.lower()])(path.read_text("utf-8-sig"))
+            if parsed is None:
+                raise ValueError("is empty")
+            return parsed
+        except OSError as error:
+            self.report(path, f"cannot be read ({error.strerror})")
+        except UnicodeDecodeError as error:
+            self.report(path, f"is not UTF-8 (byte {error.start}); save it as UTF-8")
+        except yaml.MarkedYAMLError as error:
+            line = error.problem_mark.line + 1 if error.problem_mark else 1
+            hint = "indent with spaces, and quote text that holds `: ` or starts with a sign"
+            self.report(path, f"line {line}: {error.problem}; {hint}")
+        except RecursionError:
+            self.report(path, "is nested too deeply")
+        except (ValueError, yaml.YAMLError) as error:
+            self.report(path, str(error))
+        return None
+
+    def check(self, path: Path, shape: type[T], data: Any) -> T | None:
+        """Parsed values as a `shape`, or None with each fault reported."""
+        if data is None:
+            return None
+        try:
+            return TypeAdapter(shape).validate_python(data)
+        except ValidationError as failure:
+            for error in failure.errors():
+                field = ".".join(map(str, error["loc"]))
+                self.report(path, f"{field}: {_fault(error)}" if field else _fault(error))
+            return None
+
+    def read(self, path: Path, shape: type[T]) -> T | None:
+        return self.check(path, shape, self.parse(path))
+
+
+def _fault(error: ErrorDetails) -> str:
+    context = error.get("ctx", {})
+    match error["type"]:
+        case "missing":
+            return "is missing or empty"
+        case "extra_forbidden":
+            return "is not a known field"
+        case "value_error":
+            return str(context["error"])
+        case "string_pattern_mismatch" if context["pattern"] in _PATTERNS:
+            return _PATTERNS[context["pattern"]]
+        case "float_parsing":
+            return f"must be a plain number with a decimal point, not {error['input']!r:.40}"
+    return error["msg"].replace("Input should", "must").replace("String should", "must")

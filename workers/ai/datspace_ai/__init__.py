@@ -1,0 +1,1 @@
+"""The Worker that routes hosts and serves agents."""

@@ -1,0 +1,1 @@
+"""The Worker behind the static pages."""
