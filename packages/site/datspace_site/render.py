@@ -1,13 +1,27 @@
 """Writes the static pages."""
 
+from collections.abc import Callable
 from pathlib import Path
 
+from datspace_contract.site import Band
+from datspace_site.bands import ai, dev, fm, io, music, studio
 from datspace_site.content import Content
+from datspace_site.frame import Frame
+from datspace_site.hosting import write_hosting
+
+_BUILDERS: dict[Band, Callable[[Frame], None]] = {
+    "io": io.build,
+    "ai": ai.build,
+    "dev": dev.build,
+    "fm": fm.build,
+    "music": music.build,
+    "studio": studio.build,
+}
 
 
 def render_site(content: Content, root: Path, out: Path) -> None:
     """Fills the empty folder `out`. `root` holds `content/` and `node_modules/`."""
-    from html import escape
-
-    (out / "index.html").write_text(f"<h1>{escape(content.bundle.site.name)}</h1>")
-    (out / "404.html").write_text("<h1>No signal</h1>")
+    frame = Frame(content, root, out)
+    for band in frame.site.bands:
+        _BUILDERS[band](frame)
+    write_hosting(frame)

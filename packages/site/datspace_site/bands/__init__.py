@@ -1,0 +1,1 @@
+"""One module for each band, with a `build(frame)` that writes its pages."""

@@ -1,0 +1,66 @@
+"""The files that servers and crawlers read: `_headers`, `_redirects`, robots and the sitemap."""
+
+from xml.sax.saxutils import escape
+
+from datspace_site.frame import Frame
+
+_CSP = "Content-Security-Policy"
+_SECURITY = {
+    "Cross-Origin-Opener-Policy": "same-origin",
+    "Permissions-Policy": "camera=(), geolocation=(), microphone=(), payment=(), usb=()",
+    "Referrer-Policy": "strict-origin-when-cross-origin",
+    "Strict-Transport-Security": "max-age=31536000",
+    "X-Content-Type-Options": "nosniff",
+    "X-Frame-Options": "DENY",
+}
+
+
+def write_hosting(frame: Frame) -> None:
+    frame.write("/_headers", _headers(frame))
+    frame.write("/_redirects", "".join(f"{' '.join(rule)}\n" for rule in redirects(frame)))
+    robots = "User-agent: *\nDisallow: /admin/\n"
+    # A sitemap needs whole addresses, and without a domain the build knows none.
+    if frame.origin:
+        frame.write("/sitemap.xml", _sitemap(frame))
+        robots += f"\nSitemap: {frame.origin}/sitemap.xml\n"
+    frame.write("/robots.txt", robots)
+
+
+def redirects(frame: Frame) -> list[tuple[str, str, str]]:
+    rules = [("/index", "/index/", "308")]
+    taken = any(work.slug == "1-bit-studies" for work in frame.bundle.works)
+    if frame.site.studies and not taken:
+        rules.append(("/s/1-bit-studies", f"/s/{frame.site.studies}#studies", "301"))
+    return rules
+
+
+def _policy(*, wasm: bool) -> str:
+    scripts = "'self' 'wasm-unsafe-eval'" if wasm else "'self'"
+    return (
+        f"default-src 'self'; script-src {scripts}; object-src 'none'; base-uri 'none'; "
+        "form-action 'self'; frame-ancestors 'none'"
+    )
+
+
+def _headers(frame: Frame) -> str:
+    # Rules add up, so one that widens the policy first takes away the narrow one.
+    with_wasm = [f"! {_CSP}", f"{_CSP}: {_policy(wasm=True)}"]
+    rules = {
+        "/*": [f"{_CSP}: {_policy(wasm=False)}", *(f"{k}: {v}" for k, v in _SECURITY.items())],
+        # A web worker obeys the policy of its own script, not its page's.
+        "/assets/*": [*with_wasm, "Cache-Control: public, max-age=31536000, immutable"],
+        "/*.md": ["Content-Type: text/markdown; charset=utf-8", "Access-Control-Allow-Origin: *"],
+        "/*.txt": ["Content-Type: text/plain; charset=utf-8"],
+        **{page.path: with_wasm for page in frame.pages if page.wasm},
+    }
+    return "".join("\n  ".join([path, *lines]) + "\n" for path, lines in rules.items())
+
+
+def _sitemap(frame: Frame) -> str:
+    urls = dict.fromkeys(page.url for page in frame.pages if page.listed)
+    return (
+        '<?xml version="1.0" encoding="UTF-8"?>\n'
+        '<urlset xmlns="http://www.sitemaps.org/schemas/sitemap/0.9">\n'
+        + "".join(f"<url><loc>{escape(url)}</loc></url>\n" for url in urls)
+        + "</urlset>\n"
+    )

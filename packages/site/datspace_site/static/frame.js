@@ -1,0 +1,32 @@
+// Runs on every page: reads what the build left for it, and points links at each band's own host.
+
+import { bandUrl, isAssetsOnly } from "./hosts.js";
+
+export const data = JSON.parse(document.getElementById("page-data").textContent);
+export const reducedMotion = matchMedia("(prefers-reduced-motion: reduce)");
+
+const page = document.documentElement.dataset;
+
+/** True while the page is leaving for a host that answers the API. */
+export const moving = "needsApi" in page && isAssetsOnly(location, data.domains);
+
+export const $ = (selector, within = document) => within.querySelector(selector);
+export const $$ = (selector, within = document) => [...within.querySelectorAll(selector)];
+
+/** A new element. Strings among the children become text, never markup. */
+export function element(tag, properties = {}, ...children) {
+  const made = Object.assign(document.createElement(tag), properties);
+  made.append(...children);
+  return made;
+}
+
+/** Writes text only when it differs, so that layout and screen readers are left in peace. */
+export function show(target, text) {
+  if (target.textContent !== text) target.textContent = text;
+}
+
+if (moving) location.replace(bandUrl(page.band, location, data.domains) + location.hash);
+
+for (const link of $$("a[data-band]")) {
+  link.href = bandUrl(link.dataset.band, location, data.domains, link.pathname) + link.hash;
+}

@@ -1,0 +1,31 @@
+// Where each band lives, as seen from the address `here`. `domains` maps bands to their domains.
+
+const WEB_WORKER = /^([^.]+)-web(\.[^.]+\.workers\.dev)$/;
+
+/** The origin that answers /api and /mcp. */
+export function agentsOrigin(here, domains) {
+  if (WEB_WORKER.test(here.hostname)) return `https://${here.hostname.replace(WEB_WORKER, "$1-ai$2")}`;
+  const isOurs = Object.values(domains).includes(here.hostname);
+  return isOurs ? `https://${domains.ai ?? domains.io}` : here.origin;
+}
+
+/** Whether this host has the pages and nothing else. */
+export function isAssetsOnly(here, domains) {
+  return WEB_WORKER.test(here.hostname) || (here.hostname === domains.io && "ai" in domains);
+}
+
+/** The address of a band's front page, or of another `path` on that band's host. */
+export function bandUrl(band, here, domains, path = `/${band}`) {
+  const own = ownOrigin(band, here, domains);
+  if (own) return own + (path === `/${band}` ? "/" : path);
+  return (band === "io" ? here.origin : agentsOrigin(here, domains)) + path;
+}
+
+function ownOrigin(band, here, domains) {
+  const { hostname, origin, port, protocol } = here;
+  // The tape belongs to one origin, so a host that already shows the tuner keeps it.
+  if (band === "io" && (hostname === "localhost" || WEB_WORKER.test(hostname))) return origin;
+  if (/(^|\.)localhost$/.test(hostname)) return `${protocol}//${band}.localhost${port && `:${port}`}`;
+  const isOurs = Object.values(domains).includes(hostname);
+  return isOurs && band in domains ? `https://${domains[band]}` : null;
+}
