@@ -8,6 +8,8 @@ from datspace_site.bands import ai, dev, fm, io, music, studio
 from datspace_site.content import Content
 from datspace_site.frame import Frame
 from datspace_site.hosting import write_hosting
+from datspace_site.links import broken_links
+from datspace_site.reading import ContentError
 
 _BUILDERS: dict[Band, Callable[[Frame], None]] = {
     "io": io.build,
@@ -20,8 +22,13 @@ _BUILDERS: dict[Band, Callable[[Frame], None]] = {
 
 
 def render_site(content: Content, root: Path, out: Path) -> None:
-    """Fills the empty folder `out`. `root` holds `content/` and `node_modules/`."""
+    """Fills the empty folder `out`. `root` holds `content/` and `node_modules/`.
+
+    Raises ContentError for a link that leads nowhere or an example that breaks its schema.
+    """
     frame = Frame(content, root, out)
     for band in frame.site.bands:
         _BUILDERS[band](frame)
     write_hosting(frame)
+    if problems := list(broken_links(frame)):
+        raise ContentError(problems)

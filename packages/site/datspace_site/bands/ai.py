@@ -1,13 +1,40 @@
-"""The ai band."""
+"""How an agent connects, the tools it gets, and a feed of the calls being made."""
+
+import json
+import re
 
 from datspace_site.frame import Frame
+from datspace_site.reference import agents_origin, reference
 
 
 def build(frame: Frame) -> None:
+    origin = agents_origin(frame.site)
+    name = "-".join(re.findall("[a-z0-9]+", frame.site.name.lower())) or "portfolio"
     frame.page(
         "/ai",
-        "base.html",
+        "ai.html",
         band="ai",
-        title=frame.site.label("ai"),
-        description="Tools for agents.",
+        title="Send your agent",
+        description=(
+            f"Everything on {frame.site.name} is also a tool call: the work, the CV, the log, "
+            "and a way to write back. No account and no key."
+        ),
+        script="ai/page.js",
+        style="machine.css",
+        data={"origin": origin},
+        needs_api=True,
+        clients=_clients(name, f"{origin}/mcp"),
+        entries=reference(frame.bundle),
     )
+
+
+def _clients(name: str, url: str) -> list[tuple[str, str, str]]:
+    """Each MCP client, where its line goes, and the line."""
+    vs_code = json.dumps({"name": name, "type": "http", "url": url}, separators=(",", ":"))
+    return [
+        ("Claude Code", "In a terminal", f"claude mcp add --transport http {name} {url}"),
+        ("Codex", "In a terminal", f"codex mcp add {name} --url {url}"),
+        ("Gemini CLI", "In a terminal", f"gemini mcp add --transport http {name} {url}"),
+        ("VS Code", "In a terminal", f"code --add-mcp '{vs_code}'"),
+        ("Cursor", "In .cursor/mcp.json", json.dumps({"mcpServers": {name: {"url": url}}})),
+    ]

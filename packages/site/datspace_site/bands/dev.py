@@ -1,13 +1,82 @@
-"""The dev band."""
+"""The network's shape and contract, and the means to check its ledger and its answers."""
 
+import io
+import zipfile
+from datetime import UTC, datetime
+from importlib.metadata import distribution
+from importlib.resources import files
+from pathlib import Path
+from typing import Any
+
+from datspace_contract import API_VERSION
+from datspace_contract.answerability import Case
+from datspace_contract.tools import TOOLS
+from datspace_site.clock import bar_at
 from datspace_site.frame import Frame
+from datspace_site.reference import agents_origin, reference
+
+_PYODIDE = (
+    "pyodide.mjs",
+    "pyodide.asm.mjs",
+    "pyodide.asm.wasm",
+    "pyodide-lock.json",
+    "python_stdlib.zip",
+)
 
 
 def build(frame: Frame) -> None:
+    pyodide = {name: frame.root / "node_modules" / "pyodide" / name for name in _PYODIDE}
+    # A case that would really send a message is not for every visitor's button.
+    cases = [case for case in frame.content.cases if TOOLS[case.tool].read_only or case.mustError]
+    versioned = datetime.fromisoformat(API_VERSION).replace(tzinfo=UTC)
     frame.page(
         "/dev",
-        "base.html",
+        "dev.html",
         band="dev",
-        title=frame.site.label("dev"),
-        description="How the network is built.",
+        title="Check for yourself",
+        description=(
+            f"How {frame.site.name} is put together, what it promises, "
+            "and the means to test those promises from your own browser."
+        ),
+        script="dev/page.js",
+        style="dev/page.css",
+        data={
+            "origin": agents_origin(frame.site),
+            "apiVersion": API_VERSION,
+            "cases": [_request(case) for case in cases],
+            "pyodide": frame.assets.folder("pyodide", pyodide),
+            "verifier": frame.assets.add("verifier.zip", _verifier_archive()),
+        },
+        needs_api=True,
+        entries=reference(frame.bundle),
+        cases=cases,
+        version_bar=bar_at(versioned, frame.bundle.clock),
     )
+
+
+def _request(case: Case) -> dict[str, Any]:
+    tool = TOOLS[case.tool]
+    return {
+        "method": tool.method,
+        "target": tool.target(case.input),
+        "body": None if tool.read_only else case.input,
+        "mustContain": case.mustContain,
+        "mustError": case.mustError,
+    }
+
+
+def _verifier_archive() -> bytes:
+    """The installed verifier, byte for byte, with what it needs to run in a browser."""
+    contract = Path(str(files("datspace_contract")))
+    modules = [contract / "__init__.py", *(contract / "verifier").glob("*.py")]
+    sources = {path.relative_to(contract.parent).as_posix(): path.read_bytes() for path in modules}
+    sources["in_browser.py"] = (files("datspace_site") / "in_browser.py").read_bytes()
+    for file in distribution("pyodide-http").files or []:
+        if file.suffix == ".py" or file.name == "LICENSE":
+            sources[file.as_posix()] = file.read_binary()
+    archive = io.BytesIO()
+    with zipfile.ZipFile(archive, "w") as writer:
+        for name, source in sorted(sources.items()):
+            # A bare ZipInfo has a fixed date, so the same sources give the same hash.
+            writer.writestr(zipfile.ZipInfo(name), source, zipfile.ZIP_DEFLATED)
+    return archive.getvalue()

@@ -1,13 +1,23 @@
-"""The music band."""
+"""A label's catalogue of twelve records, none of them pressed, whose sleeves can be played."""
 
 from datspace_site.frame import Frame
+from datspace_site.records import NOTE_NAMES, record_of
+
+_RECORDS = 12
 
 
 def build(frame: Frame) -> None:
+    records = [record_of(f"{frame.site.catalogue}{n:03}") for n in range(1, _RECORDS + 1)]
+    scores = [{"number": r.number, "key": r.key, "bpm": r.bpm, "rows": r.rows} for r in records]
     frame.page(
         "/music",
-        "base.html",
+        "music.html",
         band="music",
-        title=frame.site.label("music"),
-        description="A catalogue of records.",
+        title="Twelve unpressed records",
+        description="None of them exists yet, but every sleeve is its own score. Press one.",
+        glyph=records[0].sleeve.name,
+        script="music/page.js",
+        style="music/page.css",
+        data={"records": scores, "noteNames": NOTE_NAMES},
+        records=records,
     )

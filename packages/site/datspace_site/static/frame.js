@@ -27,6 +27,16 @@ export function show(target, text) {
 
 if (moving) location.replace(bandUrl(page.band, location, data.domains) + location.hash);
 
-for (const link of $$("a[data-band]")) {
-  link.href = bandUrl(link.dataset.band, location, data.domains, link.pathname) + link.hash;
+const bandAt = (host) => Object.keys(data.domains).find((band) => data.domains[band] === host);
+// A frequency that came along from the tuner goes back with the visitor.
+const dial = /^#\d+\.\d$/.test(location.hash) ? location.hash : "";
+
+for (const link of $$("a[href]:not([href^='#'])")) {
+  // Content names the real domains, which a preview should not send its visitor to.
+  const isWhole = link.getAttribute("href").startsWith("https:");
+  const band = link.dataset.band ?? (isWhole && bandAt(link.host));
+  if (!band) continue;
+  const path = link.pathname === "/" ? `/${band}` : link.pathname;
+  const hash = link.hash || (link.matches(".bands a, .wordmark") ? dial : "");
+  link.href = bandUrl(band, location, data.domains, path) + link.search + hash;
 }

@@ -1,0 +1,68 @@
+"""Each tool's example, written out as a call on each of the three surfaces."""
+
+import json
+import shlex
+from dataclasses import dataclass
+from typing import Any
+
+from datspace_contract.content import Bundle
+from datspace_contract.errors import Problem, validated
+from datspace_contract.site import Site
+from datspace_contract.tools import TOOLS, Tool
+from datspace_site.reading import ContentError
+
+# Stands in for an address that the build cannot know. `static/snippets.js` puts in the real one.
+_UNKNOWN_ORIGIN = "https://this-host.example"
+
+
+@dataclass(frozen=True)
+class Entry:
+    tool: Tool[Any, Any]
+    calls: dict[str, str]
+    schema: dict[str, Any]
+
+    @property
+    def schema_text(self) -> str:
+        return json.dumps(self.schema, indent=2, ensure_ascii=False)
+
+
+def agents_origin(site: Site) -> str:
+    return f"https://{site.agents_domain}" if site.agents_domain else _UNKNOWN_ORIGIN
+
+
+def reference(bundle: Bundle) -> list[Entry]:
+    """Raises ContentError if an example breaks its tool's schema."""
+    entries, problems, origin = [], [], agents_origin(bundle.site)
+    for tool in TOOLS.values():
+        example = tool.example(bundle)
+        try:
+            validated(tool.input, example, tool.name)
+        except Problem as problem:
+            problems.append(f"the example for {tool.name}: {problem.message}")
+            continue
+        calls = {
+            "JSON": _curl(tool, example, origin),
+            "MCP tools/call": _json({"name": tool.name, "arguments": example}),
+            "Command line": _command(tool, example, origin),
+        }
+        entries.append(Entry(tool, calls, tool.listing()["inputSchema"]))
+    if problems:
+        raise ContentError(problems)
+    return entries
+
+
+def _json(value: Any) -> str:
+    return json.dumps(value, ensure_ascii=False)
+
+
+def _curl(tool: Tool[Any, Any], example: dict[str, Any], origin: str) -> str:
+    body = [] if tool.read_only else ["--json", _json(example)]
+    return shlex.join(["curl", origin + tool.target(example), *body])
+
+
+def _command(tool: Tool[Any, Any], example: dict[str, Any], origin: str) -> str:
+    words = ["datspace", tool.command]
+    for name, value in example.items():
+        flag = [] if name == tool.positional else [f"--{name.replace('_', '-')}"]
+        words += [*flag, str(value)]
+    return shlex.join([*words, "--api", origin])

@@ -1,0 +1,61 @@
+import { $, $$, data, reducedMotion, show } from "../frame.js";
+import { openVoice } from "./voice.js";
+
+// Far enough ahead for a hidden tab, whose timers fire once a second.
+const AHEAD_S = 1.5;
+const TICK_MS = 25;
+const MARGIN_CELLS = 2;
+
+let playing = null;
+
+const noteName = ([note]) => `${data.noteNames[note % 12]}${Math.floor(note / 12) - 1}`;
+
+function play(button, { number, key, bpm, rows }) {
+  const voice = openVoice();
+  const [start, stepSeconds] = [voice.now() + 0.05, 30 / bpm];
+  let next = 0;
+
+  function tick() {
+    const step = Math.floor((voice.now() - start) / stepSeconds);
+    // Steps missed while the page was held up are skipped, not played in a heap.
+    for (next = Math.max(next, step + 1); next < step + AHEAD_S / stepSeconds; next++) {
+      const time = start + next * stepSeconds;
+      for (const [note, velocity] of rows[next % rows.length]) voice.strike(note, velocity, time);
+    }
+    showStep(button, rows, step < 0 || reducedMotion.matches ? null : step % rows.length);
+  }
+
+  playing = { button, voice, timer: setInterval(tick, TICK_MS) };
+  button.setAttribute("aria-pressed", true);
+  show($("#playing"), `${number} · ${key} · ${bpm} BPM`);
+  tick();
+}
+
+function showStep(button, rows, step) {
+  const row = $(".row", button);
+  row.hidden = step === null;
+  if (row.hidden) return show($("#step"), "");
+  row.style.translate = `0 ${100 * (step + MARGIN_CELLS)}%`;
+  const count = `${String(step + 1).padStart(2, "0")}/${rows.length}`;
+  show($("#step"), `${count}  ${rows[step].map(noteName).join(" ")}`);
+}
+
+function stop() {
+  if (!playing) return;
+  clearInterval(playing.timer);
+  playing.voice.stop();
+  playing.button.setAttribute("aria-pressed", false);
+  showStep(playing.button, [], null);
+  show($("#playing"), "Nothing is playing");
+  playing = null;
+}
+
+$$(".sleeves button").forEach((button, at) => {
+  button.onclick = () => {
+    const wasPlaying = playing?.button === button;
+    stop();
+    if (!wasPlaying) play(button, data.records[at]);
+  };
+});
+addEventListener("keydown", (event) => event.key === "Escape" && stop());
+addEventListener("pagehide", stop);
