@@ -1,10 +1,14 @@
-"""The Ledger's events as the wire shows them."""
+"""The Ledger's events as the wire shows them, and the facts that it admits."""
 
-from typing import Annotated, Literal
+import time
+from collections.abc import Mapping
+from datetime import UTC, datetime
+from typing import Annotated, Any, Literal
 
 from pydantic import Field, WithJsonSchema
 
 from datspace_contract.fields import Model, Timestamp
+from datspace_contract.verifier.canonical import canonical
 
 EventType = Literal["deploy", "publish", "agent.call", "message.received"]
 Surface = Literal["mcp", "json", "cli", "rpc"]
@@ -22,3 +26,26 @@ class Event(Model):
     data: dict[str, Scalar]
     prevHash: Hash
     hash: Hash
+
+
+# All that an event may hold. There is no field for an argument, an address or a message.
+_FIELDS = {
+    "deploy": {"commit"},
+    "publish": {"slug", "revision", "commit", "hash"},
+    "agent.call": {"surface", "tool", "receipt", "commitment"},
+    "message.received": set(),
+}
+
+
+def fact(type: str, data: Mapping[str, Any]) -> tuple[str, str]:
+    """An event to append: its type, and its data as canonical JSON."""
+    if type not in _FIELDS or not data.keys() <= _FIELDS[type]:
+        raise ValueError("the Ledger does not admit this event")
+    return type, canonical(dict(data))
+
+
+def timestamp(seconds: float | None = None) -> str:
+    """UTC with three decimals, as every time on the wire is. The default is now."""
+    # Rounded first: a float of whole milliseconds can fall just short of them.
+    moment = datetime.fromtimestamp(round(time.time() if seconds is None else seconds, 3), UTC)
+    return moment.isoformat(timespec="milliseconds").replace("+00:00", "Z")

@@ -59,6 +59,8 @@ class Index:
     def __init__(self, documents: Sequence[Document]) -> None:
         self._documents = documents
         self._db = sqlite3.connect(":memory:", check_same_thread=False)
+        # A journal draws entropy, which a Worker may not do at import.
+        self._db.execute("PRAGMA journal_mode = OFF")
         self._db.execute(
             "CREATE VIRTUAL TABLE documents USING fts5(title, summary, text, "
             "tokenize = 'porter unicode61 remove_diacritics 2')"

@@ -1,0 +1,52 @@
+"""What the admin routes take."""
+
+from typing import Annotated
+
+from pydantic import Field
+
+from datspace_contract.fields import MAX_SAFE_INTEGER, Model, Whole
+from datspace_contract.ledger import Event, Hash
+
+PageSize = Annotated[int, Field(ge=1, le=100, strict=True), Whole]
+
+
+class Deploy(Model):
+    commit: Annotated[str, Field(pattern=r"^[0-9a-f]{7,40}$")]
+
+
+class MessagesQuery(Model):
+    limit: PageSize = 100
+    before: str | None = None
+
+
+class MailAttempt(Model):
+    at: str
+    error: str | None = None
+
+
+class StoredMessage(Model):
+    """Looser than a new message: the original stored text that is now refused."""
+
+    n: int = 0
+    id: str
+    at: str
+    name: str | None = None
+    reply_to: str
+    body: str
+    surface: str
+    mail: list[MailAttempt] = []
+
+
+class MessagePage(Model):
+    rows: list[StoredMessage]
+
+
+class ChainPage(Model):
+    rows: Annotated[list[Event], Field(max_length=1000)]
+
+
+class Head(Model):
+    """The end of a chain: seq 0 and 64 zeros when it is empty."""
+
+    seq: Annotated[int, Field(ge=0, le=MAX_SAFE_INTEGER)]
+    hash: Hash
