@@ -25,6 +25,7 @@ from datspace_contract.fields import Model, Slug, Text
 from datspace_contract.site import BANDS, Band, Link, Site
 from datspace_contract.tools import TOOLS
 from datspace_contract.verifier.canonical import canonical
+from datspace_fm.bank import Bank
 from datspace_site.documents import documents
 from datspace_site.reading import ContentError, Reader
 
@@ -64,6 +65,7 @@ class PageFile(Model):
 class Content:
     bundle: Bundle
     cases: list[Case]
+    bank: Bank | None = None
 
 
 def load(root: Path) -> Content:
@@ -75,6 +77,8 @@ def load(root: Path) -> Content:
     works = _works(reader, folder / "stations", site)
     pages = _pages(reader, folder / "pages")
     cases = read_cases(reader, root / CASES_FILE) if (root / CASES_FILE).exists() else []
+    has_fm = site is not None and "fm" in site.bands
+    bank = reader.read(folder / "fm" / "questions.yaml", Bank) if has_fm else None
     if site and site.studies and not (folder / "stations" / f"{site.studies}.md").exists():
         reader.report(folder / "site.toml", f"studies: there is no station {site.studies}")
     if reader.problems or not (site and profile and clock):
@@ -87,7 +91,7 @@ def load(root: Path) -> Content:
         clock=clock,
         documents=documents(works, pages, profile),
     )
-    return Content(bundle, cases)
+    return Content(bundle, cases, bank)
 
 
 def read_cases(reader: Reader, path: Path) -> list[Case]:

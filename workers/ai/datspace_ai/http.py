@@ -1,0 +1,169 @@
+"""Requests and replies as plain values, and the JSON envelope."""
+
+from dataclasses import dataclass, field, replace
+from hashlib import sha256
+from ipaddress import IPv6Address, IPv6Network
+from typing import Any
+from urllib.parse import parse_qsl
+
+from pydantic_core import from_json, to_json
+
+from datspace_contract import API_VERSION
+from datspace_contract.errors import Problem, echo
+
+MAX_BODY_BYTES = 64 * 1024
+MAX_URL_LENGTH = 8192
+JSON = "application/json; charset=utf-8"
+TEXT = "text/plain; charset=utf-8"
+MARKDOWN = "text/markdown; charset=utf-8"
+READ = ("GET", "HEAD")
+RECEIPT_HEADER = "x-datspace-receipt"
+
+
+def host_of(origin: str) -> str:
+    host = origin.partition("//")[2]
+    return host if host.endswith("]") else host.rsplit(":", 1)[0].rstrip(".")
+
+
+@dataclass(slots=True)
+class Request:
+    """`path` and `query` are still percent-encoded. Header names are lower-case."""
+
+    method: str
+    origin: str
+    host: str
+    path: str
+    query: str
+    headers: dict[str, str]
+
+    @classmethod
+    def parse(cls, method: str, url: str, headers: dict[str, str]) -> "Request":
+        # workerd has already normalised the URL, so cutting it up is enough.
+        address, _, query = url.partition("?")
+        origin = address[: address.index("/", len("https://"))]
+        return cls(method, origin, host_of(origin), address[len(origin) :], query, headers)
+
+    @property
+    def parameters(self) -> dict[str, str]:
+        """Of a repeated parameter, the first."""
+        return dict(reversed(parse_qsl(self.query, keep_blank_values=True)))
+
+    @property
+    def client(self) -> str:
+        """Who limits apply to: an IPv4 address, or an IPv6 /64."""
+        given = self.headers.get("cf-connecting-ip", "local")
+        if ":" not in given:
+            return given
+        try:
+            address = IPv6Address(given)
+        except ValueError:
+            return given
+        return str(address.ipv4_mapped or IPv6Network((int(address), 64), strict=False))
+
+    @property
+    def bearer(self) -> str:
+        scheme, _, token = self.headers.get("authorization", "").partition(" ")
+        return token.strip() if scheme.lower() == "bearer" else ""
+
+    @property
+    def has_json(self) -> bool:
+        media_type = self.headers.get("content-type", "").partition(";")[0]
+        return media_type.strip().lower() == "application/json"
+
+    def quality(self, media_type: str) -> float:
+        """The `q` that Accept gives this very type, or 0."""
+        for choice in self.headers.get("accept", "").lower().replace(" ", "").split(","):
+            name, *options = choice.split(";")
+            if name == media_type:
+                q = next((option[2:] for option in options if option.startswith("q=")), "1")
+                return float(q) if q.replace(".", "", 1).isdecimal() else 0
+        return 0
+
+    def prefers_markdown(self, over: str) -> bool:
+        if "markdown" not in self.headers.get("accept", "").lower():
+            return False
+        return self.quality("text/markdown") >= max(self.quality(over), 0.001)
+
+    def require(self, *methods: str) -> None:
+        if self.method not in methods:
+            message = f"{echo(self.path)} does not take the method {echo(self.method)}."
+            allow = {"allow": ", ".join(methods)}
+            raise Problem("invalid_input", message, f"Use {methods[0]}.", status=405, headers=allow)
+
+
+@dataclass(slots=True)
+class Reply:
+    """`body` is text, or the stream of a reply that the web Worker made."""
+
+    body: Any = None
+    status: int = 200
+    headers: dict[str, str] = field(default_factory=dict)
+
+    def with_headers(self, headers: dict[str, str]) -> "Reply":
+        return replace(self, headers=self.headers | headers) if headers else self
+
+
+def text_reply(text: str, type: str = TEXT, status: int = 200, max_age: int = 0) -> Reply:
+    """Open to any origin. With `max_age` it may be cached, and has an ETag."""
+    headers = {
+        "content-type": type,
+        "access-control-allow-origin": "*",
+        "cache-control": f"public, max-age={max_age}" if max_age else "no-store",
+        "x-content-type-options": "nosniff",
+    }
+    if max_age:
+        headers["etag"] = f'"{sha256(text.encode()).hexdigest()[:24]}"'
+    return Reply(text, status, headers)
+
+
+def indented(value: Any) -> str:
+    return to_json(value, indent=2).decode()
+
+
+def json_reply(fields: dict[str, Any], status: int = 200, max_age: int = 0) -> Reply:
+    return text_reply(indented({"apiVersion": API_VERSION, **fields}), JSON, status, max_age)
+
+
+def problem_reply(problem: Problem) -> Reply:
+    reply = json_reply(problem.envelope(), problem.status)
+    return reply.with_headers(exposed(problem.headers))
+
+
+def exposed(headers: dict[str, str]) -> dict[str, str]:
+    """The headers, and leave for a page on another origin to read them."""
+    return headers | {"access-control-expose-headers": ", ".join(headers)} if headers else {}
+
+
+def preflight(methods: str, headers: str) -> Reply:
+    allowed = {"allow-origin": "*", "allow-methods": methods, "allow-headers": headers}
+    allowed["max-age"] = "86400"
+    return Reply(None, 204, {f"access-control-{name}": text for name, text in allowed.items()})
+
+
+def unless_cached(request: Request, reply: Reply) -> Reply:
+    """304 when the client already holds this reply."""
+    if "if-none-match" not in request.headers or reply.status != 200 or request.method not in READ:
+        return reply
+    held = {tag.strip().removeprefix("W/") for tag in request.headers["if-none-match"].split(",")}
+    if "etag" in reply.headers and held & {reply.headers["etag"], "*"}:
+        return Reply(None, 304, reply.headers)
+    return reply
+
+
+def parse_json(body: bytes) -> Any:
+    # Not json.loads, which deep nesting makes overflow the JavaScript stack, ending the isolate.
+    try:
+        return from_json(body.removeprefix(b"\xef\xbb\xbf"), allow_inf_nan=False)
+    except ValueError as error:
+        fix = "Send UTF-8 JSON, nested at most 200 deep, with no NaN and no lone surrogate."
+        raise Problem("invalid_input", f"The body is not JSON: {error}.", fix) from None
+
+
+def too_large(limit: int) -> Problem:
+    message = f"The body is over {limit // 1024} KiB."
+    return Problem("invalid_input", message, f"Send at most {limit} bytes.", status=413)
+
+
+def no_route(request: Request, routes: list[str]) -> Problem:
+    fix = f"The routes are {', '.join(routes)}."
+    return Problem("not_found", f"There is no route {echo(request.path)}.", fix)
