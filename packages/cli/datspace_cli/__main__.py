@@ -1,0 +1,3 @@
+from datspace_cli.main import main
+
+main()

@@ -1,0 +1,1 @@
+"""Runs a network on this machine: the tools, the build, and `wrangler dev`."""

@@ -1,0 +1,60 @@
+"""Derives the configs for `wrangler dev` from the two committed ones."""
+
+import os
+import secrets
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from dotenv import dotenv_values, set_key
+
+from datspace_cli.local.packed_runtime import DEVELOPMENT_FLAG
+from datspace_cli.project import Project, Worker, ignored_folder
+
+GENERATED_SECRETS = ("DEPLOY_TOKEN", "OWNER_TOKEN", "SENDER_SALT", "LEDGER_KEY")
+SECRETS = (*GENERATED_SECRETS, "INBOX_TO")
+# A local network must never sign under the name of the deployed one.
+LOCAL_ORIGIN = "localhost/ledger"
+_LIFTED_LIMIT = 10**9
+
+
+@dataclass(frozen=True)
+class Options:
+    port: int
+    state: Path
+    packed: bool = True
+    real_ai: bool = False
+    rate_limits: bool = True
+    vars: dict[str, str] = field(default_factory=dict)
+
+
+def local_secrets(state: Path) -> dict[str, str]:
+    """From the environment, else from `secrets.env` in the data folder. Empty means unset."""
+    path = ignored_folder(state) / "secrets.env"
+    path.touch(0o600)
+    kept = {name: text or "" for name, text in dotenv_values(path, encoding="utf-8-sig").items()}
+    for name in GENERATED_SECRETS:
+        if name not in kept and name not in os.environ:
+            kept[name] = secrets.token_hex(32)
+            set_key(path, name, kept[name], quote_mode="never")
+    given = {name: os.environ.get(name, kept.get(name, "")) for name in SECRETS}
+    return {name: value for name, value in given.items() if value}
+
+
+def local_config(project: Project, worker: Worker, build: Path, options: Options) -> dict[str, Any]:
+    config = project.config(worker)
+    # With routes, wrangler makes every request look as if it were for the first one's host.
+    for key in ("route", "routes", "build"):
+        config.pop(key, None)
+    config["main"] = str(build / worker / "main.py")
+    config["compatibility_flags"] += [DEVELOPMENT_FLAG] if options.packed else []
+    if worker == "web":
+        config["assets"]["directory"] = str(build / "site")
+        return config
+    config["vars"] = config.get("vars", {}) | {"LEDGER_ORIGIN": LOCAL_ORIGIN} | options.vars
+    if not options.real_ai:
+        config.pop("ai", None)
+    if not options.rate_limits:
+        for binding in config["ratelimits"]:
+            binding["simple"]["limit"] = _LIFTED_LIMIT
+    return config

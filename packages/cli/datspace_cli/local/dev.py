@@ -1,0 +1,128 @@
+"""`datspace dev`: builds, serves, records the deploy, and does it again after each edit."""
+
+import os
+import shutil
+import signal
+import subprocess
+import sys
+import tempfile
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+
+import httpx
+import watchfiles
+from filelock import FileLock, Timeout
+
+from datspace_cli.failure import Failure
+from datspace_cli.local.build import AI_PACKAGES, WEB_PACKAGES, build, package_folder
+from datspace_cli.local.configs import Options, local_config, local_secrets
+from datspace_cli.local.server import Server, check_port
+from datspace_cli.project import WORKERS, Project, ignored_folder
+from datspace_contract.site import Site
+from datspace_site.content import CASES_FILE
+
+_NO_COMMIT = "0" * 40
+
+
+def dev(
+    project: Project,
+    options: Options,
+    before_deploy: Callable[[str, dict[str, str]], None] = lambda url, secrets: None,
+) -> None:
+    """Runs until interrupted. `before_deploy` gets the address and secrets, once."""
+    check_port(options.port)
+    for name in (signal.SIGTERM, signal.SIGHUP):
+        signal.signal(name, signal.default_int_handler)
+    commit = project.commit() or _NO_COMMIT
+    options = replace(options, vars={"COMMIT": commit, **options.vars})
+    with _claim(options.state), tempfile.TemporaryDirectory(dir=project.private) as run:
+        secrets, served = local_secrets(options.state), Path(run) / "served"
+        site = build(project, served).bundle.site
+        server = Server(project, options, Path(run))
+
+        def start() -> None:
+            configs = {str(w): local_config(project, w, served, options) for w in WORKERS}
+            server.start(configs, secrets, partial(print, flush=True))
+            server.wait_until_ready()
+
+        try:
+            edits = _edits(project, server)
+            start()
+            before_deploy(server.url, secrets)
+            _record_deploy(server, secrets, commit)
+            _announce(site, options)
+            for _ in edits:
+                if _rebuild(project, Path(run) / "next"):
+                    # Restarted, because wrangler's own reload can lose Durable Object alarms.
+                    server.stop()
+                    shutil.rmtree(served)
+                    (Path(run) / "next").rename(served)
+                    start()
+                    _record_deploy(server, secrets, commit)
+                    print("Rebuilt. Reload the page.", flush=True)
+        except KeyboardInterrupt:
+            pass
+        finally:
+            for name in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
+                signal.signal(name, signal.SIG_IGN)
+            server.stop()
+
+
+def _claim(state: Path) -> FileLock:
+    lock = FileLock(ignored_folder(state) / "in-use.lock", timeout=0)
+    try:
+        lock.acquire()
+    except Timeout:
+        fix = "Choose another: make dev STATE=DIR, or datspace dev --state DIR."
+        raise Failure(f"Another run is using the data in {state}. {fix}") from None
+    return lock
+
+
+def _edits(project: Project, server: Server) -> Iterator[None]:
+    """Yields after each edit to code, content or a config made since this call."""
+    paths = [package_folder(name) for name in (*AI_PACKAGES, *WEB_PACKAGES, "datspace_site")]
+    paths += [project.root / "content", project.root / CASES_FILE]
+    paths += [project.folder(worker) / "wrangler.toml" for worker in WORKERS]
+    changes = watchfiles.watch(*filter(Path.exists, paths), rust_timeout=200, yield_on_timeout=True)
+    started = [next(changes)]
+
+    def edits() -> Iterator[None]:
+        while True:
+            server.check_alive()
+            if started.pop() if started else next(changes):
+                yield
+
+    return edits()
+
+
+def _rebuild(project: Project, out: Path) -> bool:
+    # A new process, so that an edit to the build's own code takes effect.
+    command = [sys.executable, "-m", "datspace_cli", "build", "--out", str(out)]
+    if subprocess.run(command, cwd=project.root, stdout=subprocess.DEVNULL).returncode:
+        print("The build failed; the last good one is still served.", file=sys.stderr)
+        return False
+    return True
+
+
+def _record_deploy(server: Server, secrets: dict[str, str], commit: str) -> None:
+    token = secrets.get("DEPLOY_TOKEN") or secrets.get("OWNER_TOKEN")
+    reply = httpx.post(
+        f"{server.url}/admin/deploy",
+        json={"commit": commit},
+        headers={"authorization": f"Bearer {token}"},
+        timeout=60,
+        trust_env=False,
+    )
+    if reply.is_error:
+        print(f"The deploy was not recorded (HTTP {reply.status_code}).", file=sys.stderr)
+
+
+def _announce(site: Site, options: Options) -> None:
+    home = f"http://localhost:{options.port}"
+    rows = [(f".{band}", f"http://{band}.localhost:{options.port}/") for band in site.bands]
+    rows += [("MCP", f"{home}/mcp"), ("JSON", f"{home}/api/stations")]
+    rows += [("secrets", os.path.relpath(options.state / "secrets.env"))]
+    lines = "\n".join(f"  {name:9}{address}" for name, address in rows)
+    print(f"\n{site.name} is on the air at {home}/\n\n{lines}\n\nCtrl-C stops it.", flush=True)

@@ -1,0 +1,142 @@
+"""One `wrangler dev` process, from its configs to its last child."""
+
+import contextlib
+import json
+import os
+import signal
+import socket
+import subprocess
+import time
+from collections.abc import Callable, Iterable
+from pathlib import Path
+from threading import Thread
+from typing import Any
+
+import httpx
+
+from datspace_cli.failure import Failure
+from datspace_cli.local.configs import Options
+from datspace_cli.local.toolchain import Toolchain
+from datspace_cli.project import WORKERS, Project
+
+_START_SECONDS = 180
+_STOP_SECONDS = 5
+# wrangler lists every bundled file, in some 150 lines.
+_MODULE_TABLE = ("Attaching additional modules", *"┌│├└")
+
+
+def check_port(port: int) -> None:
+    try:
+        socket.create_server(("127.0.0.1", port)).close()
+    except OSError as error:
+        reason = os.strerror(error.errno or 0).lower()
+        fix = "Choose another: make dev PORT=8788, or datspace dev --port 8788."
+        raise Failure(f"Port {port} cannot be used: {reason}. {fix}") from None
+
+
+def _relay(lines: Iterable[str], log: Callable[[str], object]) -> None:
+    for line in lines:
+        if line.strip() and not line.startswith(_MODULE_TABLE):
+            log(line.rstrip())
+
+
+class Server:
+    """`folder` is this run's own, so that runs side by side share nothing."""
+
+    def __init__(self, project: Project, options: Options, folder: Path) -> None:
+        self.url = f"http://127.0.0.1:{options.port}"
+        self._project, self._options, self._folder = project, options, folder
+        self._tools = Toolchain(project)
+        self._process: subprocess.Popen[str] | None = None
+        self.environment = self._tools.environment | {
+            "WRANGLER_REGISTRY_PATH": str(folder / "registry"),
+            "WRANGLER_LOG_PATH": str(folder / "logs"),
+            # Otherwise a .env of the project's would be read into the Worker.
+            "CLOUDFLARE_LOAD_DEV_VARS_FROM_DOT_ENV": "false",
+            # The explorer would serve the Inbox and receipts with no token.
+            "X_LOCAL_EXPLORER": "false",
+        }
+        if options.packed:
+            self._tools.python_modules()
+            self.environment["MINIFLARE_WORKERD_PATH"] = str(self._tools.packed_runtime())
+            self._command = self._tools.wrangler()
+        else:
+            self._tools.node_modules()
+            for worker in WORKERS:
+                self._tools.run(["pywrangler", "sync"], project.folder(worker))
+            self._command = ["pywrangler"]
+
+    def start(
+        self,
+        configs: dict[str, dict[str, Any]],
+        secrets: dict[str, str],
+        log: Callable[[str], object],
+    ) -> None:
+        """Serves the first config on the port, with the secrets; the rest answer its bindings."""
+        command = [*self._command, "dev", "--ip=127.0.0.1", f"--port={self._options.port}"]
+        command += ["--inspector-port=0", f"--persist-to={self._options.state}"]
+        command += ["--show-interactive-dev-session=false"]
+        command += [] if self._options.real_ai else ["--local"]
+        for number, (name, config) in enumerate(configs.items()):
+            path = self._write(name, config, {} if number else secrets)
+            command += [f"--config={path}"]
+        self._process = subprocess.Popen(
+            command,
+            cwd=self._project.root,
+            env=self.environment,
+            stdin=subprocess.DEVNULL,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.STDOUT,
+            encoding="utf-8",
+            errors="replace",
+            start_new_session=True,
+        )
+        Thread(target=_relay, args=(self._process.stdout, log), daemon=True).start()
+
+    def wait_until_ready(self, path: str = "/llms.txt") -> None:
+        deadline = time.monotonic() + _START_SECONDS
+        while time.monotonic() < deadline:
+            self.check_alive()
+            try:
+                httpx.get(self.url + path, timeout=30, trust_env=False)
+            except httpx.TransportError:
+                time.sleep(0.1)
+            else:
+                return
+        raise Failure(f"wrangler dev did not answer within {_START_SECONDS} seconds.")
+
+    def check_alive(self) -> None:
+        if self._process and self._process.poll() is not None:
+            raise Failure(f"wrangler dev ended with status {self._process.returncode}; see above.")
+
+    @property
+    def group(self) -> int | None:
+        """The process group of wrangler and its workerd processes."""
+        return self._process.pid if self._process else None
+
+    def stop(self, how: signal.Signals = signal.SIGTERM) -> None:
+        if not self._process:
+            return
+        process, self._process = self._process, None
+        with contextlib.suppress(ProcessLookupError, subprocess.TimeoutExpired):
+            os.killpg(process.pid, how)
+            process.wait(_STOP_SECONDS)
+        with contextlib.suppress(ProcessLookupError, PermissionError):
+            os.killpg(process.pid, signal.SIGKILL)
+        process.wait()
+
+    def _write(self, name: str, config: dict[str, Any], secrets: dict[str, str]) -> Path:
+        folder = self._folder / "configs" / name
+        folder.mkdir(parents=True, exist_ok=True)
+        modules = folder / "python_modules"
+        if config["main"].endswith(".py") and not modules.is_symlink():
+            modules.symlink_to(
+                self._project.folder("web" if name == "web" else "ai") / modules.name
+            )
+        # As secrets and not as vars, which wrangler prints.
+        lines = "".join(f"{key}=`{value}`\n" for key, value in secrets.items())
+        if lines:
+            (folder / ".dev.vars").touch(0o600)
+            (folder / ".dev.vars").write_text(lines, "utf-8")
+        (folder / "wrangler.json").write_text(json.dumps(config, indent=2))
+        return folder / "wrangler.json"

@@ -1,0 +1,59 @@
+"""A network's folder: `content/`, the two wrangler configs, and the tools beside them."""
+
+import subprocess
+import tomllib
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, Literal
+
+from datspace_cli.failure import Failure
+
+Worker = Literal["ai", "web"]
+WORKERS: tuple[Worker, ...] = ("ai", "web")
+
+
+@dataclass(frozen=True)
+class Project:
+    root: Path
+
+    @classmethod
+    def find(cls) -> "Project":
+        """The project that holds the working directory."""
+        here = Path.cwd()
+        for folder in (here, *here.parents):
+            if (folder / "content" / "site.toml").is_file():
+                return cls(folder)
+        raise Failure("There is no content/site.toml here or above. Start one: datspace init DIR")
+
+    @property
+    def private(self) -> Path:
+        """Tools, running servers and local data. Never committed."""
+        return ignored_folder(self.root / ".datspace")
+
+    def folder(self, worker: Worker) -> Path:
+        """Where a Worker's config and `python_modules/` are."""
+        return self.root if worker == "ai" else self.root / "workers" / "web"
+
+    def config(self, worker: Worker) -> dict[str, Any]:
+        path = self.folder(worker) / "wrangler.toml"
+        try:
+            return tomllib.loads(path.read_text("utf-8-sig"))
+        except (OSError, ValueError) as error:
+            raise Failure(f"Cannot read {path.relative_to(self.root)}: {error}") from None
+
+    def commit(self) -> str | None:
+        """The checked-out commit, or None outside git and before the first commit."""
+        try:
+            command = ["git", "rev-parse", "--verify", "--quiet", "HEAD"]
+            found = subprocess.run(command, cwd=self.root, capture_output=True, text=True)
+        except FileNotFoundError:
+            return None
+        return found.stdout.strip() or None
+
+
+def ignored_folder(folder: Path) -> Path:
+    """Creates a folder that git passes over, wherever it is."""
+    folder.mkdir(parents=True, exist_ok=True)
+    if not (folder / ".gitignore").exists():
+        (folder / ".gitignore").write_text("*\n")
+    return folder
