@@ -1,2 +1,26 @@
+"""Why a command or a client call cannot go on. Each message is written for a person."""
+
+
 class Failure(Exception):
-    """A command cannot go on. The message is for the person at the terminal; the exit code is 1."""
+    exit_code = 1
+
+
+class Misuse(Failure):
+    """The command line is wrong or incomplete, and nothing was sent."""
+
+    exit_code = 2
+
+
+class Unreachable(Failure):
+    """No reply came, or what came is not a datspace network's."""
+
+
+class ApiError(Failure):
+    """The network refused. `retry_after` is in seconds."""
+
+    def __init__(
+        self, code: str, message: str, fix: str, status: int, retry_after: int | None = None
+    ) -> None:
+        super().__init__(f"{message}\n{fix}".strip())
+        self.code, self.message, self.fix = code, message, fix
+        self.status, self.retry_after = status, retry_after

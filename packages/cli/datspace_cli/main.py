@@ -1,60 +1,71 @@
-"""The `datspace` command."""
+"""The `datspace` command: its table of commands, and the one place where a failure is shown."""
 
+import io
 import sys
-from enum import StrEnum
-from pathlib import Path
 from typing import Annotated
 
 import typer
 
+from datspace_cli.commands import hewitt, local, tools, watch
 from datspace_cli.failure import Failure
-from datspace_cli.project import Project
+from datspace_cli.options import VERSION
+from datspace_cli.terminal import note, say
 
-app = typer.Typer(pretty_exceptions_enable=False)
+READ, AUDIT, OWN, MAKE = "Read a network", "Audit it", "As its owner", "Make your own"
+
+app = typer.Typer(
+    name="datspace",
+    pretty_exceptions_enable=False,
+    context_settings={"help_option_names": ["-h", "--help"]},
+    epilog="Exit codes: 0 done; 1 refused, unreachable or failed; 2 a wrong command line.",
+)
+tools.register(app, READ)
+app.command(rich_help_panel=READ)(watch.watch)
+app.command(rich_help_panel=READ)(hewitt.hewitt)
+app.command(rich_help_panel=MAKE)(local.dev)
+app.command(rich_help_panel=MAKE)(local.build)
 
 
-class Runtime(StrEnum):
-    packed = "packed"
-    stock = "stock"
+def _print_version(wanted: bool) -> None:
+    if wanted:
+        say(VERSION)
+        raise typer.Exit
 
 
-@app.command()
-def build(
-    out: Annotated[Path | None, typer.Option(help="Where to build.", show_default="build/")] = None,
+@app.callback()
+def datspace(
+    version: Annotated[
+        bool,
+        typer.Option(
+            "--version", "-v", callback=_print_version, is_eager=True, help="Print the version."
+        ),
+    ] = False,
 ) -> None:
-    """Check the content, and build the pages and both Workers."""
-    from datspace_cli.local.build import build
+    """A portfolio on a radio dial, read from a terminal. No account is needed.
 
-    project = Project.find()
-    content = build(project, out or project.root / "build")
-    print(f"Built {len(content.bundle.works)} stations and {len(content.bundle.pages)} pages.")
+    Start with `datspace ls`, then `datspace show SLUG`.
+
+    Add --json for the whole reply, and --api URL for another network.
+    """
 
 
-@app.command()
-def dev(
-    port: Annotated[int, typer.Option(min=1, max=65535)] = 8787,
-    state: Annotated[
-        Path | None, typer.Option(help="The data folder.", show_default=".datspace/state")
-    ] = None,
-    runtime: Annotated[
-        Runtime, typer.Option(help="packed needs no download; stock goes through pywrangler.")
-    ] = Runtime.packed,
-    ai: Annotated[bool, typer.Option("--ai", help="Call the real, billed Workers AI.")] = False,
-    rate_limits: Annotated[
-        bool, typer.Option(envvar="RATE_LIMITS", help="Apply the per-minute limits.")
-    ] = True,
-) -> None:
-    """Serve the network under wrangler dev, and rebuild it after each edit."""
-    from datspace_cli.local.configs import Options
-    from datspace_cli.local.dev import dev
-
-    project = Project.find()
-    state = (state or project.private / "state").expanduser().resolve()
-    dev(project, Options(port, state, runtime == Runtime.packed, ai, rate_limits))
+def _rearranged(words: list[str]) -> list[str]:
+    """Takes `help COMMAND`, no words at all, and shared options before the command."""
+    shared: list[str] = []
+    while words and words[0].partition("=")[0] in ("--json", "--api", "--token"):
+        count = 2 if words[0] in ("--api", "--token") else 1
+        shared, words = shared + words[:count], words[count:]
+    if not words or words[0] == "help":
+        return [*words[1:], "--help"]
+    end = words.index("--") if "--" in words else len(words)
+    return [*words[:end], *shared, *words[end:]]
 
 
 def main() -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")
     try:
-        app()
-    except Failure as failure:
-        sys.exit(f"datspace: {failure}")
+        app(_rearranged(sys.argv[1:]), prog_name="datspace")
+    except (Failure, OSError) as failure:
+        note(f"datspace: {failure}")
+        sys.exit(failure.exit_code if isinstance(failure, Failure) else 1)

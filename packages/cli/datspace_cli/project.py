@@ -7,9 +7,14 @@ from pathlib import Path
 from typing import Any, Literal
 
 from datspace_cli.failure import Failure
+from datspace_contract.site import Site
 
 Worker = Literal["ai", "web"]
 WORKERS: tuple[Worker, ...] = ("ai", "web")
+
+
+class NoProject(Failure):
+    pass
 
 
 @dataclass(frozen=True)
@@ -23,23 +28,30 @@ class Project:
         for folder in (here, *here.parents):
             if (folder / "content" / "site.toml").is_file():
                 return cls(folder)
-        raise Failure("There is no content/site.toml here or above. Start one: datspace init DIR")
+        raise NoProject("There is no content/site.toml here or above. Start one: datspace init DIR")
 
     @property
     def private(self) -> Path:
         """Tools, running servers and local data. Never committed."""
         return ignored_folder(self.root / ".datspace")
 
+    @property
+    def default_state(self) -> Path:
+        """Where `datspace dev` keeps its data and secrets unless told otherwise."""
+        return self.root / ".datspace" / "state"
+
     def folder(self, worker: Worker) -> Path:
         """Where a Worker's config and `python_modules/` are."""
         return self.root if worker == "ai" else self.root / "workers" / "web"
 
     def config(self, worker: Worker) -> dict[str, Any]:
-        path = self.folder(worker) / "wrangler.toml"
+        return self._toml(self.folder(worker) / "wrangler.toml")
+
+    def site(self) -> Site:
         try:
-            return tomllib.loads(path.read_text("utf-8-sig"))
-        except (OSError, ValueError) as error:
-            raise Failure(f"Cannot read {path.relative_to(self.root)}: {error}") from None
+            return Site.model_validate(self._toml(self.root / "content" / "site.toml"))
+        except ValueError:
+            raise Failure("content/site.toml is not valid; datspace build says why.") from None
 
     def commit(self) -> str | None:
         """The checked-out commit, or None outside git and before the first commit."""
@@ -49,6 +61,12 @@ class Project:
         except FileNotFoundError:
             return None
         return found.stdout.strip() or None
+
+    def _toml(self, path: Path) -> dict[str, Any]:
+        try:
+            return tomllib.loads(path.read_text("utf-8-sig"))
+        except (OSError, ValueError) as error:
+            raise Failure(f"Cannot read {path.relative_to(self.root)}: {error}") from None
 
 
 def ignored_folder(folder: Path) -> Path:

@@ -1,0 +1,73 @@
+"""The seven tools as typed calls."""
+
+from collections.abc import Mapping
+from typing import Any, TypeVar
+from uuid import uuid4
+
+from pydantic import BaseModel, ValidationError
+
+from datspace_cli.connection import Connection
+from datspace_cli.failure import Misuse, Unreachable
+from datspace_contract.content import Profile, Work
+from datspace_contract.ledger import EventType
+from datspace_contract.shapes import Events, Graph, Matches, Sent, Stations
+from datspace_contract.tools import TOOLS
+
+M = TypeVar("M", bound=BaseModel)
+
+
+class Client(Connection):
+    """A network's tools. Each call raises ApiError or Unreachable.
+
+    >>> with Client("http://localhost:8787") as network:
+    ...     first = network.list_stations().stations[0]
+    """
+
+    def list_stations(self) -> Stations:
+        return self.typed(Stations, self.call("list_stations"))
+
+    def get_work(self, slug: str) -> Work:
+        return self.typed(Work, self.call("get_work", {"slug": slug}))
+
+    def search(self, query: str, *, limit: int | None = None) -> Matches:
+        return self.typed(Matches, self.call("search", {"query": query, "limit": limit}))
+
+    def get_graph(self) -> Graph:
+        return self.typed(Graph, self.call("get_graph"))
+
+    def get_profile(self) -> Profile:
+        return self.typed(Profile, self.call("get_profile"))
+
+    def get_ledger(
+        self, *, limit: int | None = None, type: EventType | None = None, before: int | None = None
+    ) -> Events:
+        arguments = {"limit": limit, "type": type, "before": before}
+        return self.typed(Events, self.call("get_ledger", arguments))
+
+    def transmit(self, *, reply_to: str, body: str, name: str | None = None) -> Sent:
+        arguments = {"name": name, "reply_to": reply_to, "body": body}
+        return self.typed(Sent, self.call("transmit", arguments))
+
+    def call(self, tool: str, arguments: Mapping[str, Any] | None = None) -> dict[str, Any]:
+        """Any tool's whole reply, by the tool's name. The network judges the arguments."""
+        spec = TOOLS[tool]
+        given = {name: value for name, value in (arguments or {}).items() if value is not None}
+        try:
+            target = spec.target(given)
+        except UnicodeError:
+            raise Misuse("An argument is not valid Unicode.") from None
+        if spec.read_only:
+            # Escaped, or a slug that ends in `.md` would ask for Markdown.
+            path, mark, query = target.partition("?")
+            return self.request("GET", path.replace(".", "%2E") + mark + query)
+        # The key lets a dropped connection be tried again with no second message.
+        key = {"idempotency-key": str(uuid4())}
+        return self.request(spec.method, target, json=given, headers=key)
+
+    def typed(self, model: type[M], reply: Any) -> M:
+        """A reply as a model. Fields that a newer network adds are passed over."""
+        try:
+            return model.model_validate(reply, extra="ignore")
+        except ValidationError as error:
+            field = ".".join(map(str, error.errors()[0]["loc"]))
+            raise Unreachable(f"The reply from {self.api} has no usable `{field}`.") from None

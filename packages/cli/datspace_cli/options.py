@@ -1,0 +1,101 @@
+"""The options that commands share, and the clients that they lead to."""
+
+import os
+from contextlib import suppress
+from importlib.metadata import version
+from typing import Annotated
+
+import typer
+
+from datspace_cli.client import Client
+from datspace_cli.connection import DEFAULT_API, TIMEOUT_SECONDS, address, is_loopback
+from datspace_cli.failure import Misuse
+from datspace_cli.project import NoProject, Project
+from datspace_cli.terminal import note, one_line
+
+VERSION = version("datspace")
+
+Api = Annotated[
+    str | None,
+    typer.Option(
+        "--api",
+        envvar="DATSPACE_API",
+        metavar="URL",
+        help="The network's address.",
+        show_default=DEFAULT_API,
+    ),
+]
+OwnApi = Annotated[
+    str | None,
+    typer.Option(
+        "--api",
+        envvar="DATSPACE_API",
+        metavar="URL",
+        help="Your network's address.",
+        show_default="its domain in content/site.toml",
+    ),
+]
+Json = Annotated[bool, typer.Option("--json", help="Print JSON and nothing else on stdout.")]
+Token = Annotated[
+    str | None,
+    typer.Option(
+        "--token",
+        envvar="DATSPACE_TOKEN",
+        metavar="TOKEN",
+        help="A capability token from the owner. A call made with one leaves a receipt.",
+    ),
+]
+
+
+def connect(api: str | None, token: str | None = None) -> Client:
+    """A client for any reader. Only without a token may it fall back on the default address."""
+    return Client(
+        own_address(api) if token else api,
+        token=token,
+        timeout=_timeout(),
+        agent=f"cli/{VERSION}",
+        on_receipt=lambda receipt: note(f"receipt {one_line(receipt)}"),
+    )
+
+
+def connect_as_owner(api: str | None, *, or_deployer: bool = False) -> Client:
+    """A client that bears OWNER_TOKEN, or DEPLOY_TOKEN where that opens the route too."""
+    api = own_address(api)
+    names = ["OWNER_TOKEN", "DEPLOY_TOKEN"] if or_deployer else ["OWNER_TOKEN"]
+    for secrets in (os.environ, _local_secrets(api)):
+        for name in names:
+            if token := secrets.get(name, "").strip():
+                return connect(api, token)
+    raise Misuse(f"Set {' or '.join(names)} in the environment to the Worker's secret.")
+
+
+def own_address(api: str | None) -> str:
+    """The address given, else this project's. Never the built-in default."""
+    if api:
+        return address(api)
+    with suppress(NoProject):
+        if domain := Project.find().site().agents_domain:
+            return f"https://{domain}"
+    raise Misuse(
+        "Name the network with --api or DATSPACE_API, or run this in a project whose "
+        "content/site.toml has a domain. This command never uses the default address."
+    )
+
+
+def _local_secrets(api: str) -> dict[str, str]:
+    """What `datspace dev` generated in this project, for a network on this machine only."""
+    with suppress(NoProject):
+        if is_loopback(api):
+            from dotenv import dotenv_values
+
+            path = Project.find().default_state / "secrets.env"
+            return {k: v or "" for k, v in dotenv_values(path, encoding="utf-8-sig").items()}
+    return {}
+
+
+def _timeout() -> float:
+    with suppress(ValueError):
+        seconds = float(os.environ.get("DATSPACE_TIMEOUT") or TIMEOUT_SECONDS)
+        if 0 < seconds <= 86_400:
+            return seconds
+    raise Misuse("DATSPACE_TIMEOUT must be a number of seconds above 0.")

@@ -1,0 +1,101 @@
+"""Each tool's answer as text. A tool that has no view here is printed as JSON."""
+
+from collections.abc import Callable
+from typing import Any
+
+from datspace_cli.terminal import note, one_line, say, say_table, wrapped
+from datspace_contract.content import Profile, Work
+from datspace_contract.ledger import Event
+from datspace_contract.shapes import Events, Matches, Sent, Stations
+
+
+def _stations(answer: Stations) -> None:
+    say_table(
+        (f"{s.frequency:5.1f}", s.title, s.domain, "(unlit) " * (s.status == "unlit") + s.summary)
+        for s in answer.stations
+    )
+
+
+def _work(work: Work) -> None:
+    say(one_line(work.title), bold=True)
+    say(f"{work.frequency:.1f} MHz on {work.domain}\n\n{wrapped(work.summary)}\n")
+    for beat, text in work.story:
+        say(wrapped(text, f"{beat.title():11}"))
+    if work.markdown:
+        say(f"\n{_markdown(work.markdown)}")
+    if work.links:
+        say("\nLinks", bold=True)
+        say_table((link.label, link.url) for link in work.links)
+
+
+def _markdown(text: str) -> str:
+    """Wraps prose and list items. Code, tables and headings stay as written."""
+    lines, in_code = [], False
+    for line in text.split("\n"):
+        in_code ^= line.startswith(("```", "~~~"))
+        is_prose = not (in_code or line.startswith((" ", "\t", "|", "#")))
+        lines.append(wrapped(line, rest="  " * line.startswith(("- ", "* "))) if is_prose else line)
+    return "\n".join(lines)
+
+
+def _matches(answer: Matches) -> None:
+    found = [(hit.title, hit.slug, hit.snippet) for hit in answer.hits]
+    found += [(page.title, page.url, page.snippet) for page in answer.pages]
+    for title, where, snippet in found:
+        say(one_line(f"{title} ({where})"), bold=True)
+        say(wrapped(snippet, "  "))
+    if not found:
+        say("Nothing matches.")
+
+
+def _profile(profile: Profile) -> None:
+    basics, contact = profile.basics, profile.contact
+    say(one_line(basics.name), bold=True)
+    say(wrapped(", ".join(filter(None, [basics.label, basics.location]))))
+    say(f"\n{wrapped(basics.summary)}")
+    jobs = []
+    for job in profile.work:
+        jobs += [f"{job.position}, {job.name} ({job.startDate} to {job.endDate or 'now'})"]
+        jobs += [wrapped(job.summary, "  ")] if job.summary else []
+        jobs += [wrapped(highlight, "  - ") for highlight in job.highlights]
+    ways = [contact.email, basics.url, *(account.url for account in basics.profiles)]
+    sections = {
+        "Work": jobs,
+        "Projects": [wrapped(f"{p.name}: {p.description}", rest="  ") for p in profile.projects],
+        "Skills": [
+            wrapped(f"{s.name}: {', '.join(s.keywords)}", rest="  ") for s in profile.skills
+        ],
+        "Contact": [wrapped(way) for way in [*ways, contact.preferences] if way],
+    }
+    for heading, lines in sections.items():
+        if lines:
+            say(f"\n{heading}", bold=True)
+            say("\n".join(lines))
+
+
+def say_event(event: Event) -> None:
+    facts = " ".join(f"{name}={value}" for name, value in event.data.items())
+    say(one_line(f"{event.seq:6}  {event.at}  {event.type:16}  {facts}").rstrip())
+
+
+def _events(answer: Events) -> None:
+    for event in answer.events:
+        say_event(event)
+    if not answer.events:
+        say("No events.")
+    if answer.nextBefore:
+        note(f"For older events, add --before {answer.nextBefore}")
+
+
+def _sent(answer: Sent) -> None:
+    say(one_line(answer.id))
+
+
+VIEWS: dict[str, Callable[[Any], None]] = {
+    "list_stations": _stations,
+    "get_work": _work,
+    "search": _matches,
+    "get_profile": _profile,
+    "get_ledger": _events,
+    "transmit": _sent,
+}
