@@ -71,7 +71,7 @@ class Visitor:
         context.on("weberror", lambda failure: self.errors.append(str(failure.error)))
         context.on("request", lambda request: self.requests.append(request.url))
         if script:
-            context.add_init_script(script)
+            context.add_init_script(f"if (location.host) {{ {script} }}")
         page = context.new_page()
         if url:
             page.goto(url)

@@ -35,7 +35,7 @@ function showStep(button, rows, step) {
   const row = $(".row", button);
   row.hidden = step === null;
   if (row.hidden) return show($("#step"), "");
-  row.style.translate = `0 ${100 * (step + MARGIN_CELLS)}%`;
+  row.style.top = `${(100 * (step + MARGIN_CELLS)) / (rows.length + 2 * MARGIN_CELLS)}%`;
   const count = `${String(step + 1).padStart(2, "0")}/${rows.length}`;
   show($("#step"), `${count}  ${rows[step].map(noteName).join(" ")}`);
 }

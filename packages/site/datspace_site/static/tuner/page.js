@@ -124,7 +124,10 @@ function start() {
     playSound();
   };
   document.addEventListener("visibilitychange", playSound);
-  addEventListener("hashchange", () => tuneByHand(fromFragment(location.hash) ?? heard.tenths));
+  // `settle` may have rewritten location.hash by the time that the event arrives.
+  addEventListener("hashchange", ({ newURL }) => {
+    tuneByHand(fromFragment(new URL(newURL).hash) ?? heard.tenths);
+  });
   addEventListener("pageshow", showTape);
   // Without preventDefault the browser never gives a lost context back.
   canvas.addEventListener("webglcontextlost", (event) => event.preventDefault());

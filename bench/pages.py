@@ -1,0 +1,143 @@
+"""Measures the pages: weight, the tuner's cost a frame, build time and Lighthouse's scores.
+
+    .venv/bin/python bench/pages.py
+
+Lighthouse runs if it is on PATH (`npm install -g lighthouse`, with Node 22.19 or later).
+"""
+
+import gzip
+import json
+import os
+import shutil
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+from playwright.sync_api import sync_playwright
+
+from datspace_site.content import load
+from datspace_site.render import render_site
+
+sys.path.insert(0, str(Path(__file__).parents[1] / "tests"))
+
+from support.browser import DESK, FLAGS, HOW_TO_GET_IT, ROOT, Visitor, find_chromium
+from support.network import Network
+
+PATHS = ["/", "/index/", "/s/aux", "/s/datspace", "/about", "/actors", "/ai", "/dev", "/music"]
+CATEGORIES = ["performance", "accessibility", "best-practices", "seo"]
+DRAG_STEPS = 300
+BUILDS = 5
+
+
+def table(heads, rows):
+    for cells in (heads, ["---"] * len(heads), *rows):
+        print(f"| {' | '.join(map(str, cells))} |", flush=True)
+    print()
+
+
+def weight(visit, network, path):
+    """Kilobytes of all that a first visit asks for, each file gzipped, less fonts and feeds."""
+    visit.requests.clear()
+    page = visit(network.url + path)
+    page.wait_for_load_state("networkidle")
+    urls = {url for url in visit.requests if "/assets/" in url and not url.endswith(".woff2")}
+    # A browser with no tab strip asks for no icon.
+    urls |= {page.url, page.evaluate("document.querySelector('[rel=icon]').href")}
+    page.close()
+    size = sum(len(gzip.compress(network.http.get(url).content)) for url in urls)
+    return f"{size / 1000:.1f}", len(urls)
+
+
+def frame_cost(visit, network):
+    """Milliseconds a frame in script, and in style and layout, with a new frequency each frame."""
+    page = visit(network.url, viewport=DESK)
+    devtools = page.context.new_cdp_session(page)
+    devtools.send("Performance.enable", {"timeDomain": "threadTicks"})
+    page.evaluate("""() => {
+        window.frameCount = 0;
+        const count = () => (window.frameCount++, requestAnimationFrame(count));
+        count();
+    }""")
+
+    def totals():
+        read = {m["name"]: m["value"] for m in devtools.send("Performance.getMetrics")["metrics"]}
+        layout = read["LayoutDuration"] + read["RecalcStyleDuration"]
+        return read["ScriptDuration"], layout, page.evaluate("window.frameCount")
+
+    page.mouse.move(20, 300)
+    page.mouse.down()
+    before = totals()
+    for step in range(1, DRAG_STEPS + 1):
+        page.mouse.move(20 + 14 * min(step % 200, 200 - step % 200), 300)
+    script, layout, frames = (new - old for old, new in zip(before, totals(), strict=True))
+    page.close()
+    # Frames in which the dial did not move are not allowed to thin the cost out.
+    frames = min(frames, DRAG_STEPS)
+    return f"{1000 * script / frames:.2f}", f"{1000 * layout / frames:.2f}"
+
+
+def build_time(folder, times):
+    """Seconds to load and render the content, with each Markdown body repeated."""
+    root = folder / f"text-{times}"
+    shutil.copytree(ROOT / "content", root / "content")
+    for name in ("node_modules", "tests"):
+        (root / name).symlink_to(ROOT / name)
+    for path in root.glob("content/*/*.md"):
+        front, body = path.read_text().split("\n---\n", 1)
+        path.write_text(f"{front}\n---\n{body * times}")
+    seconds = []
+    for _ in range(BUILDS):
+        out, start = Path(tempfile.mkdtemp(dir=root)), time.perf_counter()
+        render_site(load(root), root, out)
+        seconds.append(time.perf_counter() - start)
+    text = sum(path.stat().st_size for path in root.glob("content/*/*.md"))
+    return f"{times}×", f"{text / 1000:,.0f}", f"{statistics.median(seconds):.2f}"
+
+
+def command_time():
+    seconds = []
+    for _ in range(BUILDS):
+        start = time.perf_counter()
+        command = [sys.executable, "-m", "datspace_cli", "build"]
+        subprocess.run(command, cwd=ROOT, check=True, capture_output=True)
+        seconds.append(time.perf_counter() - start)
+    return statistics.median(seconds)
+
+
+def lighthouse(url, chromium):
+    flags = ["--headless", *(flag for flag in FLAGS if " " not in flag)]
+    flags += ["--no-sandbox"] * (hasattr(os, "geteuid") and os.geteuid() == 0)
+    command = ["lighthouse", url, "--output=json", "--quiet", "--no-enable-error-reporting"]
+    command += [f"--only-categories={','.join(CATEGORIES)}", f"--chrome-flags={' '.join(flags)}"]
+    environment = os.environ | {"CHROME_PATH": chromium}
+    done = subprocess.run(command, env=environment, check=True, capture_output=True)
+    scores = json.loads(done.stdout)["categories"]
+    return [round(100 * scores[name]["score"]) for name in CATEGORIES]
+
+
+def main():
+    chromium = find_chromium() or sys.exit(f"This {HOW_TO_GET_IT}.")
+    with tempfile.TemporaryDirectory() as name:
+        folder = Path(name)
+        with Network(folder) as network:
+            network.deploy()
+            with sync_playwright() as playwright:
+                visit = Visitor(playwright.chromium.launch(executable_path=chromium, args=FLAGS))
+                weights = [(f"`{path}`", *weight(visit, network, path)) for path in PATHS]
+                table(["Page", "KB gzipped", "Files"], weights)
+                heads = ["Script, ms a frame", "Style and layout, ms a frame"]
+                table(heads, [frame_cost(visit, network)])
+            if shutil.which("lighthouse"):
+                scores = [(f"`{p}`", *lighthouse(network.url + p, chromium)) for p in PATHS]
+                table(["Page", *CATEGORIES], scores)
+            else:
+                print("Lighthouse is not on PATH, so its scores are left out.\n")
+        table(["Text", "KB", "Seconds"], [build_time(folder, times) for times in (1, 10, 100)])
+    print(f"`datspace build`, from start to exit: {command_time():.2f} s")
+
+
+if __name__ == "__main__":
+    main()
