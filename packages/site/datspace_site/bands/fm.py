@@ -1,13 +1,32 @@
-"""The fm band."""
+"""The fm band: three questions, and the station that the answers tune."""
 
+from datspace_fm.moods import SCALE_MOODS, SYSTEM_MOODS
+from datspace_fm.shapes import LETTERS, RATINGS, SYSTEMS
 from datspace_site.frame import Frame
+from datspace_site.synths.engine import publish_engine
 
 
 def build(frame: Frame) -> None:
+    bank = frame.content.bank
+    assert bank, "the loader requires the questions of a network with an fm band"
+    moods = {name: str(mood) for name, mood in [*SYSTEM_MOODS.items(), *SCALE_MOODS.items()]}
     frame.page(
         "/fm",
         "fm.html",
         band="fm",
         title=frame.site.label("fm"),
-        description="A station tuned by three questions.",
+        description="Answer three odd questions, and get a radio station of your own.",
+        script="fm/page.js",
+        style="fm/page.css",
+        wasm=True,
+        needs_api=True,
+        data={
+            "engine": publish_engine(frame),
+            "questions": [question.plain() for question in bank.questions],
+            "house": [answer.plain() for answer in bank.house],
+            "moods": moods,
+        },
+        letters=LETTERS,
+        systems=SYSTEMS,
+        ratings=RATINGS,
     )

@@ -144,8 +144,8 @@ def ds_fm(
 @synthdef()
 def ds_kick(freq: Signal = 46, length: Signal = 0.4, amp: Signal = 0.4) -> None:
     pitch = freq * (1 + XLine.ar(start=7, stop=0.02, duration=0.085))
-    body = (SinOsc.ar(frequency=pitch) * strike(length) * 2).tanh() * amp
-    once([body, body])
+    sines = SinOsc.ar(frequency=pitch, phase=[0, QUARTER_TURN * 0.6])
+    once((sines * strike(length) * 2).tanh() * amp)
 
 
 @synthdef()

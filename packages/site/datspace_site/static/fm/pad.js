@@ -1,0 +1,56 @@
+// The XY pad: a surface for a mouse or a finger, and two sliders for the keyboard.
+
+const PAGE_KEYS = { PageUp: 0.5, PageDown: -0.5 };
+const clamp = (value) => Math.max(-1, Math.min(1, value));
+
+export class Pad {
+  /** { x, y }, each from -1 to 1 with up positive, or null when nobody holds it. */
+  position = null;
+  #surface;
+  #sliders;
+  #onMove;
+
+  constructor(surface, sliders, onMove) {
+    [this.#surface, this.#sliders, this.#onMove] = [surface, sliders, onMove];
+    // A finger sends moves only while it touches, and leaves when it lifts.
+    surface.addEventListener("pointerdown", this.#point);
+    surface.addEventListener("pointermove", this.#point);
+    surface.addEventListener("pointerleave", this.#letGo);
+    for (const slider of sliders) {
+      slider.addEventListener("input", this.#slide);
+      slider.addEventListener("keydown", this.#press);
+      slider.addEventListener("blur", ({ relatedTarget }) => sliders.includes(relatedTarget) || this.#letGo());
+    }
+  }
+
+  set live(live) {
+    if (!live) this.#letGo();
+    this.#surface.classList.toggle("live", live);
+    for (const slider of this.#sliders) slider.disabled = !live;
+  }
+
+  #move(position) {
+    if (this.#sliders[0].disabled) return;
+    this.position = position;
+    this.#sliders[0].value = position?.x ?? 0;
+    this.#sliders[1].value = position?.y ?? 0;
+    this.#onMove(position);
+  }
+
+  #letGo = () => this.position && this.#move(null);
+
+  #point = ({ clientX, clientY }) => {
+    const { left, top, width, height } = this.#surface.getBoundingClientRect();
+    this.#move({ x: clamp((2 * (clientX - left)) / width - 1), y: clamp(1 - (2 * (clientY - top)) / height) });
+  };
+
+  #slide = () => this.#move({ x: this.#sliders[0].valueAsNumber, y: this.#sliders[1].valueAsNumber });
+
+  #press = (event) => {
+    if (event.key === "Escape") this.#letGo();
+    if (!(event.key in PAGE_KEYS)) return;
+    event.preventDefault();
+    event.target.value = clamp(event.target.valueAsNumber + PAGE_KEYS[event.key]);
+    this.#slide();
+  };
+}

@@ -1,0 +1,119 @@
+// Plays a score on the engine, in time with the 1973 clock.
+//
+// Timers are late and uneven, so each tick sends every step of the next moments as timed bundles,
+// and the engine places them to the sample. The player remembers only how far ahead it has sent:
+// a stalled page, a new tempo or a corrected clock all just carry on from the right step.
+
+import { GENESIS_MS } from "../clock.js";
+import { STEPS } from "./patterns.js";
+
+const TICK_MS = 50;
+// Browsers run a hidden tab's timers once a second at best.
+const AHEAD_MS = { visible: 300, hidden: 1600 };
+const TOO_LATE_MS = 30;
+// Bundles with one time may run in any order, and a voice must exist before its first note.
+const SETTLE_MS = 3;
+const FADE_MS = 900;
+const GLIDE = { held: 0.1, released: 0.8 };
+
+const [ROOT_GROUP, VOICE_GROUP, MASTER, ANY_NODE] = [0, 100, 101, -1];
+const [HEAD, TAIL] = [0, 1];
+
+const pairs = (controls) => Object.entries(controls).flat();
+const scaled = (controls, level) => ("amp" in controls ? { ...controls, amp: controls.amp * level } : controls);
+
+export class Player {
+  #engine;
+  #clock;
+  #score;
+  #timer;
+  #sentUntil = 0;
+  #settledBar = null;
+  #voices = new Map();
+  #retired = [];
+  #lastNode = MASTER;
+
+  /** `clock.at(time)` is the Unix time, in ms, at a reading of `performance.now()`. */
+  constructor(engine, clock, score) {
+    this.#engine = engine;
+    this.#clock = clock;
+    this.#score = score;
+    engine.send(["/g_new", VOICE_GROUP, HEAD, ROOT_GROUP]);
+    engine.send(["/s_new", "ds_master", MASTER, TAIL, ROOT_GROUP, ...pairs(score.master)]);
+    this.#timer = setInterval(this.#tick, TICK_MS);
+    document.addEventListener("visibilitychange", this.#tick);
+  }
+
+  /** Plays a changed score on the same held voices. */
+  adjust(score) {
+    this.#score = score;
+    this.#settledBar = null;
+    this.#engine.send(["/n_set", MASTER, ...pairs(score.master)]);
+  }
+
+  /** Plays another score, and lets the old held voices fade under the new. */
+  retune(score) {
+    this.#retired.push(...this.#voices.values());
+    this.#voices.clear();
+    this.adjust(score);
+  }
+
+  /** Moves the pad to { x, y }, or lets it go with null. */
+  bend(position) {
+    const { x, y } = position ?? { x: 0, y: 0 };
+    this.#engine.send(["/n_set", MASTER, ...pairs({ glide: position ? GLIDE.held : GLIDE.released, x, y })]);
+  }
+
+  async stop() {
+    clearInterval(this.#timer);
+    document.removeEventListener("visibilitychange", this.#tick);
+    // A suspended engine never confirms the purge, and must still be shut down.
+    const pause = () => new Promise((resolve) => setTimeout(resolve, FADE_MS));
+    await Promise.race([this.#engine.purge(), pause()]);
+    this.#engine.send(["/n_set", MASTER, "gate", 0]);
+    await pause();
+    await this.#engine.destroy();
+  }
+
+  #tick = () => {
+    const now = performance.now();
+    const from = Math.max(this.#sentUntil, now + TOO_LATE_MS);
+    const until = Math.max(from, now + AHEAD_MS[document.visibilityState]);
+    const stepMs = 15000 / this.#score.bpm;
+    const genesis = GENESIS_MS - this.#clock.at(0);
+    const firstStepAfter = (time) => Math.ceil((time - genesis) / stepMs);
+    for (let count = firstStepAfter(from); count < firstStepAfter(until); count++) {
+      const [time, bar] = [genesis + count * stepMs, Math.floor(count / STEPS)];
+      if (bar !== this.#settledBar) this.#settle(time - SETTLE_MS, bar);
+      this.#play(time, bar, count % STEPS);
+    }
+    this.#sentUntil = until;
+  };
+
+  /** Starts or updates a bar's held voices, on its first step or wherever it was joined. */
+  #settle(time, bar) {
+    this.#settledBar = bar;
+    for (const node of this.#retired.splice(0)) this.#engine.sendAt(time, ["/n_set", node, "gate", 0]);
+    for (const { level, voices } of this.#score.parts) {
+      for (const [synthdef, controls] of Object.entries(voices(bar))) {
+        const settings = pairs(scaled(controls, level));
+        if (this.#voices.has(synthdef)) {
+          this.#engine.sendAt(time, ["/n_set", this.#voices.get(synthdef), ...settings]);
+        } else {
+          this.#voices.set(synthdef, ++this.#lastNode);
+          this.#engine.sendAt(time, ["/s_new", synthdef, this.#lastNode, HEAD, VOICE_GROUP, ...settings]);
+        }
+      }
+    }
+  }
+
+  #play(time, bar, step) {
+    for (const { level, notes } of this.#score.parts) {
+      for (const [synthdef, controls] of notes(bar, step)) {
+        const voice = this.#voices.get(synthdef);
+        const command = voice ? ["/n_set", voice] : ["/s_new", synthdef, ANY_NODE, HEAD, VOICE_GROUP];
+        this.#engine.sendAt(time, [...command, ...pairs(scaled(controls, level))]);
+      }
+    }
+  }
+}
