@@ -6,6 +6,7 @@ from collections.abc import Awaitable, Callable
 from datspace_ai import limits
 from datspace_ai.admin import serve_admin
 from datspace_ai.api import serve_api
+from datspace_ai.decide import serve_decide
 from datspace_ai.documents import DOCUMENTS, serve_document
 from datspace_ai.feeds import serve_events, serve_live, serve_proofs
 from datspace_ai.http import MAX_URL_LENGTH, Reply, preflight, problem_reply, unless_cached
@@ -55,6 +56,8 @@ async def _dispatch(runtime: Runtime) -> Reply:
     if len(path) + len(request.query) > MAX_URL_LENGTH:
         fix = f"Keep the path and query within {MAX_URL_LENGTH} characters."
         raise Problem("invalid_input", "The address is too long.", fix, status=414)
+    if path == "/decide":
+        return await serve_decide(runtime)  # It has its own limit, and answers even past that.
     route = _ROUTES.get(path) or _ROUTES.get(f"{path[: path.find('/', 1) + 1]}*")
     if route is None:
         return await serve_page(runtime)

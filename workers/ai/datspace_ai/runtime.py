@@ -130,12 +130,18 @@ class Runtime:
         return Reply(response.body, response.status, _headers(response))
 
     async def cached(self, url: str) -> str | None:
-        found = await js.caches.default.match(url)
-        return str(await found.text()) if found else None
+        try:
+            found = await js.caches.default.match(url)
+            return str(await found.text()) if found else None
+        except JsException as error:
+            raise _down("The cache", error) from None
 
     async def cache(self, url: str, text: str, seconds: int) -> None:
         stored = Reply(text, 200, {"cache-control": f"public, max-age={seconds}"})
-        await js.caches.default.put(url, self.respond(stored))
+        try:
+            await js.caches.default.put(url, self.respond(stored))
+        except JsException as error:
+            raise _down("The cache", error) from None
 
     async def model(self, name: str, input: dict[str, Any], seconds: float) -> Any:
         """Runs a Workers AI model, with a deadline."""

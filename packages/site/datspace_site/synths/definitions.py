@@ -229,13 +229,13 @@ def ds_fold(
     pitch = smooth(freq, 0.02)
     depth = 0.6 + smooth(drive, 0.05) * pad(PAD_X, 3) * (envelope * 0.7 + 0.3)
     opening = (smooth(cutoff, 0.05) * pad(PAD_Y, 4) * (envelope * 2 + 0.5)).min(14000)
-    # The filter takes more away the lower it is set.
-    level = envelope * amp * pad(PAD_Y, 0.8) * held(gate, 0.01, 0.5)
+    level = envelope * amp * held(gate, 0.01, 0.5)
     channels = []
     for phase in (0, QUARTER_TURN / 2):
         pair = SinOsc.ar(frequency=pitch, phase=phase) + SinOsc.ar(frequency=pitch * 2.003) * 0.4
         folded = MoogFF.ar(source=(pair * depth).fold2(1), frequency=opening, gain=1.5)
-        channels.append(LeakDC.ar(source=folded) * level * 3)
+        # Folding hollows out the fundamental, so some is put back.
+        channels.append((LeakDC.ar(source=folded) * 2.5 + pair * 0.5) * level)
     Out.ar(bus=VOICES, source=channels)
 
 

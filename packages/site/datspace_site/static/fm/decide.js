@@ -2,8 +2,8 @@
 
 import { draw, keyOf } from "./draw.js";
 
-// Longer than the server waits for the model.
-const PATIENCE_MS = 9000;
+// Longer than the server waits for its budget and the model together.
+const PATIENCE_MS = 12000;
 
 const FALLBACKS = {
   rate_limited: "This address has asked the model too often this minute",

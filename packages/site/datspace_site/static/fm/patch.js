@@ -17,7 +17,7 @@ export function patchOf(knobs) {
     const bar = barOf(KEY, setting, number);
     const tones = [0, 2, 4, 8].map((degree, at) => [`freq${at}`, bar.pitch(chordAt(number) + degree, 3)]);
     return {
-      ds_fold: { drive: 0.3 + 5 * fold, cutoff: 400 + 1400 * fold, length: bar.beat * 0.6, amp: 0.2 },
+      ds_fold: { drive: 0.3 + 8 * fold, cutoff: 300 + 1000 * fold, length: bar.beat * 0.6, amp: 0.2 },
       ds_cloud: { ...Object.fromEntries(tones), rate: 10 + 50 * mist, size: 0.09, amp: 0.3 * mist },
     };
   }

@@ -113,8 +113,10 @@ const drone = {
     };
   },
   notes(bar, step) {
-    const rings = step % 4 === 0 && bar.roll("bell", bar.number, step) < 0.03 + 0.15 * bar.density;
-    const ratio = pick(bar.just, bar.roll("bell pitch", bar.number, step));
+    // A bell tolls every fourth bar, and so spells out the scale. Density adds others between.
+    const tolls = step === 0 && bar.number % 4 === 0;
+    const rings = tolls || (step % 4 === 0 && bar.roll("bell", bar.number, step) < 0.15 * bar.density);
+    const ratio = bar.just[(Math.floor(bar.number / 4) + step) % bar.just.length];
     return [
       rings && ["ds_sine", { freq: bar.pitch(0, 3) * ratio, ratio: 2, hold: 0, release: 4, amp: 0.07, reach: 0 }],
     ];
@@ -126,8 +128,8 @@ const fold = {
   knot: [1, 2, 3],
   voices: (bar) => ({
     ds_fold: {
-      drive: 1.2 + 1.3 * bar.brightness + 1.5 * bar.drift("drive"),
-      cutoff: 350 + 900 * bar.brightness + 400 * bar.drift("cutoff"),
+      drive: 2 + 2 * bar.brightness + 1.5 * bar.drift("drive"),
+      cutoff: 200 + 450 * bar.brightness + 200 * bar.drift("cutoff"),
       length: bar.beat * 0.6,
       amp: 0.24,
     },

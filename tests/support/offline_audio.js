@@ -13,7 +13,7 @@
   let skew = null;
   let lastInterval = 0;
 
-  performance.now = () => (context ? context.born + context.currentTime * 1000 : realNow());
+  performance.now = () => (context ? context.born + context.rendered * 1000 : realNow());
   Date.now = () => (skew === null ? window.DEVICE_TIME : Math.round(performance.now() + skew));
   window.setInterval = (callback) => (intervals.set(++lastInterval, callback), lastInterval);
   window.clearInterval = (id) => intervals.delete(id);
@@ -25,6 +25,8 @@
 
   window.AudioContext = class extends OfflineAudioContext {
     born = realNow();
+    // Unlike currentTime, this stands still while the other thread renders.
+    rendered = 0;
     booting = this.#boot();
     speakers = this.createChannelSplitter(2);
     ears = [0, 1].map((side) => {
@@ -43,7 +45,7 @@
     }
 
     getOutputTimestamp() {
-      return { contextTime: this.currentTime, performanceTime: performance.now() };
+      return { contextTime: this.rendered, performanceTime: performance.now() };
     }
 
     async close() {}
@@ -52,6 +54,7 @@
       const paused = this.suspend((++this.#chunks * CHUNK) / RATE);
       this.#chunks === 1 ? this.startRendering() : super.resume();
       await paused;
+      this.rendered = this.currentTime;
     }
 
     /** The engine answers only while it renders. */
@@ -64,12 +67,12 @@
   };
 
   /** Sets the device's clock to `from`, lets `settle` seconds pass, and measures `seconds` more. */
-  window.listen = async ({ from, settle, seconds, keepSamples }) => {
+  window.listen = async ({ from, settle, seconds }) => {
     await context.booting;
     skew = from - performance.now();
     const samples = [new Float32Array(CHUNK), new Float32Array(CHUNK)];
     const decibels = new Float32Array(CHUNK / 2);
-    const heard = { peak: 0, envelope: [], spectrum: Array(CHUNK / 2).fill(0), samples: [] };
+    const heard = { peak: 0, envelope: [], spectrum: Array(CHUNK / 2).fill(0) };
     const count = Math.ceil((seconds * RATE) / CHUNK);
     for (let chunk = -Math.ceil((settle * RATE) / CHUNK); chunk < count; chunk++) {
       for (const callback of intervals.values()) callback();
@@ -84,7 +87,6 @@
       for (let at = 0; at < CHUNK; at += 512) {
         heard.envelope.push(Math.hypot(...samples[0].subarray(at, at + 512)) / Math.sqrt(512));
       }
-      if (keepSamples) heard.samples.push(...samples[0]);
     }
     return JSON.stringify(heard);
   };

@@ -1,0 +1,268 @@
+"""The fm and studio pages, as a visitor uses them. The network here has no model."""
+
+import re
+
+import pytest
+from playwright.sync_api import expect
+
+from datspace_fm.decision import draw
+from datspace_fm.shapes import Answers
+from support.browser import DESK, PHONE, axe_violations, scrolls_sideways, until
+from support.listening import HOUSE, Listener, press_play, reply_for
+
+expect.set_options(timeout=30_000)
+
+# Listens at the speakers, in real time.
+TAP = """
+const connect = AudioNode.prototype.connect;
+AudioNode.prototype.connect = function (target, ...rest) {
+  if (target instanceof AudioDestinationNode) {
+    window.ear = connect.call(this, new AnalyserNode(this.context));
+  }
+  return connect.call(this, target, ...rest);
+};
+window.loudest = () => {
+  const samples = new Float32Array(ear.fftSize);
+  ear.getFloatTimeDomainData(samples);
+  return Math.max(...samples.map(Math.abs));
+};
+"""
+COLOURS = """() => {
+  const { data } = document.querySelector("#scope").getContext("2d").getImageData(0, 0, 192, 192);
+  return [...new Set(new Uint32Array(data.buffer))].map((pixel) => pixel & 0xffffff).sort();
+}"""
+PICTURE = "document.querySelector('#scope').toDataURL()"
+BLACK, WHITE = 0, 0xFFFFFF
+
+
+def drawn_for(url):
+    codes = url.partition("#")[2].split(".")
+    return draw(Answers(v=1, answers=[{"q": code[:4], "a": code[4]} for code in codes]))
+
+
+def assert_shows_the_draw(page):
+    decision = drawn_for(page.url)
+    tuned = f"Tuned to {decision.system}, {decision.scale}, {decision.bpm} BPM."
+    expect(page.locator("#status")).to_have_text(tuned)
+    for name, share in decision.systems.items():
+        expect(page.locator(f"[data-measure={name}] b")).to_have_text(f"{share:.0%}")
+
+
+def pad_of(page):
+    return [float(page.input_value(slider)) for slider in ("#pad-x", "#pad-y")]
+
+
+def test_three_answers_by_keyboard_tune_a_station_that_a_link_replays(visit, network):
+    page = visit(network.band("fm"), permissions=["clipboard-read", "clipboard-write"])
+    page.focus("#question")
+    asked = set()
+    for number in (1, 2, 3):
+        expect(page.locator("#count")).to_have_text(f"Question {number} of 3")
+        expect(page.locator("#question")).to_be_focused()
+        asked.add(page.text_content("#question"))
+        page.keyboard.press("Tab")
+        page.keyboard.press("Enter")
+    assert len(asked) == 3 and re.search(r"#q\d{3}a(\.q\d{3}a){2}$", page.url)
+    assert_shows_the_draw(page)
+    expect(page.locator("#play")).to_be_focused()
+    expect(page.locator("#credit")).to_contain_text("The model is not available")
+    assert set(page.locator("#answers span").all_text_contents()) == asked
+    assert not [url for url in visit.requests if "/assets/engine." in url]
+
+    page.click("#share")
+    expect(page.locator("#shared")).to_have_text("Copied.")
+    assert_shows_the_draw(visit(page.evaluate("navigator.clipboard.readText()")))
+
+
+def test_skip_add_answers_up_to_seven_and_start_over(visit, network):
+    page = visit(network.band("fm"))
+    page.click("#skip")
+    assert page.url.endswith(HOUSE)
+    for count in (4, 5, 6, 7):
+        page.click("#more")
+        page.click("#choices button >> nth=3")
+        expect(page.locator("#answers li")).to_have_count(count)
+    assert_shows_the_draw(page)
+    expect(page.locator("#more")).to_be_hidden()
+    page.click("#again")
+    expect(page.locator("#count")).to_have_text("Question 1 of 3")
+    expect(page.locator("#play")).to_be_disabled()
+    assert "#" not in page.url
+
+
+def test_a_broken_link_asks_the_questions_and_the_skip_link_keeps_a_station(visit, network):
+    page = visit(network.band("fm") + "/#q999a")
+    expect(page.locator("#status")).to_contain_text("names no station")
+    page.click("#skip")
+    expect(page.locator("#station")).to_be_visible()
+    page.press(".skip", "Enter")
+    until(page, "location.hash === '#main-content'")
+    expect(page.locator("#station")).to_be_visible()
+
+
+def test_the_page_leaves_the_agents_host(visit, network):
+    page = visit(f"{network.band('ai')}/fm{HOUSE}")
+    expect(page).to_have_url(f"{network.band('fm')}/{HOUSE}")
+
+
+@pytest.mark.parametrize("status", [None, 502])
+def test_without_the_server_the_page_draws_for_itself(visit, network, status):
+    visit.expect_error("/decide")
+    page = visit()
+    page.route("**/decide", lambda r: r.fulfill(status=status, json={}) if status else r.abort())
+    page.goto(network.band("fm") + HOUSE)
+    assert_shows_the_draw(page)
+    expect(page.locator("#credit")).to_contain_text("could not be reached")
+
+
+def test_the_page_says_who_decided_and_a_lock_colours_the_beam(visit, network):
+    page = visit()
+    paid = {"ms": 612, "inputTokens": 1390, "costUsd": 0.00005282}
+    local = {"source": "local"}
+    for letter, sigma, fields, said in [
+        ("a", 0.11, paid, "in 612 ms, from 1390 tokens, for $0.000053"),
+        ("b", 0.12, paid | {"cached": True}, "cost nothing"),
+        ("c", 0.5, local | {"reason": "rate_limited"}, "too often"),
+        ("d", 1, local | {"reason": "over_budget"}, "budget"),
+    ]:
+        reply = reply_for("pulse", sigma=sigma) | fields
+        page.route("**/decide", lambda route, _, reply=reply: route.fulfill(json=reply))
+        page.goto(f"{network.band('fm')}/#q001{letter}")
+        expect(page.locator("#credit")).to_contain_text(said)
+        until(page, f"({COLOURS})().length === {3 if sigma < 0.12 else 2}")
+        assert {BLACK, WHITE} <= set(page.evaluate(COLOURS))
+
+
+def test_play_sounds_in_real_time_and_stop_ends_it(visit, network):
+    page = visit(network.band("fm") + HOUSE, script=TAP)
+    for _ in range(2):
+        press_play(page)
+        until(page, "loudest() > 0.1")
+        page.click("#play")
+        expect(page.locator("#play")).to_have_text("Play")
+        assert page.evaluate("ear.context.state") == "closed"
+
+
+def test_stop_fades_to_exact_silence(visit, network):
+    listener = Listener(visit, network.band("fm")).tune("drone", space=1, sigma=1)
+    assert listener.hear(1).rms > 0.04
+    # The page's own wait before it shuts the engine down is in real time; hold it.
+    listener.page.evaluate("() => { window.setTimeout = () => {}; }")
+    listener.page.click("#play")
+    assert listener.hear(0.2, settle=0.3).rms > 0.01
+    assert listener.hear(1, settle=0.6).peak == 0
+
+
+def test_an_engine_that_cannot_load_says_so_and_can_be_tried_again(visit, network):
+    visit.expect_error("")
+    page = visit(network.band("studio"))
+    page.route("**/ds_kick.scsyndef", lambda route: route.fulfill(status=404))
+    page.click("#play")
+    expect(page.locator("#fault")).to_contain_text("did not start")
+    page.unroute("**/ds_kick.scsyndef")
+    press_play(page)
+    expect(page.locator("#fault")).to_be_empty()
+
+
+def test_the_pad_follows_a_mouse_a_finger_and_keys(visit, network):
+    listener = Listener(visit, network.band("fm"), has_touch=True, viewport=DESK)
+    page = listener.tune("bits", space=0).page
+    box = page.locator("#scope").bounding_box()
+    top_left = {"x": box["x"] + box["width"] * 0.25, "y": box["y"] + box["height"] * 0.05}
+    neutral = listener.hear(1, settle=2).centroid
+
+    page.mouse.move(**top_left)
+    assert pad_of(page) == [-0.5, 0.9] and listener.hear(1, settle=2).centroid > 1.1 * neutral
+    page.mouse.move(0, 0)
+    assert pad_of(page) == [0, 0]
+
+    finger = page.context.new_cdp_session(page)
+    finger.send("Input.dispatchTouchEvent", {"type": "touchStart", "touchPoints": [top_left]})
+    until(page, "document.querySelector('#pad-y').value === '0.9'")
+    assert listener.hear(1, settle=2).centroid > 1.1 * neutral
+    finger.send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})
+    until(page, "document.querySelector('#pad-y').value === '0'")
+    assert listener.hear(1, settle=2).centroid == pytest.approx(neutral, rel=0.05)
+
+    page.focus("#pad-x")
+    for key, position in [
+        ("ArrowRight", [0.1, 0]),
+        ("PageUp", [0.6, 0]),
+        ("Tab", [0.6, 0]),
+        ("PageDown", [0.6, -0.5]),
+        ("Escape", [0, 0]),
+        ("Home", [0, -1]),
+        ("Tab", [0, 0]),
+    ]:
+        page.keyboard.press(key)
+        assert pad_of(page) == position, key
+
+
+def test_the_scope_moves_unless_motion_is_reduced(visit, network):
+    moving, still = (
+        visit(network.band("studio"), reduced_motion=motion)
+        for motion in ("no-preference", "reduce")
+    )
+    for page in (moving, still):
+        until(page, f"({COLOURS})().includes({WHITE})")
+    first, only = moving.evaluate(PICTURE), still.evaluate(PICTURE)
+    until(moving, f"{PICTURE} !== {first!r}")
+    still.wait_for_timeout(200)
+    assert still.evaluate(PICTURE) == only
+
+
+def test_knobs_travel_in_the_link_and_reset(visit, network):
+    page = visit(network.band("studio"), viewport=DESK)
+    melody = page.locator("[data-synthdef=ds_fm] .lit")
+    expect(melody).to_have_count(5)
+    page.get_by_role("slider", name="notes").press("End")
+    page.get_by_role("slider", name="scale").press("ArrowUp")
+    box = page.locator("#knob-fold + svg").bounding_box()
+    page.mouse.move(box["x"] + 20, box["y"] + 20)
+    page.mouse.down()
+    page.mouse.move(box["x"] + 20, box["y"] - 60)
+    page.mouse.up()
+    expect(page).to_have_url(re.compile("#scale=lydian&fold=85&notes=13$"))
+    expect(melody).to_have_count(13)
+
+    readings = page.locator(".reading").all_text_contents()
+    expect(visit(page.url).locator(".reading")).to_have_text(readings)
+    page.click("#reset")
+    expect(page).to_have_url(network.band("studio") + "/")
+    expect(melody).to_have_count(5)
+    assert not [url for url in visit.requests if "/decide" in url]
+
+
+def test_a_mangled_studio_link_keeps_the_knobs_in_range(visit, network):
+    page = visit(network.band("studio") + "#tempo=9999&scale=polka&drums=-4&fold=NaN&volume=11")
+    expected = ["150", "dorian", "55", "35", "5", "30", "40", "45"]
+    expect(page.locator(".reading")).to_have_text(expected)
+
+
+def test_the_engine_is_served_with_its_licence_and_the_studio_points_on(visit, network):
+    page = visit(network.band("studio"))
+
+    def linked(name):
+        href = page.get_by_role("link", name=name, exact=True).get_attribute("href")
+        return network.http.get(href).raise_for_status().text
+
+    assert "SuperSonic Core" in linked("notice")
+    assert "END OF TERMS AND CONDITIONS" in linked("GPL 3")
+    expect(page.locator(".licence")).to_contain_text("SuperSonic 0.59.0")
+    expect(page.get_by_role("link", name="patter")).to_be_visible()
+
+
+@pytest.mark.parametrize(("viewport", "motion"), [(PHONE, "reduce"), (DESK, "no-preference")])
+def test_every_state_is_accessible_and_fits(visit, network, viewport, motion):
+    def check(page):
+        assert axe_violations(page) == [] and not scrolls_sideways(page)
+
+    page = visit(network.band("fm"), viewport=viewport, reduced_motion=motion)
+    expect(page.locator("#question")).to_be_visible()
+    check(page)
+    page.click("#skip")
+    press_play(page)
+    page.click("#more")
+    check(page)
+    page.goto(network.band("studio"))
+    check(page)

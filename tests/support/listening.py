@@ -1,0 +1,130 @@
+"""Opens the fm and studio pages, plays them, and measures what reaches the speakers."""
+
+import json
+import math
+from dataclasses import dataclass
+from itertools import pairwise
+from pathlib import Path
+from statistics import fmean
+from typing import Any
+
+import pytest
+from playwright.sync_api import Page
+
+from datspace_fm.shapes import SYSTEMS
+from support.browser import Visitor, until
+
+HOUSE = "#q007a.q008a.q009a"
+# A whole number of minutes after 1973 began, so a bar starts here at 60 and at 120 BPM.
+NOW = 1_798_219_380_000
+FRAME_S = 512 / 48000
+_BIN_HZ = 48000 / 4096
+_OFFLINE = Path(__file__).with_name("offline_audio.js").read_text()
+
+
+@dataclass(frozen=True)
+class Sound:
+    """`envelope` is the left channel's RMS in each frame; `spectrum` is both channels' power."""
+
+    peak: float
+    envelope: list[float]
+    spectrum: list[float]
+
+    @property
+    def rms(self) -> float:
+        return math.sqrt(fmean(level**2 for level in self.envelope))
+
+    @property
+    def centroid(self) -> float:
+        """The spectrum's centre of gravity in Hz, which the ear takes for brightness."""
+        weights = [math.sqrt(power) for power in self.spectrum]
+        return fmean([at * _BIN_HZ for at in range(len(weights))], weights)
+
+    @property
+    def fullness(self) -> float:
+        """1 for an unbroken sound, and near 0 for rare short ones."""
+        return fmean(self.envelope) / self.rms
+
+    @property
+    def flutter(self) -> float:
+        """How much the level changes in a tenth of a second."""
+        slow = [fmean(self.envelope[at : at + 10]) for at in range(len(self.envelope) - 10)]
+        return fmean(abs(a - b) for a, b in zip(slow, slow[10:], strict=False)) / self.rms
+
+    @property
+    def mids(self) -> float:
+        """The share of the sound that lies above the kick and below the hats."""
+        return math.sqrt(self.power(700, 3000) / sum(self.spectrum))
+
+    def power(self, low: float, high: float) -> float:
+        return sum(self.spectrum[round(low / _BIN_HZ) : round(high / _BIN_HZ)])
+
+    def distance(self, other: "Sound", per_octave: int = 3) -> float:
+        """The mean gap in dB over bands from 100 Hz to 12.8 kHz, to 50 dB below the whole."""
+        edges = [100 * 2 ** (step / per_octave) for step in range(7 * per_octave + 1)]
+        floor = max(sum(self.spectrum), sum(other.spectrum)) / 10**5
+        return fmean(
+            abs(10 * math.log10((self.power(*band) + floor) / (other.power(*band) + floor)))
+            for band in pairwise(edges)
+        )
+
+
+def about(decision: dict[str, Any]) -> dict[str, Any]:
+    """Equal to the same decision from a platform whose logarithms differ in the last digit."""
+    return {
+        name: value if isinstance(value, str) else pytest.approx(value, rel=1e-12)
+        for name, value in decision.items()
+    }
+
+
+def reply_for(system: str, **changes: Any) -> dict[str, Any]:
+    """A reply of /decide for a locked station with middling ratings."""
+    decision = {
+        "system": system,
+        "systems": {name: 0.9 if name == system else 0.02 for name in SYSTEMS},
+        "scale": "dorian",
+        "bpm": 120,
+        "density": 0.55,
+        "brightness": 0.6,
+        "space": 0.2,
+        "motion": 0.5,
+        "sigma": 0.03,
+    }
+    # A server that claims to have used all of the wait leaves no latency to correct for.
+    timing = {"ms": 10**6, "serverTime": NOW}
+    return {"decision": decision | changes, "key": "05f4fb1a", "source": "clef-flash"} | timing
+
+
+class Listener:
+    """A page whose sound is rendered offline, on a device whose clock is `error` ms out."""
+
+    def __init__(self, visit: Visitor, url: str, error: int = 0, **options: Any) -> None:
+        self._url, self._error, self._visits = url, error, 0
+        script = f"window.DEVICE_TIME = {NOW + error};\n{_OFFLINE}"
+        self.page = visit(script=script, **{"reduced_motion": "reduce"} | options)
+
+    def tune(self, system: str, **changes: Any) -> "Listener":
+        """Follows a new link, which the server decides as given, and plays it."""
+        self._visits += 1
+        reply = reply_for(system, **changes)
+        if self._visits > 1:
+            reply["serverTime"] = self.page.evaluate("Date.now()") - self._error
+        self.page.route("**/decide", lambda route: route.fulfill(json=reply))
+        self.page.goto(f"{self._url}#q{self._visits:03}a")
+        until(self.page, "document.querySelector('#status').textContent.startsWith('Tuned')")
+        return self.play()
+
+    def play(self) -> "Listener":
+        if self.page.text_content("#play") == "Play":
+            press_play(self.page)
+        return self
+
+    def hear(self, seconds: float = 2, settle: float = 1) -> Sound:
+        """The same bars each time, so that only what the test changed can differ."""
+        window = {"from": NOW + self._error, "settle": settle, "seconds": seconds}
+        return Sound(**json.loads(self.page.evaluate("(window) => listen(window)", window)))
+
+
+def press_play(page: Page) -> None:
+    page.click("#play")
+    until(page, "document.querySelector('#play').textContent === 'Stop'", 60)
