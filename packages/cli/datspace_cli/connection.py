@@ -107,10 +107,12 @@ class Connection:
             raise ValueError("path must start with one slash")
         given = {name: value for name, value in (params or {}).items() if value is not None}
         typed = {} if json is None else {"content-type": "application/json"}
+        # A lone surrogate becomes its JSON escape, for the network to judge.
+        body = dumps(json, ensure_ascii=False).encode(errors="backslashreplace")
         request = self._http.build_request(
             method,
             path,
-            content=None if json is None else dumps(json, separators=(",", ":")),
+            content=None if json is None else body,
             params=given or None,
             headers=typed | dict(headers or {}),
         )

@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from datspace_cli.commands import hewitt, local, tools, watch
+from datspace_cli.commands import check, deploy, hewitt, local, owner, tools, verify, watch
 from datspace_cli.failure import Failure
 from datspace_cli.options import VERSION
 from datspace_cli.terminal import note, say
@@ -22,8 +22,14 @@ app = typer.Typer(
 tools.register(app, READ)
 app.command(rich_help_panel=READ)(watch.watch)
 app.command(rich_help_panel=READ)(hewitt.hewitt)
+app.command(rich_help_panel=AUDIT)(verify.verify)
+app.command(rich_help_panel=AUDIT)(check.check)
+app.command(rich_help_panel=OWN)(owner.inbox)
+app.command(rich_help_panel=OWN)(owner.export)
+app.command(rich_help_panel=MAKE)(local.init)
 app.command(rich_help_panel=MAKE)(local.dev)
 app.command(rich_help_panel=MAKE)(local.build)
+app.command(rich_help_panel=MAKE)(deploy.deploy)
 
 
 def _print_version(wanted: bool) -> None:

@@ -3,6 +3,7 @@
 import os
 from contextlib import suppress
 from importlib.metadata import version
+from pathlib import Path
 from typing import Annotated
 
 import typer
@@ -14,6 +15,7 @@ from datspace_cli.project import NoProject, Project
 from datspace_cli.terminal import note, one_line
 
 VERSION = version("datspace")
+DEV_PORT = 8787
 
 Api = Annotated[
     str | None,
@@ -43,6 +45,18 @@ Token = Annotated[
         envvar="DATSPACE_TOKEN",
         metavar="TOKEN",
         help="A capability token from the owner. A call made with one leaves a receipt.",
+    ),
+]
+Pages = Annotated[
+    bool, typer.Option("--pages", help="Also render every band in Chromium and run axe-core.")
+]
+Restore = Annotated[
+    Path | None,
+    typer.Option(
+        exists=True,
+        dir_okay=False,
+        metavar="FILE",
+        help="Verify a file from datspace export, and load it into a network with no events.",
     ),
 ]
 

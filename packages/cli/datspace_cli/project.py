@@ -62,6 +62,11 @@ class Project:
             return None
         return found.stdout.strip() or None
 
+    def has_changes(self) -> bool:
+        """Whether the files differ from the checked-out commit. Ask only when there is one."""
+        command = ["git", "status", "--porcelain", "--", "."]
+        return bool(subprocess.run(command, cwd=self.root, capture_output=True).stdout)
+
     def _toml(self, path: Path) -> dict[str, Any]:
         try:
             return tomllib.loads(path.read_text("utf-8-sig"))

@@ -1,12 +1,18 @@
 """The commands that work on a project's folder."""
 
+import os
+import shlex
 from enum import StrEnum
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
+from datspace_cli.failure import Failure
+from datspace_cli.options import DEV_PORT, Json, Restore, connect
 from datspace_cli.project import Project
+from datspace_cli.terminal import note, say, say_json
+from datspace_contract.site import BANDS
 
 
 class Runtime(StrEnum):
@@ -14,19 +20,49 @@ class Runtime(StrEnum):
     stock = "stock"
 
 
+def init(
+    folder: Annotated[
+        Path, typer.Argument(metavar="DIR", file_okay=False, help="A new or empty folder.")
+    ],
+    name: Annotated[
+        str | None,
+        typer.Option(help="The network's name, and its Workers'.", show_default="the folder's"),
+    ] = None,
+    domain: Annotated[
+        str | None, typer.Option(help="One domain for all of it.", show_default="workers.dev")
+    ] = None,
+    bands: Annotated[str, typer.Option(help="The bands to have; io is needed.")] = ",".join(BANDS),
+    as_json: Json = False,
+) -> None:
+    """Start a network of your own, with example content to replace."""
+    from datspace_cli.starter import write_starter
+
+    written = write_starter(folder, name, domain, bands.replace(",", " ").split())
+    if as_json:
+        say_json({"folder": str(folder), "files": written})
+    else:
+        say(f"Wrote {len(written)} files for a made-up owner; make content/ your own. To see it:")
+        say(f"  cd {shlex.quote(str(folder))}\n  datspace dev")
+
+
 def build(
     out: Annotated[Path | None, typer.Option(help="Where to build.", show_default="build/")] = None,
+    as_json: Json = False,
 ) -> None:
     """Check the content, and build the pages and both Workers."""
     from datspace_cli.local.build import build
 
     project = Project.find()
-    content = build(project, out or project.root / "build")
-    print(f"Built {len(content.bundle.works)} stations and {len(content.bundle.pages)} pages.")
+    out = out or project.root / "build"
+    bundle = build(project, out).bundle
+    if as_json:
+        say_json({"out": str(out), "stations": len(bundle.works), "pages": len(bundle.pages)})
+    else:
+        say(f"Built {len(bundle.works)} stations and {len(bundle.pages)} pages.")
 
 
 def dev(
-    port: Annotated[int, typer.Option(min=1, max=65535)] = 8787,
+    port: Annotated[int, typer.Option(min=1, max=65535)] = DEV_PORT,
     state: Annotated[
         Path | None, typer.Option(help="The data folder.", show_default=".datspace/state")
     ] = None,
@@ -37,11 +73,40 @@ def dev(
     rate_limits: Annotated[
         bool, typer.Option(envvar="RATE_LIMITS", help="Apply the per-minute limits.")
     ] = True,
+    restore: Restore = None,
+    as_json: Json = False,
 ) -> None:
     """Serve the network under wrangler dev, and rebuild it after each edit."""
-    from datspace_cli.local.configs import Options
+    from datspace_cli.backup import Export
+    from datspace_cli.local.configs import LOCAL_ORIGIN, Options, local_secrets
     from datspace_cli.local.dev import dev
+    from datspace_cli.trust import key_of
 
     project = Project.find()
     state = (state or project.default_state).expanduser().resolve()
-    dev(project, Options(port, state, runtime == Runtime.packed, ai, rate_limits))
+    export = Export.open(restore) if restore else None
+    if export:
+        secrets = local_secrets(state)
+        if "OWNER_TOKEN" not in secrets:
+            raise Failure("--restore needs OWNER_TOKEN, which is set to nothing.")
+        if "LEDGER_KEY" in secrets:
+            export.refuse_fork(key_of(secrets["LEDGER_KEY"], LOCAL_ORIGIN))
+
+    def load(url: str, secrets: dict[str, str]) -> None:
+        if export:
+            with connect(url, secrets["OWNER_TOKEN"]) as network:
+                export.restore(network)
+            note(f"Restored {export}. The head was {export.head.hash}")
+
+    def announce(name: str, addresses: dict[str, str]) -> None:
+        places = addresses | {"secrets": os.path.relpath(state / "secrets.env")}
+        if as_json:
+            say_json({"name": name, **places}, indent=None)
+        else:
+            say(f"\n{name} is on the air at {places.pop('url')}\n")
+            say("\n".join(f"  {label:9}{place}" for label, place in places.items()))
+            say("\nCtrl-C stops it.")
+
+    vars = {"RESTORE": "1"} if export else {}
+    options = Options(port, state, runtime == Runtime.packed, ai, rate_limits, vars)
+    dev(project, options, announce, load)

@@ -1,6 +1,5 @@
 """`datspace dev`: builds, serves, records the deploy, and does it again after each edit."""
 
-import os
 import shutil
 import signal
 import subprocess
@@ -29,9 +28,11 @@ _NO_COMMIT = "0" * 40
 def dev(
     project: Project,
     options: Options,
-    before_deploy: Callable[[str, dict[str, str]], None] = lambda url, secrets: None,
+    announce: Callable[[str, dict[str, str]], None],
+    before_deploy: Callable[[str, dict[str, str]], None],
 ) -> None:
-    """Runs until interrupted. `before_deploy` gets the address and secrets, once."""
+    """Runs until interrupted. Once each, `before_deploy` gets the address and the secrets,
+    and then `announce` the network's name and addresses."""
     check_port(options.port)
     for name in (signal.SIGTERM, signal.SIGHUP):
         signal.signal(name, signal.default_int_handler)
@@ -44,7 +45,7 @@ def dev(
 
         def start() -> None:
             configs = {str(w): local_config(project, w, served, options) for w in WORKERS}
-            server.start(configs, secrets, partial(print, flush=True))
+            server.start(configs, secrets, partial(print, file=sys.stderr))
             server.wait_until_ready()
 
         try:
@@ -52,7 +53,7 @@ def dev(
             start()
             before_deploy(server.url, secrets)
             _record_deploy(server, secrets, commit)
-            _announce(site, options)
+            announce(site.name, _addresses(site, options.port))
             for _ in edits:
                 if _rebuild(project, Path(run) / "next"):
                     # Restarted, because wrangler's own reload can lose Durable Object alarms.
@@ -61,7 +62,7 @@ def dev(
                     (Path(run) / "next").rename(served)
                     start()
                     _record_deploy(server, secrets, commit)
-                    print("Rebuilt. Reload the page.", flush=True)
+                    print("Rebuilt. Reload the page.", file=sys.stderr)
         except KeyboardInterrupt:
             pass
         finally:
@@ -119,10 +120,7 @@ def _record_deploy(server: Server, secrets: dict[str, str], commit: str) -> None
         print(f"The deploy was not recorded (HTTP {reply.status_code}).", file=sys.stderr)
 
 
-def _announce(site: Site, options: Options) -> None:
-    home = f"http://localhost:{options.port}"
-    rows = [(f".{band}", f"http://{band}.localhost:{options.port}/") for band in site.bands]
-    rows += [("MCP", f"{home}/mcp"), ("JSON", f"{home}/api/stations")]
-    rows += [("secrets", os.path.relpath(options.state / "secrets.env"))]
-    lines = "\n".join(f"  {name:9}{address}" for name, address in rows)
-    print(f"\n{site.name} is on the air at {home}/\n\n{lines}\n\nCtrl-C stops it.", flush=True)
+def _addresses(site: Site, port: int) -> dict[str, str]:
+    home = f"http://localhost:{port}"
+    bands = {f".{band}": f"http://{band}.localhost:{port}/" for band in site.bands}
+    return {"url": f"{home}/", **bands, "MCP": f"{home}/mcp", "JSON": f"{home}/api/stations"}

@@ -34,7 +34,8 @@ def check_port(port: int) -> None:
         raise Failure(f"Port {port} cannot be used: {reason}. {fix}") from None
 
 
-def _relay(lines: Iterable[str], log: Callable[[str], object]) -> None:
+def relay(lines: Iterable[str], log: Callable[[str], object]) -> None:
+    """Passes on what is worth reading of wrangler's output."""
     for line in lines:
         if line.strip() and not line.startswith(_MODULE_TABLE):
             log(line.rstrip())
@@ -91,7 +92,7 @@ class Server:
             errors="replace",
             start_new_session=True,
         )
-        Thread(target=_relay, args=(self._process.stdout, log), daemon=True).start()
+        Thread(target=relay, args=(self._process.stdout, log), daemon=True).start()
 
     def wait_until_ready(self, path: str = "/llms.txt") -> None:
         deadline = time.monotonic() + _START_SECONDS

@@ -1,0 +1,182 @@
+"""An export file: writing one, checking one, and loading one into a new network.
+
+The file is JSON lines, so memory stays flat: a header, one line for each page as the network gave
+it, and a closing line with the SHA-256 of all the lines before it.
+"""
+
+import json
+import os
+import tempfile
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import asdict, dataclass
+from hashlib import sha256
+from pathlib import Path
+from typing import Any
+from urllib.parse import quote
+
+from datspace_cli.client import Client
+from datspace_cli.failure import Failure, Unreachable
+from datspace_cli.patience import patient_request
+from datspace_cli.terminal import progress
+from datspace_cli.trust import current_trust, opened, recall_all, served_key
+from datspace_contract.ledger import Event, timestamp
+from datspace_contract.proofs import Feed
+from datspace_contract.verifier import Broken, merkle
+from datspace_contract.verifier.audit import Trust
+from datspace_contract.verifier.chain import Chain
+
+FORMAT = {"format": "datspace-export", "version": 1}
+HAS_EVENTS = "This network already has events. An export is restored only into a new one."
+_LEDGER, _RULES = "events", "rules"
+
+Line = dict[str, Any]
+
+
+def newest_event(network: Client, before: int | None = None) -> Event | None:
+    reply = patient_request(network, "GET", "/ledger.json", params={"limit": 1, "before": before})
+    return next(iter(network.typed(Feed, reply).events), None)
+
+
+def save(network: Client, path: Path) -> None:
+    """Writes a file that only its owner can read. A failure leaves nothing at `path`."""
+    descriptor, name = tempfile.mkstemp(dir=path.parent, prefix=f".{path.name}.")
+    try:
+        with os.fdopen(descriptor, "wb") as file:
+            digest = sha256()
+            for line in _exported_lines(network):
+                encoded = json.dumps(line, separators=(",", ":")).encode() + b"\n"
+                digest.update(encoded)
+                file.write(encoded)
+            file.write(json.dumps({"sha256": digest.hexdigest()}).encode() + b"\n")
+            file.flush()
+            os.fsync(descriptor)
+        Path(name).replace(path)
+    finally:
+        Path(name).unlink(missing_ok=True)
+
+
+def _exported_lines(network: Client) -> Iterator[Line]:
+    parts = _listed(patient_request(network, "GET", "/admin/export"), "parts")
+    # Taken first, so that every event it signs is in the file.
+    trust = current_trust(network, None)
+    yield FORMAT | {"at": timestamp(), "api": network.api, **(asdict(trust) if trust else {})}
+    for part in parts:
+        # A busy Ledger would never give an empty page.
+        head = newest_event(network) if part == _LEDGER else None
+        after, count, path = None, 0, f"/admin/export/{quote(part, '')}"
+        with progress(f"Saving {part}") as advance:
+            while not (head and count >= head.seq):
+                page = patient_request(network, "GET", path, params={"after": after})
+                if not (rows := _listed(page, "rows")):
+                    break
+                if page.get("next") in (None, after):
+                    raise Unreachable(f"The pages of {part} do not advance.")
+                yield {"part": part, "rows": rows}
+                after, count = page["next"], count + len(rows)
+                advance(count, head.seq if head else None)
+
+
+def _listed(reply: dict[str, Any], name: str) -> list[Any]:
+    if not isinstance(found := reply.get(name), list):
+        raise Unreachable(f"The network's reply holds no list of {name}.")
+    return found
+
+
+@dataclass(frozen=True)
+class Export:
+    """A file that has been read to its end and found whole."""
+
+    path: Path
+    head: Chain
+    counts: dict[str, int]
+    # For each key with a kept checkpoint that these events do not reach or match, its size.
+    forks: dict[str, int]
+
+    @classmethod
+    def open(cls, path: Path) -> "Export":
+        try:
+            return cls._check(path)
+        except Broken as broken:
+            raise Failure(f"{path} cannot be restored: {broken}.") from None
+        except (ValueError, LookupError, TypeError, AttributeError, RecursionError):
+            raise Failure(f"{path} is damaged, or was not written by datspace export.") from None
+
+    @classmethod
+    def _check(cls, path: Path) -> "Export":
+        lines = _lines(path)
+        header = next(lines)
+        signed = opened(Trust(header["key"], header["checkpoint"])) if "key" in header else None
+        kept = [(trust.key, opened(trust)) for trust in recall_all()]
+        wanted = {point.size for _, point in kept} | {signed.size if signed else 0}
+        chains, counts, tree = (
+            {_LEDGER: Chain(), _RULES: Chain()},
+            Counter[str](),
+            merkle.Frontier(),
+        )
+        roots = {0: tree.root()}
+        with progress("Checking the export") as advance:
+            for page in lines:
+                part = page["part"]
+                counts[part] += len(page["rows"])
+                for row in page["rows"] if part in chains else ():
+                    entry = chains[part].follow(row)
+                    if part == _LEDGER:
+                        tree.append(entry)
+                        if tree.size in wanted:
+                            roots[tree.size] = tree.root()
+                advance(counts.total(), None)
+        if signed and roots.get(signed.size) != signed.root:
+            raise Broken("rewritten", "its events are not the ones that its checkpoint signs")
+        forks = {key: point.size for key, point in kept if roots.get(point.size) != point.root}
+        return cls(path, chains[_LEDGER], dict(counts), forks)
+
+    def refuse_fork(self, key: str | None) -> None:
+        """A network that signed these events with `key` must not contradict what `key` signed."""
+        if key in self.forks:
+            raise Failure(
+                f"{self.path} ({self.head.seq} events) is behind a checkpoint of {self.forks[key]} "
+                "events that was signed with the same key, so restoring it would sign a fork. "
+                "Use a newer export, or a new LEDGER_KEY."
+            )
+
+    def restore(self, network: Client) -> None:
+        """Pages that are already there are passed over, so this can be run again."""
+        state = patient_request(network, "GET", "/admin/restore")
+        if not state.get("open"):
+            raise Failure(HAS_EVENTS)
+        if homeless := [part for part in self.counts if part not in _listed(state, "parts")]:
+            fix = "Give it the bindings that the exported network had."
+            raise Failure(f"This network has no store for {', '.join(homeless)}. {fix}")
+        self.refuse_fork(served_key(network))
+        done, lines = 0, _lines(self.path)
+        next(lines)
+        with progress("Restoring") as advance:
+            for page in lines:
+                path = f"/admin/restore/{quote(page['part'], '')}"
+                patient_request(network, "POST", path, json={"rows": page["rows"]})
+                done += len(page["rows"])
+                advance(done, sum(self.counts.values()))
+        patient_request(network, "POST", "/admin/restore", json=asdict(self.head))
+
+    def __str__(self) -> str:
+        return ", ".join(f"{n} {part}" for part, n in self.counts.items()) or "an empty network"
+
+
+def _lines(path: Path) -> Iterator[Line]:
+    """The header, then the pages. Raises at the end unless the closing line vouches for them."""
+    digest = sha256()
+    with path.open("rb") as file:
+        for number, encoded in enumerate(file):
+            if number and not encoded.endswith(b"\n"):
+                break
+            line = json.loads(encoded)
+            if not number and {name: line[name] for name in FORMAT} != FORMAT:
+                raise Broken("malformed", "it is in a format that this datspace does not know")
+            if "sha256" in line:
+                if line["sha256"] != digest.hexdigest() or file.read().strip():
+                    raise Broken("edited", "it was changed after it was written")
+                return
+            digest.update(encoded)
+            yield line
+    raise Broken("truncated", "it is cut off before its closing line")

@@ -1,0 +1,22 @@
+"""Chooses the checks for a network and runs them."""
+
+from collections.abc import Iterator
+from pathlib import Path
+
+from datspace_cli.checks import Result
+from datspace_cli.checks.answers import cases_in, check_answers, general_cases
+from datspace_cli.checks.pages import check_pages
+from datspace_cli.client import Client
+from datspace_cli.project import Project
+from datspace_site.content import CASES_FILE
+
+
+def run_checks(
+    network: Client, project: Project | None, *, cases: Path | None = None, pages: bool = False
+) -> Iterator[Result]:
+    """The cases in the file given, else the project's, else those that fit any network."""
+    if cases is None and project and (project.root / CASES_FILE).exists():
+        cases = project.root / CASES_FILE
+    yield from check_answers(network, cases_in(cases) if cases else general_cases(network))
+    if pages:
+        yield from check_pages(network, project)

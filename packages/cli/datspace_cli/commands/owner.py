@@ -1,0 +1,133 @@
+"""The owner's commands for messages and backups."""
+
+from dataclasses import asdict
+from pathlib import Path
+from textwrap import indent
+from typing import Annotated, Any
+from urllib.parse import quote
+
+import typer
+from pydantic import BaseModel
+
+from datspace_cli.client import Client
+from datspace_cli.failure import Failure, Misuse
+from datspace_cli.options import Json, OwnApi, connect_as_owner
+from datspace_cli.patience import patient_request
+from datspace_cli.terminal import note, one_line, safe, say, say_json
+from datspace_contract.admin import StoredMessage
+from datspace_contract.ledger import timestamp
+
+
+class _Delivery(BaseModel):
+    status: str
+    attempts: int = 0
+    error: str | None = None
+    nextAt: str | None = None
+
+    def __str__(self) -> str:
+        tries = f"{self.attempts} attempt{'s' * (self.attempts != 1)}" if self.attempts else None
+        details = [tries, self.error, self.nextAt and f"next at {self.nextAt}"]
+        return ", ".join(filter(None, [self.status, *details]))
+
+
+class _Message(StoredMessage):
+    delivery: _Delivery | None = None
+
+
+class _Page(BaseModel):
+    messages: list[_Message]
+    nextBefore: str | None = None
+
+
+def inbox(
+    limit: Annotated[int, typer.Option(min=1, max=100, help="Messages to a page.")] = 20,
+    before: Annotated[
+        str | None, typer.Option(metavar="CURSOR", help="Go on from an earlier page.")
+    ] = None,
+    everything: Annotated[bool, typer.Option("--all", help="Read every page.")] = False,
+    delete: Annotated[
+        list[str] | None, typer.Option(metavar="ID", help="Erase a message for good. Repeatable.")
+    ] = None,
+    api: OwnApi = None,
+    as_json: Json = False,
+) -> None:
+    """Read messages, newest first, with the state of each one's mail; or delete some.
+
+    Reading takes OWNER_TOKEN or DEPLOY_TOKEN from the environment. Deleting takes OWNER_TOKEN.
+    """
+    with connect_as_owner(api, or_deployer=not delete) as network:
+        if delete:
+            return _delete(network, delete, as_json)
+        reply = _read(network, 100 if everything else limit, before, everything)
+    if as_json:
+        return say_json(reply)
+    page = network.typed(_Page, reply)
+    for message in page.messages:
+        _show(message)
+    if not page.messages:
+        say("No messages.")
+    if page.nextBefore:
+        note(f"For older messages, add --before {one_line(page.nextBefore)}")
+    return None
+
+
+def _read(network: Client, limit: int, before: str | None, everything: bool) -> dict[str, Any]:
+    messages = []
+    while True:
+        query = {"limit": limit, "before": before}
+        reply = patient_request(network, "GET", "/admin/messages", params=query)
+        following = network.typed(_Page, reply).nextBefore
+        messages += reply["messages"]
+        if not everything or following in (None, before):
+            return reply | {"messages": messages}
+        before = following
+
+
+def _show(message: _Message) -> None:
+    say(one_line(f"{message.name or ''} <{message.reply_to}>".strip()), bold=True)
+    say(one_line(f"{message.at}  {message.id}  via {message.surface}"))
+    if message.delivery:
+        say(one_line(f"mail: {message.delivery}"))
+    # Marked on every line, so that a sender cannot forge another message's heading.
+    say(indent(safe(message.body), "  | ", lambda line: True) + "\n")
+
+
+def _delete(network: Client, ids: list[str], as_json: bool) -> None:
+    for id in ids:
+        patient_request(network, "DELETE", f"/admin/messages/{quote(safe(id), '')}")
+        if not as_json:
+            say(f"Deleted {id}")
+    if as_json:
+        say_json({"deleted": ids})
+
+
+def export(
+    file: Annotated[
+        Path | None,
+        typer.Argument(dir_okay=False, show_default="datspace-export-<time>.jsonl"),
+    ] = None,
+    force: Annotated[bool, typer.Option("--force", help="Replace the file.")] = False,
+    api: OwnApi = None,
+    as_json: Json = False,
+) -> None:
+    """Save the Ledger, the Inbox and all other stored data to a file. Takes OWNER_TOKEN.
+
+    The file holds private messages. Load it into a new network with --restore on dev or deploy.
+    """
+    from datspace_cli.backup import Export, save
+
+    file = file or Path(f"datspace-export-{timestamp()[:19].replace(':', '')}.jsonl")
+    if file.exists() and not (force and file.is_file()):
+        raise Misuse(f"{file} exists. Name another file, or add --force.")
+    if not file.parent.is_dir():
+        raise Misuse(f"There is no folder {file.parent}.")
+    with connect_as_owner(api) as network:
+        save(network, file)
+    try:
+        saved = Export.open(file)
+    except Failure as failure:
+        raise Failure(f"The data was saved, but {failure}") from None
+    if as_json:
+        say_json({"file": str(file), "head": asdict(saved.head), "counts": saved.counts})
+    else:
+        say(f"Saved {saved} to {file}\nThe head is event {saved.head.seq}, {saved.head.hash}")

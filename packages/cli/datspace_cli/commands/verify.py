@@ -1,0 +1,115 @@
+"""`datspace verify`: audits a whole ledger, or checks one saved proof offline."""
+
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+from datspace_cli.failure import Failure, Misuse
+from datspace_cli.options import Api, Json, connect
+from datspace_cli.terminal import one_line, progress, say, say_json
+from datspace_contract.verifier import Broken, Unreadable
+from datspace_contract.verifier.note import Proof, VerifierKey
+
+_LARGEST_PROOF = 1 << 20
+_ON_PURPOSE = "If the network was reset or re-keyed on purpose, run again with --trust-anew."
+
+
+def verify(
+    file: Annotated[
+        Path | None,
+        typer.Argument(
+            exists=True,
+            dir_okay=False,
+            help="A proof saved from /ledger/proof/SEQ, to check offline.",
+            show_default=False,
+        ),
+    ] = None,
+    key: Annotated[
+        str | None,
+        typer.Option(help="The verifier key to demand, as /ledger/key gives it, or a file of it."),
+    ] = None,
+    trust_anew: Annotated[
+        bool, typer.Option("--trust-anew", help="Replace the key and checkpoint kept from before.")
+    ] = False,
+    api: Api = None,
+    as_json: Json = False,
+) -> None:
+    """Check every event, the signed checkpoint, and that nothing you saw before has changed.
+
+    It adds no events. The key and checkpoint are remembered for each address.
+    """
+    key = _read_key(key) if key else None
+    try:
+        fields, lines = _check_proof(file, key) if file else _audit(api, key, trust_anew)
+    except Unreadable as error:
+        raise Failure(f"Nothing is proved either way: {error}.") from None
+    except Broken as broken:
+        if as_json:
+            where = {"seq": broken.seq} if broken.seq else {}
+            say_json({"ok": False, "kind": broken.kind, "message": str(broken), **where})
+        verdict = f"The {'proof' if file else 'ledger'} does not hold ({broken.kind}): {broken}."
+        raise Failure("\n".join([verdict, *getattr(broken, "__notes__", [])])) from None
+    if as_json:
+        say_json({"ok": True, **fields})
+    else:
+        say("\n".join(lines))
+
+
+def _read_key(given: str) -> str:
+    is_file = "\0" not in given and len(given) < 255 and Path(given).is_file()
+    try:
+        return str(VerifierKey.parse(Path(given).read_text("utf-8-sig") if is_file else given))
+    except (Broken, UnicodeError):
+        raise Misuse("--key must be a verifier key, name+id+base64, or a file of one.") from None
+
+
+def _audit(api: str | None, key: str | None, anew: bool) -> tuple[dict[str, Any], list[str]]:
+    from datspace_cli import trust
+
+    with connect(api) as network, progress("Checking events") as advance:
+        kept = None if anew else trust.recall(network.api)
+        try:
+            report = trust.audit_ledger(network, kept, advance)
+        except Broken as broken:
+            if kept and broken.seq is None:
+                broken.add_note(_ON_PURPOSE)
+            raise
+    if key and key != (report.trust and report.trust.key):
+        raise Broken("key changed", "the ledger is not signed by the key given")
+    trust.remember(network.api, report.trust)
+    fields: dict[str, Any] = {"events": report.events, "head": report.head, "types": report.types}
+    lines = [f"The chain holds: {report.events} events, ending in {report.head}"]
+    if not report.trust:
+        return fields, [*lines, "It is not signed, so a cut-off end or a rewrite would not show."]
+    fields |= {"signed": report.signed, "key": report.trust.key}
+    fields |= {"checkpoint": report.trust.checkpoint}
+    lines += [f"{report.signed} events are signed by {report.trust.key}"]
+    if not kept:
+        return fields, [*lines, "There is no earlier checkpoint. This one is kept for next time."]
+    size = trust.opened(kept).size
+    return fields | {"extends": size}, [*lines, f"They extend the {size} events seen before."]
+
+
+def _check_proof(file: Path, key: str | None) -> tuple[dict[str, Any], list[str]]:
+    from datspace_cli import trust
+
+    with file.open(encoding="utf-8-sig", errors="replace") as text:
+        proof = Proof.parse(text.read(_LARGEST_PROOF))
+    keys = [key] if key else list(dict.fromkeys(kept.key for kept in trust.recall_all()))
+    faults = []
+    for candidate in keys:
+        try:
+            signed = trust.check_proof(proof, candidate)
+        except Broken as broken:
+            faults.append(broken)
+            continue
+        seq, entry = proof.index + 1, proof.entry.decode(errors="replace")
+        fields = {"seq": seq, "entry": entry, "signed": signed.size, "key": candidate}
+        return fields, [
+            f"Event {seq} is among {signed.size} signed by {candidate}",
+            one_line(entry),
+        ]
+    unknown = Broken("signature", "no key that this machine remembers has signed it")
+    unknown.add_note("Give the key with --key, or first run datspace verify on its network.")
+    raise next((fault for fault in faults if key or fault.kind != "signature"), unknown)

@@ -1,0 +1,1 @@
+"""`datspace deploy`: what must hold first, what is asked of Cloudflare, and the order of steps."""

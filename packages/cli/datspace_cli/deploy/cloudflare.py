@@ -1,0 +1,110 @@
+"""All that a deploy asks of Cloudflare, through pywrangler."""
+
+import json
+import os
+import re
+import shlex
+import subprocess
+import tempfile
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from importlib.metadata import version
+from pathlib import Path
+
+from datspace_cli.failure import Failure
+from datspace_cli.local.configs import SECRETS
+from datspace_cli.local.server import relay
+from datspace_cli.local.toolchain import Toolchain
+from datspace_cli.project import Project, Worker, ignored_folder
+from datspace_cli.terminal import note
+
+_WORKERS_DEV = re.compile(r"https://[a-z0-9.-]+\.workers\.dev")
+
+
+class Cloudflare:
+    def __init__(self, project: Project, *, routes: bool = True, dry_run: bool = False) -> None:
+        self._project, self._routes, self._dry_run = project, routes, dry_run
+        self._tools = Toolchain(project)
+
+    def secret_names(self) -> set[str] | None:
+        """The secrets that the ai Worker holds, or None if the account has no such Worker."""
+        command = [*self._tools.wrangler(), "secret", "list", "--format=json"]
+        command += [f"--config={self._project.folder('ai') / 'wrangler.toml'}"]
+        try:
+            listing = self._tools.run(command)
+        except Failure as failure:
+            if f'Worker "{self._name("ai")}" not found' in str(failure):
+                return None
+            raise
+        return set(re.findall(r'"name": "(\w+)"', listing))
+
+    def upload(
+        self, worker: Worker, vars: Mapping[str, str], secrets: Mapping[str, str]
+    ) -> str | None:
+        """Gives the Worker's workers.dev address, if it has one.
+
+        wrangler creates a D1 database or R2 bucket that the config names and the account lacks,
+        and leaves in place the secrets that are not given.
+        """
+        self._vendor(worker)
+        with tempfile.TemporaryDirectory() as scratch, self._config(worker) as config:
+            secrets_file, report = Path(scratch, "secrets.json"), Path(scratch, "report.jsonl")
+            command = ["pywrangler", "deploy", f"--config={config}"]
+            command += [f"--var={name}:{value}" for name, value in vars.items()]
+            command += ["--dry-run"] if self._dry_run else []
+            # An object that kept its old settings would not hold its appends.
+            command += ["--durable-objects-code-update-mode=immediate"] * ("RESTORE" in vars)
+            if secrets:
+                secrets_file.write_text(json.dumps(secrets))
+                command += [f"--secrets-file={secrets_file}"]
+            self._run(command, worker, {"WRANGLER_OUTPUT_FILE_PATH": str(report)})
+            found = _WORKERS_DEV.search(report.read_text("utf-8") if report.exists() else "")
+        return found[0] if found else None
+
+    def roll_back_command(self, worker: Worker) -> str:
+        """With this project's own wrangler, and its own Node if it needed one."""
+        node = self._project.private / "node" / "bin"
+        path = f'PATH={shlex.quote(os.path.relpath(node))}:"$PATH" ' if node.is_dir() else ""
+        return f"{path}npx wrangler rollback --name {self._name(worker)}"
+
+    def _name(self, worker: Worker) -> str:
+        return str(self._project.config(worker)["name"])
+
+    def _vendor(self, worker: Worker) -> None:
+        """Uploads the wheels that `datspace dev` ran. These stamps keep pywrangler from resolving
+        them again, for which it would download an interpreter."""
+        self._tools.node_modules()
+        self._tools.python_modules()
+        folder = self._project.folder(worker)
+        for stamped in (folder / "python_modules", ignored_folder(folder / ".venv-workers")):
+            (stamped / ".synced").write_text(version("workers-py"))
+
+    @contextmanager
+    def _config(self, worker: Worker) -> Iterator[Path]:
+        folder = self._project.folder(worker)
+        if self._routes:
+            yield folder / "wrangler.toml"
+            return
+        config = self._project.config(worker)
+        kept = {key: value for key, value in config.items() if key not in ("route", "routes")}
+        # Beside the committed one, as wrangler finds python_modules/ and each path from there.
+        with tempfile.NamedTemporaryFile("w", dir=folder, prefix=".", suffix=".json") as file:
+            json.dump(kept | {"workers_dev": True}, file)
+            file.flush()
+            yield Path(file.name)
+
+    def _run(self, command: list[str], worker: Worker, settings: dict[str, str]) -> None:
+        inherited = {k: v for k, v in self._tools.environment.items() if k not in SECRETS}
+        with subprocess.Popen(
+            command,
+            cwd=self._project.folder(worker),
+            env=inherited | settings | {"NO_COLOR": "1", "FORCE_COLOR": "0"},
+            stdin=subprocess.DEVNULL,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.STDOUT,
+            encoding="utf-8",
+            errors="replace",
+        ) as process:
+            relay(process.stdout or (), lambda line: note(f"    {line}"))
+        if process.returncode:
+            raise Failure(f"pywrangler deploy ended with status {process.returncode}; see above.")

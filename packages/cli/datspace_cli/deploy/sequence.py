@@ -1,0 +1,245 @@
+"""The steps of a deploy, in order. Each is safe to repeat, so a failed deploy is run again."""
+
+import os
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import asdict, dataclass
+from hashlib import sha256
+from pathlib import Path
+from typing import Any
+
+from datspace_cli.backup import HAS_EVENTS, Export, newest_event
+from datspace_cli.checks import Result, failures
+from datspace_cli.checks.pages import missing_for_pages
+from datspace_cli.checks.suite import run_checks
+from datspace_cli.connection import address
+from datspace_cli.deploy import preflight
+from datspace_cli.deploy.cloudflare import Cloudflare
+from datspace_cli.deploy.continuity import ON_PURPOSE, Continuity
+from datspace_cli.failure import ApiError, Failure, Unreachable
+from datspace_cli.local.build import build
+from datspace_cli.local.configs import SECRETS
+from datspace_cli.options import connect
+from datspace_cli.patience import patient_request
+from datspace_cli.project import Project, Worker
+from datspace_cli.terminal import note
+from datspace_cli.trust import key_of, recall
+from datspace_contract.ledger import Event
+
+_LONGEST_PAUSE = 10
+
+
+@dataclass(frozen=True)
+class Plan:
+    api: str | None = None
+    commit: str | None = None
+    dry_run: bool = False
+    workers_dev: bool = False
+    restore: Path | None = None
+    pages: bool = False
+    trust_anew: bool = False
+    wait: float = 600
+
+
+class Deployment:
+    def __init__(self, project: Project, plan: Plan, cloudflare: Cloudflare) -> None:
+        self._project, self._plan, self._cloudflare = project, plan, cloudflare
+        self._secrets = {name: text for name in SECRETS if (text := os.getenv(name, "").strip())}
+        self._held: set[str] | None = None
+        self._export: Export | None = None
+        self._uploaded: list[Worker] = []
+
+    def run(self) -> dict[str, Any]:
+        plan = self._plan
+        with self._step("settings"):
+            api = self._check_settings()
+        with self._step("build"):
+            build(self._project, self._project.root / "build")
+            commit = plan.commit or self._name_the_build()
+        vars = {"COMMIT": commit} | ({"RESTORE": "1"} if self._export else {})
+        if plan.dry_run:
+            self._upload("web", {}, {})
+            self._upload("ai", vars, {})
+            return {"commit": commit, "dryRun": True}
+        ledger = self._look_before(api) if api else None
+        web_address = self._upload("web", {}, {})
+        # With no domain, the first upload is what tells the account's workers.dev name.
+        ledger = ledger or self._look_before(self._beside(web_address))
+        self._upload("ai", vars, self._secrets_to_upload())
+        with connect(ledger.network.api, self._token) as admin:
+            with self._step("wait for the new code"):
+                self._wait(lambda: _lag(admin.request("GET", "/admin/version"), commit))
+            if self._export:
+                with self._step("restore"):
+                    self._wait(lambda: self._hold_is_open(admin.request("GET", "/admin/restore")))
+                    self._export.restore(admin)
+                    note(f"  Restored {self._export}.")
+            with self._step("compare the ledger"):
+                ledger.compare()
+            with self._step("record the deploy"):
+                reply = patient_request(admin, "POST", "/admin/deploy", json={"commit": commit})
+                event = admin.typed(Event, reply.get("event"))
+                published = reply.get("published", [])
+                note(f"  Event {event.seq}; {len(published)} works published.")
+        with self._step("keep the checkpoint"):
+            ledger.keep()
+        with self._step("check"):
+            results = self._check(ledger)
+        return {
+            "api": ledger.network.api,
+            "commit": commit,
+            "event": event.model_dump(),
+            "published": published,
+            **(asdict(ledger.trust) if ledger.trust else {}),
+            "checks": [result.plain() for result in results],
+        }
+
+    @contextmanager
+    def _step(self, name: str) -> Iterator[None]:
+        note(f"> {name}")
+        try:
+            yield
+        except (Failure, OSError, KeyboardInterrupt) as failure:
+            reason = str(failure) or "Interrupted."
+            lines = [f'The deploy failed at the step "{name}".', reason]
+            if self._uploaded:
+                lines += ["Run it again, or put the earlier code back (stored data is untouched):"]
+                commands = map(self._cloudflare.roll_back_command, reversed(self._uploaded))
+                lines += [f"  {command}" for command in commands]
+            else:
+                lines += ["Nothing was uploaded, so there is nothing to roll back."]
+            raise Failure("\n".join(lines)) from None
+
+    def _check_settings(self) -> str | None:
+        """Gives the network's address, unless only an upload can tell it."""
+        plan, site = self._plan, self._project.site()
+        problems = preflight.config_problems(self._project, workers_dev=plan.workers_dev)
+        problems += missing_for_pages() if plan.pages else []
+        if not plan.dry_run:
+            missing = preflight.missing_account(os.environ)
+            self._held = None if missing else self._cloudflare.secret_names()
+            held, restoring = self._held or set(), plan.restore is not None
+            problems += missing + preflight.secret_problems(
+                self._secrets, held, restoring=restoring
+            )
+        if problems:
+            raise Failure("\n".join(f"  {problem}" for problem in problems))
+        if plan.restore:
+            self._export = Export.open(plan.restore)
+            self._export.refuse_fork(self._new_key)
+        if plan.dry_run:
+            return None
+        for line in preflight.unset_extras({*self._secrets, *(self._held or ())}):
+            note(f"  {line}")
+        domain = None if plan.workers_dev else site.agents_domain
+        api = plan.api or (domain and f"https://{domain}")
+        if api:
+            connect(api, self._token).close()
+        return api and address(api)
+
+    @property
+    def _token(self) -> str:
+        """The least that will do."""
+        needs_owner = self._plan.restore or "DEPLOY_TOKEN" not in self._secrets
+        return self._secrets["OWNER_TOKEN" if needs_owner else "DEPLOY_TOKEN"]
+
+    @property
+    def _new_key(self) -> str | None:
+        seed = self._secrets.get("LEDGER_KEY")
+        origin = self._project.config("ai").get("vars", {}).get("LEDGER_ORIGIN")
+        return seed and key_of(seed, origin or self._project.site().ledger_origin)
+
+    def _secrets_to_upload(self) -> dict[str, str]:
+        """A token that the Worker holds is never replaced: a mistyped one would lock others out."""
+        kept = {"DEPLOY_TOKEN", "OWNER_TOKEN"} & (self._held or set())
+        return {name: text for name, text in self._secrets.items() if name not in kept}
+
+    def _name_the_build(self) -> str:
+        if (commit := self._project.commit()) and not self._project.has_changes():
+            return commit
+        # Under the last commit's name, the wait could not tell this code from the old.
+        digest, root = sha256(), self._project.root
+        configs = [self._project.folder(worker) / "wrangler.toml" for worker in ("ai", "web")]
+        for path in filter(Path.is_file, sorted([*(root / "build").rglob("*"), *configs])):
+            digest.update(os.fsencode(path.relative_to(root)) + sha256(path.read_bytes()).digest())
+        note("  These files are not a git commit, so the deploy is named by a hash of its build.")
+        return digest.hexdigest()[:40]
+
+    def _upload(self, worker: Worker, vars: dict[str, str], secrets: dict[str, str]) -> str | None:
+        with self._step(f"{'rehearse' if self._plan.dry_run else 'upload'} {worker}"):
+            # Counted first: wrangler can fail at the domains with the new code already live.
+            self._uploaded += [] if self._plan.dry_run else [worker]
+            return self._cloudflare.upload(worker, vars, secrets)
+
+    def _beside(self, web_address: str | None) -> str:
+        with self._step("find the address"):
+            if not web_address:
+                raise Failure("wrangler named no workers.dev address. Give one with --api.")
+            return f"https://{self._project.config('ai')['name']}.{web_address.partition('.')[2]}"
+
+    def _look_before(self, api: str) -> Continuity:
+        with self._step("look at the running network"):
+            ledger = Continuity(connect(api), None if self._plan.trust_anew else recall(api))
+            if self._held is not None:
+                try:
+                    self._inspect(ledger)
+                except (ApiError, Unreachable) as failure:
+                    # A deploy is how a broken network gets mended, and how a new domain starts.
+                    note(f"  It cannot be read, so it is checked after the upload only. {failure}")
+            elif ledger.trust and not self._export:
+                fix = f"Bring its data with --restore FILE. {ON_PURPOSE}"
+                raise Failure(f"A new ledger would replace the one seen at {api}. {fix}")
+            else:
+                note("  The account has no such Worker yet: this is a first deploy.")
+            if ledger.trust and self._new_key not in (None, ledger.trust.key):
+                why = "LEDGER_KEY or the domain has changed, so every reader would see a new key."
+                raise Failure(f"{why} {ON_PURPOSE}")
+            return ledger
+
+    def _inspect(self, ledger: Continuity) -> None:
+        is_restoring = False
+        if self._token not in self._secrets_to_upload().values():
+            with connect(ledger.network.api, self._token) as admin:
+                reply = admin.send("GET", "/admin/restore" if self._export else "/admin/version")
+                if reply.status_code == 401:
+                    fix = "To change one, use wrangler secret put."
+                    raise Failure(f"The token given is not the one that the Worker holds. {fix}")
+                is_restoring = reply.is_success and bool(admin.read(reply).get("open"))
+        if self._export:
+            if not is_restoring and newest_event(ledger.network):
+                raise Failure(HAS_EVENTS)
+        elif not self._plan.trust_anew:
+            ledger.look()
+
+    def _hold_is_open(self, state: dict[str, Any]) -> str | None:
+        return None if state.get("open") else f"the Ledger is not open for a restore. {HAS_EVENTS}"
+
+    def _wait(self, obstacle: Callable[[], str | None]) -> None:
+        """Rides out errors and old code until `obstacle` names nothing."""
+        deadline, pause, last = time.monotonic() + self._plan.wait, 0.25, None
+        while True:
+            try:
+                state = obstacle()
+            except (ApiError, Unreachable) as failure:
+                state = str(failure)
+            if state is None:
+                return
+            if (left := deadline - time.monotonic()) <= 0:
+                raise Failure(f"Gave up after {self._plan.wait:g} s, recording nothing: {state}")
+            if state != last:
+                note(f"  Waiting: {state}")
+            time.sleep(min(pause, left))
+            pause, last = min(pause * 2, _LONGEST_PAUSE), state
+
+    def _check(self, ledger: Continuity) -> list[Result]:
+        results = list(run_checks(ledger.network, self._project, pages=self._plan.pages))
+        if failures(results):
+            raise Failure("\n".join(str(result) for result in results if result.fault))
+        note(f"  All {len(results)} checks passed.")
+        return results
+
+
+def _lag(versions: dict[str, Any], commit: str) -> str | None:
+    behind = [part for part in ("worker", "ledger") if versions.get(part) != commit]
+    return ", ".join(f"the {part} runs {versions.get(part)}" for part in behind) or None

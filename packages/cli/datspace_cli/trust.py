@@ -1,0 +1,123 @@
+"""Runs the contract's verifier against a network, and remembers what it saw for the next time."""
+
+import json
+import os
+import tempfile
+from collections.abc import Awaitable
+from dataclasses import asdict
+from hashlib import sha256
+from pathlib import Path
+from typing import TypeVar
+
+from cryptography.exceptions import InvalidSignature
+from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey, Ed25519PublicKey
+from platformdirs import user_state_path
+
+from datspace_cli.connection import Connection
+from datspace_cli.failure import Failure
+from datspace_cli.patience import patiently
+from datspace_contract.verifier import audit
+from datspace_contract.verifier.audit import Progress, Report, Trust
+from datspace_contract.verifier.note import Checkpoint, Proof, VerifierKey
+
+T = TypeVar("T")
+
+
+def memory_folder() -> Path:
+    return Path(os.environ.get("DATSPACE_TRUST_DIR") or user_state_path("datspace") / "ledgers")
+
+
+def recall(api: str) -> Trust | None:
+    path = _file(api)
+    if not path.exists():
+        return None
+    if trust := _read(path):
+        return trust
+    raise Failure(f"The checkpoint kept in {path} is damaged. Replace it with --trust-anew.")
+
+
+def recall_all() -> list[Trust]:
+    return [trust for path in sorted(memory_folder().glob("*.json")) if (trust := _read(path))]
+
+
+def remember(api: str, trust: Trust | None) -> None:
+    path = _file(api)
+    if trust is None:
+        path.unlink(missing_ok=True)
+        return
+    path.parent.mkdir(parents=True, exist_ok=True)
+    with tempfile.NamedTemporaryFile("w", dir=path.parent, suffix=".part", delete=False) as file:
+        json.dump({"api": api, **asdict(trust)}, file, indent=2)
+    Path(file.name).replace(path)
+
+
+def current_trust(network: Connection, kept: Trust | None) -> Trust | None:
+    """The key and checkpoint being served. Raises Broken unless they extend `kept`."""
+    return _run(audit.current_trust(_fetcher(network), _check_signature, kept))
+
+
+def audit_ledger(network: Connection, kept: Trust | None, progress: Progress) -> Report:
+    return _run(audit.audit(_fetcher(network), _check_signature, kept, progress))
+
+
+def opened(trust: Trust) -> Checkpoint:
+    return _run(trust.open(_check_signature))
+
+
+def check_proof(proof: Proof, key: str) -> Checkpoint:
+    return _run(proof.check(VerifierKey.parse(key), _check_signature))
+
+
+def served_key(network: Connection) -> str | None:
+    return (_run(_fetcher(network)("/ledger/key")) or "").strip() or None
+
+
+def key_of(seed: str, origin: str) -> str:
+    """The verifier key that a Worker with this LEDGER_KEY signs under."""
+    try:
+        private = Ed25519PrivateKey.from_private_bytes(bytes.fromhex(seed.strip()))
+    except ValueError:
+        raise Failure("LEDGER_KEY must be 64 hex digits: openssl rand -hex 32") from None
+    return str(VerifierKey(origin, private.public_key().public_bytes_raw()))
+
+
+def _file(api: str) -> Path:
+    return memory_folder() / f"{sha256(api.encode()).hexdigest()[:32]}.json"
+
+
+def _read(path: Path) -> Trust | None:
+    try:
+        kept = json.loads(path.read_bytes())
+        return Trust(str(kept["key"]), str(kept["checkpoint"]))
+    except (ValueError, LookupError, TypeError):
+        return None
+
+
+def _fetcher(network: Connection) -> audit.Fetch:
+    async def fetch(path: str) -> str | None:
+        reply = patiently(network, "GET", path)
+        if reply.status_code == 404:
+            return None
+        if not reply.is_success:
+            network.read(reply)
+        return reply.content.decode(errors="replace")
+
+    return fetch
+
+
+async def _check_signature(public_key: bytes, signature: bytes, message: bytes) -> bool:
+    try:
+        Ed25519PublicKey.from_public_bytes(public_key).verify(signature, message)
+    except InvalidSignature:
+        return False
+    return True
+
+
+def _run(work: Awaitable[T]) -> T:
+    """The verifier is async for the browser's sake. Here nothing suspends, so it needs no loop."""
+    try:
+        next(work.__await__())
+    except StopIteration as done:
+        result: T = done.value
+        return result
+    raise RuntimeError("the verifier waited for an event loop")
