@@ -8,6 +8,7 @@ Lighthouse runs if it is on PATH (`npm install -g lighthouse`, with Node 22.19 o
 import gzip
 import json
 import os
+import re
 import shutil
 import statistics
 import subprocess
@@ -30,6 +31,8 @@ PATHS = ["/", "/index/", "/s/aux", "/s/datspace", "/about", "/actors", "/ai", "/
 CATEGORIES = ["performance", "accessibility", "best-practices", "seo"]
 DRAG_STEPS = 300
 BUILDS = 5
+LIGHTHOUSE_RUNS = 3
+LIGHTHOUSE_PATHS = ["/", "/index/", "/s/datspace", "/ai", "/dev", "/music"]
 
 
 def table(heads, rows):
@@ -108,14 +111,20 @@ def command_time():
 
 
 def lighthouse(url, chromium):
-    flags = ["--headless", *(flag for flag in FLAGS if " " not in flag)]
+    """The median of each score, with Lighthouse's default phone and throttling."""
+    flags = ["--headless", *(re.sub("=(.*)", r'="\1"', flag) for flag in FLAGS)]
     flags += ["--no-sandbox"] * (hasattr(os, "geteuid") and os.geteuid() == 0)
     command = ["lighthouse", url, "--output=json", "--quiet", "--no-enable-error-reporting"]
     command += [f"--only-categories={','.join(CATEGORIES)}", f"--chrome-flags={' '.join(flags)}"]
-    environment = os.environ | {"CHROME_PATH": chromium}
-    done = subprocess.run(command, env=environment, check=True, capture_output=True)
-    scores = json.loads(done.stdout)["categories"]
-    return [round(100 * scores[name]["score"]) for name in CATEGORIES]
+    environment, runs = os.environ | {"CHROME_PATH": chromium}, []
+    # Now and then it fails to record a trace, and asks to be run again.
+    for _ in range(3 * LIGHTHOUSE_RUNS):
+        done = subprocess.run(command, env=environment, capture_output=True, text=True)
+        if done.returncode == 0:
+            runs.append(json.loads(done.stdout)["categories"])
+        if len(runs) == LIGHTHOUSE_RUNS:
+            return [round(100 * statistics.median(r[c]["score"] for r in runs)) for c in CATEGORIES]
+    sys.exit(f"Lighthouse keeps failing on {url}: {done.stderr}")
 
 
 def main():
@@ -131,7 +140,9 @@ def main():
                 heads = ["Script, ms a frame", "Style and layout, ms a frame"]
                 table(heads, [frame_cost(visit, network)])
             if shutil.which("lighthouse"):
-                scores = [(f"`{p}`", *lighthouse(network.url + p, chromium)) for p in PATHS]
+                scores = [
+                    (f"`{p}`", *lighthouse(network.url + p, chromium)) for p in LIGHTHOUSE_PATHS
+                ]
                 table(["Page", *CATEGORIES], scores)
             else:
                 print("Lighthouse is not on PATH, so its scores are left out.\n")

@@ -212,4 +212,4 @@ def test_the_button_answers_twelve_of_twelve_and_can_fail(visit, network):
 def test_a_link_to_a_tool_unfolds_it(visit, network):
     page = visit(network.band("ai"))
     page.get_by_role("link", name="get_work").click()
-    expect(page.locator("details[open]")).to_contain_text(f"{network.band('dev')}/api/work/")
+    expect(page.locator("details[open]")).to_contain_text(f"{network.url}/api/work/")

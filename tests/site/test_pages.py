@@ -110,7 +110,7 @@ def test_a_copied_line_names_this_host(visit, network):
     page = visit(network.band("ai"), permissions=["clipboard-read", "clipboard-write"])
     page.locator("details[open] button").click()
     copied = until(page, "navigator.clipboard.readText()")
-    assert copied == f"claude mcp add --transport http datspace {network.band('ai')}/mcp"
+    assert copied == f"claude mcp add --transport http datspace {network.url}/mcp"
 
 
 def test_the_feed_shows_a_call_and_makes_none(visit, network):

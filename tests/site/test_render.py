@@ -157,7 +157,7 @@ def test_the_same_content_builds_the_same_bytes(build):
 
 def test_a_changed_module_renames_the_modules_that_lead_to_it(tmp_path):
     (tmp_path / "page.js").write_text('import { a } from "./leaf.js";')
-    (tmp_path / "other.js").write_text("export {};")
+    (tmp_path / "other.js").write_text("// Why.\n  /* a */ f('//'); /* b */\n/** c */\n")
 
     def urls(leaf):
         (tmp_path / "leaf.js").write_text(leaf)
@@ -167,3 +167,4 @@ def test_a_changed_module_renames_the_modules_that_lead_to_it(tmp_path):
     before, after = urls("export const a = 1;"), urls("export const a = 2;")
     assert [old == new for old, new in zip(before, after, strict=True)] == [False, False, True]
     assert after[1] in (tmp_path / "out" / after[0][1:]).read_text()
+    assert (tmp_path / "out" / after[2][1:]).read_text() == "\n/* a */ f('//'); /* b */\n\n"

@@ -1,3 +1,4 @@
+import re
 from datetime import UTC, datetime
 
 import pytest
@@ -210,3 +211,14 @@ def test_the_dial_works_whatever_the_tape_holds(visit, network, script, count):
     page = visit(f"{network.url}/#88.7", script=script)
     reads(page, "88.7 MHz, datspace")
     expect(page.locator("#tape-count")).to_have_text(count)
+
+
+def test_a_dial_with_no_live_station_is_all_static(visit, network):
+    html = re.sub(r'"stations":\[.*?\}\]', '"stations":[]', network.http.get("/").text)
+    page = visit()
+    page.route(f"{network.url}/", lambda route: route.fulfill(body=html, content_type="text/html"))
+    page.goto(f"{network.url}/#88.7")
+    page.get_by_label("Seek up").click()
+    page.get_by_role("button", name="Sound").click()
+    reads(page, "88.7 MHz, between stations")
+    expect(page.locator("#sigma")).to_have_text("1.00")

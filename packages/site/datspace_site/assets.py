@@ -3,6 +3,8 @@
 Files in `static/` refer to each other by relative path: `import "./clock.js"`,
 `new URL("./worker.js", import.meta.url)`, `url("./noise.png")`. Publishing one publishes all that
 it refers to and rewrites those paths, so a change to a module renames everything that leads to it.
+Indentation and lines that hold only a comment are emptied, inside template literals too; line
+numbers stay those of the source.
 """
 
 import os
@@ -16,6 +18,7 @@ from pathlib import Path
 STATIC = Path(__file__).parent / "static"
 
 _REFERENCE = re.compile(r'(\bfrom |\bimport |\bimport\(|\bnew URL\(|\burl\()"(\.\.?/[^"]+)"')
+_FOR_READERS = re.compile(rb"^ *(?://.*|/\*(?:(?!\*/).)*\*/$)?", re.MULTILINE)
 _STATIC_IMPORTS = ("from ", "import ")
 _HASH_DIGITS = 10
 
@@ -37,7 +40,7 @@ class Assets:
         if name in _importers:
             raise ValueError(f"assets refer to each other: {' > '.join([*_importers, name])}")
         if name not in self._urls:
-            data = self._added[name] if name in self._added else (self._static / name).read_bytes()
+            data = self._added[name] if name in self._added else self._source(name)
             stem, suffix = posixpath.splitext(name)
             if suffix in (".js", ".css"):
                 data = self._linked(name, data.decode(), _importers).encode()
@@ -62,6 +65,10 @@ class Assets:
         direct = self._imports.get(name, [])
         found = [url for module in direct for url in (self.url(module), *self.imports(module))]
         return list(dict.fromkeys(found))
+
+    def _source(self, name: str) -> bytes:
+        data = (self._static / name).read_bytes()
+        return _FOR_READERS.sub(b"", data) if name.endswith((".js", ".css")) else data
 
     def _linked(self, name: str, text: str, importers: tuple[str, ...]) -> str:
         def rewrite(found: re.Match[str]) -> str:

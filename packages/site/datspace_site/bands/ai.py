@@ -19,6 +19,7 @@ def build(frame: Frame) -> None:
             f"Everything on {frame.site.name} is also a tool call: the work, the CV, the log, "
             "and a way to write back. No account and no key."
         ),
+        glyph="agents",
         script="ai/page.js",
         style="machine.css",
         data={"origin": origin},

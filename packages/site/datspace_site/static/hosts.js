@@ -5,8 +5,9 @@ const WEB_WORKER = /^([^.]+)-web(\.[^.]+\.workers\.dev)$/;
 /** The origin that answers /api and /mcp. */
 export function agentsOrigin(here, domains) {
   if (WEB_WORKER.test(here.hostname)) return `https://${here.hostname.replace(WEB_WORKER, "$1-ai$2")}`;
-  const isOurs = Object.values(domains).includes(here.hostname);
-  return isOurs ? `https://${domains.ai ?? domains.io}` : here.origin;
+  if (Object.values(domains).includes(here.hostname)) return `https://${domains.ai ?? domains.io}`;
+  // Browsers resolve *.localhost, but the programs that are given this address may not.
+  return here.origin.replace(/\/\/[^.]+\.localhost(?=:|$)/, "//localhost");
 }
 
 /** Whether this host has the pages and nothing else. */

@@ -1,7 +1,7 @@
 // Runs the two verifiers, shows what they find, and keeps the checkpoint for the next visit.
 
 import { eventRow, newestEvents } from "../events.js";
-import { $, show } from "../frame.js";
+import { $, grouped, show } from "../frame.js";
 import { audit, demandGrowth, get } from "../verifier/audit.js";
 import { openCheckpoint, openProof } from "../verifier/note.js";
 import { auditInPython } from "../verifier/python.js";
@@ -33,13 +33,14 @@ function keep(trust) {
   }
 }
 
-const count = (number, noun) => `${number.toLocaleString("en")} ${noun}${number === 1 ? "" : "s"}`;
+const count = (number, noun) => `${grouped(number)} ${noun}${number === 1 ? "" : "s"}`;
 
 function describe({ events, head, signed }, before) {
-  const chain = events ? `Checked from 1 to ${events}, ending in ${head.slice(0, 16)}.` : "";
+  const chain = events ? `Checked from 1 to ${grouped(events)}, ending in ${head.slice(0, 16)}.` : "";
   if (signed === null) return `${chain} It is not signed, so a cut or a whole rewrite would not show.`;
+  const seen = Number(before?.checkpoint.split("\n")[1]);
   const since = before
-    ? `It extends the checkpoint of ${count(Number(before.checkpoint.split("\n")[1]), "event")} that this browser kept.`
+    ? `It extends the checkpoint of ${count(seen, "event")} that this browser kept.`
     : "This browser had not seen it before, and will hold it to this from now on.";
   return `${chain} The signature covers ${count(signed, "event")}. ${since}`;
 }
@@ -63,7 +64,7 @@ async function run(panel, verifier) {
   say("running", "Checking", "Starting.");
   const outcome = await verifier(before, (done, total) => {
     bar.value = done / total;
-    say("running", "Checking", `${done.toLocaleString("en")} of ${count(total, "event")}.`);
+    say("running", "Checking", `${grouped(done)} of ${count(total, "event")}.`);
   });
   // If another check has kept a checkpoint meanwhile, this one was not held against it.
   const isLatest = kept()?.checkpoint === before?.checkpoint;
@@ -76,7 +77,7 @@ async function run(panel, verifier) {
 }
 
 function showReport({ types }) {
-  const counts = Object.entries(types).map(([type, n]) => `${type} ${n.toLocaleString("en")}`);
+  const counts = Object.entries(types).map(([type, n]) => `${type} ${grouped(n)}`);
   show($("#types"), counts.join(" · "));
 }
 

@@ -1,6 +1,6 @@
 // A sine with a brief FM attack, in a room.
 
-const LEVEL = 0.15;
+const LEVEL = 0.3;
 const DECAY_S = 1.2;
 const FADE_S = 0.25;
 const REVERB_S = 2.5;

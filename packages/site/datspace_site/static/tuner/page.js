@@ -1,7 +1,7 @@
 // The tuner. Input changes `heard`; the panel follows at once and the field on the next frame.
 
 import { barAt, barMs, GENESIS_MS } from "../clock.js";
-import { $, $$, data, element, reducedMotion, show } from "../frame.js";
+import { $, $$, data, element, grouped, reducedMotion, show } from "../frame.js";
 import { glyphOf, hueOf, SIZE } from "../glyph.js";
 import { readTape, record } from "../tape.js";
 import { fromFragment, HIGHEST, LOWEST, megahertz, nextStation, onDial, reception } from "./dial.js";
@@ -78,7 +78,7 @@ function showTape() {
 
 function showBar() {
   const now = Date.now();
-  show($("#bar"), barAt(now, clock).toLocaleString("en"));
+  show($("#bar"), grouped(barAt(now, clock)));
   setTimeout(showBar, barMs(clock) - ((now - GENESIS_MS) % barMs(clock)));
 }
 
