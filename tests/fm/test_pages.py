@@ -95,8 +95,10 @@ def test_a_broken_link_asks_the_questions_and_the_skip_link_keeps_a_station(visi
     expect(page.locator("#status")).to_contain_text("names no station")
     page.click("#skip")
     expect(page.locator("#station")).to_be_visible()
+    page.evaluate("addEventListener('hashchange', () => { window.skipped = true; })")
     page.press(".skip", "Enter")
-    until(page, "location.hash === '#main-content'")
+    until(page, "window.skipped")
+    expect(page).to_have_url(f"{network.band('fm')}/{HOUSE}")
     expect(page.locator("#station")).to_be_visible()
 
 

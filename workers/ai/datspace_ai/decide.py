@@ -79,6 +79,8 @@ async def _ask(runtime: Runtime, model_input: dict[str, Any], url: str) -> Verdi
         )
         if not spent["ok"]:
             return "over_budget"
+        if not runtime.has("AI"):
+            return "unavailable"  # The binding is optional, so this is no error to log.
         verdict = read_reply(await runtime.model(MODEL_ID, model_input, MODEL_SECONDS))
     except Problem:
         return "unavailable"

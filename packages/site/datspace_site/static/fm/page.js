@@ -103,12 +103,14 @@ function startOver() {
   ask();
 }
 
-/** Other fragments, such as the skip link's, leave a station as it is. */
 function followLink() {
-  const linked = answersIn(location.hash, questions);
-  if (linked) tune(linked);
-  else if (!location.hash || !answers.length) startOver();
-  if (!linked && /^#q\d/.test(location.hash)) show($("#status"), "That link names no station here.");
+  const fragment = location.hash;
+  const linked = answersIn(fragment, questions);
+  if (linked) return tune(linked);
+  // Another fragment, such as the skip link's, leaves a station and its link as they were.
+  if (fragment && !$("#station").hidden) history.replaceState(null, "", fragmentOf(answers));
+  else if (!fragment || !answers.length) startOver();
+  if (/^#q\d/.test(fragment)) show($("#status"), "That link names no station here.");
 }
 
 $$("#choices button").forEach((button, at) => button.addEventListener("click", () => answer(LETTERS[at])));

@@ -104,7 +104,8 @@ const drone = {
     return {
       ds_drone: {
         ...Object.fromEntries(ratios),
-        root: bar.pitch(0, 0),
+        // Small speakers lose the lower octave, so only a dark station has it.
+        root: bar.pitch(0, bar.brightness < 0.3 ? 0 : 1),
         partials: 3.5 + 2.5 * bar.density,
         tilt: 0.65 + 0.45 * bar.brightness,
         beating: 1 / (4 * bar.beat),
