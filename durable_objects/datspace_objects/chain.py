@@ -15,12 +15,13 @@ Fact = tuple[str, str]
 PAGE = 1000
 
 
-def append_only(table: str) -> str:
-    return "".join(
+def append_only(table: str) -> list[str]:
+    """The triggers that refuse to change or remove a row."""
+    return [
         f"CREATE TRIGGER IF NOT EXISTS {table}_no_{verb} BEFORE {verb} ON {table} "
-        f"BEGIN SELECT RAISE(ABORT, '{table} is append-only'); END;\n"
+        f"BEGIN SELECT RAISE(ABORT, '{table} is append-only'); END;"
         for verb in ("update", "delete")
-    )
+    ]
 
 
 def chain_schema(table: str) -> str:
@@ -33,7 +34,7 @@ def chain_schema(table: str) -> str:
     CREATE TRIGGER IF NOT EXISTS {table}_no_replace BEFORE INSERT ON {table}
     WHEN EXISTS (SELECT 1 FROM {table} WHERE seq = NEW.seq)
     BEGIN SELECT RAISE(ABORT, '{table} is append-only'); END;
-    {append_only(table)}"""
+    {" ".join(append_only(table))}"""
 
 
 class StoredChain:

@@ -104,7 +104,7 @@ class Ledger(DurableObject):
         text = self._chain.select_json(
             f"WHERE {'type = ? AND ' * len(of_type)} seq < ? ORDER BY seq DESC LIMIT ?",
             *of_type,
-            given.get("beforeSeq", MAX_SAFE_INTEGER - 1),
+            given.get("beforeSeq", MAX_SAFE_INTEGER),
             limit,
         )
         return text if given.get("asJson") else json.loads(text)

@@ -15,6 +15,12 @@ class MailError(Exception):
     pass
 
 
+def _bound(value: str | float | None) -> Any:
+    if isinstance(value, int):
+        return float(value)  # Pyodide would make the largest safe integer a BigInt
+    return jsnull if value is None else value
+
+
 class Platform:
     def __init__(self, ctx: Any, env: Any, migrations: Sequence[str]) -> None:
         """Runs the migrations that this object lacks. Its schema version is how many have run."""
@@ -71,7 +77,7 @@ class Platform:
             raise MailError(f"{getattr(error, 'code', '')} {error.message}".strip()) from None
 
     def _exec(self, query: str, parameters: Sequence[str | float | None]) -> Any:
-        return self._sql.exec(query, *[jsnull if item is None else item for item in parameters])
+        return self._sql.exec(query, *map(_bound, parameters))
 
     def _migrate(self, migrations: Sequence[str]) -> None:
         self.run("CREATE TABLE IF NOT EXISTS meta (name TEXT PRIMARY KEY, value TEXT NOT NULL)")

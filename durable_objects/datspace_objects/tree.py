@@ -9,7 +9,7 @@ from datspace_objects.platform import Platform
 
 TREE_SCHEMA = f"""
 CREATE TABLE tree (seq INTEGER PRIMARY KEY, hashes BLOB NOT NULL);
-{append_only("tree")}"""
+{" ".join(append_only("tree"))}"""
 
 
 class StoredTree:

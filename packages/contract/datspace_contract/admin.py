@@ -45,6 +45,10 @@ class ChainPage(Model):
     rows: Annotated[list[Event], Field(max_length=1000)]
 
 
+class TablePage(Model):
+    rows: Annotated[list[dict[str, str | int | None]], Field(max_length=1000)]
+
+
 class Head(Model):
     """The end of a chain: seq 0 and 64 zeros when it is empty."""
 

@@ -2,13 +2,16 @@
 
 import re
 from collections.abc import Awaitable, Callable
+from contextlib import suppress
 from typing import Any
 
-from datspace_ai import authority, backup
+from datspace_ai import authority, backup, reviews, rules
 from datspace_ai.authority import DEPLOYER, OWNER
 from datspace_ai.content import BUNDLE
 from datspace_ai.feeds import restoring
 from datspace_ai.http import Reply, json_reply, no_route
+from datspace_ai.receipts import owner, tokens
+from datspace_ai.receipts.store import Store
 from datspace_ai.runtime import Runtime
 from datspace_contract.admin import Deploy, MessagesQuery
 from datspace_contract.errors import Problem, echo, validated
@@ -17,6 +20,9 @@ Fields = dict[str, Any]
 
 
 async def _version(runtime: Runtime) -> Fields:
+    # A deploy polls this route, so the first call with a token finds the tables ready.
+    with suppress(Problem):
+        await Store(runtime).migrate()
     try:
         ledger = await runtime.rpc("ledger", "version")
     except Problem:
@@ -34,8 +40,7 @@ async def _deploy(runtime: Runtime) -> Fields:
 
 
 async def _messages(runtime: Runtime) -> Fields:
-    given = {k: v for k, v in runtime.request.parameters.items() if k in MessagesQuery.model_fields}
-    query = validated(MessagesQuery, given, "/admin/messages")
+    query = runtime.request.read_query(MessagesQuery)
     found = await runtime.rpc("inbox", "list", query.limit + 1, query.before)
     messages = found[: query.limit]
     if len(found) == len(messages):
@@ -44,10 +49,12 @@ async def _messages(runtime: Runtime) -> Fields:
 
 
 async def _delete_message(runtime: Runtime, id: str) -> Fields:
-    if not await runtime.rpc("inbox", "erase", id):
+    # Payloads first: if that fails, the message is still listed and can be deleted again.
+    erased = await owner.erase_payloads(runtime, id)
+    if not (await runtime.rpc("inbox", "erase", id) or erased):
         fix = "GET /admin/messages gives each message's id."
         raise Problem("not_found", f"There is no message {echo(id)}.", fix)
-    return {"deleted": id}
+    return {"deleted": id, "erasedReceipts": erased}
 
 
 _ROUTES: dict[str, tuple[tuple[str, ...], Callable[..., Awaitable[Fields]]]] = {
@@ -55,6 +62,16 @@ _ROUTES: dict[str, tuple[tuple[str, ...], Callable[..., Awaitable[Fields]]]] = {
     "POST /admin/deploy": (DEPLOYER, _deploy),
     "GET /admin/messages": (DEPLOYER, _messages),
     "DELETE /admin/messages/{id}": (OWNER, _delete_message),
+    "GET /admin/tokens": (OWNER, tokens.listed),
+    "POST /admin/tokens": (OWNER, tokens.mint),
+    "POST /admin/tokens/{id}/revoke": (OWNER, tokens.revoke),
+    "GET /admin/invocations": (OWNER, owner.invocations),
+    "GET /admin/events/{id}": (OWNER, owner.event),
+    "GET /admin/rules": (OWNER, rules.listed),
+    "POST /admin/rules": (OWNER, rules.add),
+    "POST /admin/rules/{seq}/retire": (OWNER, rules.retire),
+    "GET /admin/reviews": (OWNER, reviews.listed),
+    "POST /admin/reviews": (OWNER, reviews.review),
     "GET /admin/export": (OWNER, backup.parts),
     "GET /admin/export/{part}": (OWNER, backup.export),
     "GET /admin/restore": (OWNER, backup.restore_state),

@@ -1,14 +1,18 @@
-"""A tool's result in each surface's form, made once."""
+"""Runs a tool, and gives its result in each surface's form, each made once."""
 
+import logging
+from dataclasses import dataclass
 from functools import cached_property
+from typing import Any
 
 from pydantic_core import to_json
 
 from datspace_ai.content import BUNDLE, CATALOG
 from datspace_ai.http import MARKDOWN, Reply, indented, json_reply, text_reply
 from datspace_contract.content import Work
+from datspace_contract.errors import Problem, unexpected
 from datspace_contract.fields import Model
-from datspace_contract.tools import Tool
+from datspace_contract.tools import Source, Tool
 
 _MAX_AGE = 60
 
@@ -16,11 +20,11 @@ _MAX_AGE = 60
 class Answer:
     def __init__(self, result: Model, cacheable: bool = True, status: int = 200) -> None:
         self.result, self.plain = result, result.plain()
-        self._max_age, self._status = _MAX_AGE if cacheable else 0, status
+        self._max_age, self.status = _MAX_AGE if cacheable else 0, status
 
     @cached_property
     def as_json(self) -> Reply:
-        return json_reply(self.plain, self._status, self._max_age)
+        return json_reply(self.plain, self.status, self._max_age)
 
     @cached_property
     def as_markdown(self) -> Reply | None:
@@ -48,5 +52,18 @@ _FIXED = {
 }
 
 
-def answer_of(tool: Tool[Model, Model], result: Model) -> Answer:
+@dataclass(slots=True)
+class Outcome:
+    answer: Answer | Problem
+    receipt: str | None = None
+
+
+async def run_tool(source: Source, tool: Tool[Any, Any], arguments: Any) -> Answer | Problem:
+    try:
+        result = await tool.call(source, arguments)
+    except Problem as problem:
+        return problem
+    except Exception:
+        logging.exception(f"{tool.name} failed.")
+        return unexpected()
     return _FIXED.get(id(result)) or Answer(result, tool.cacheable, 200 if tool.read_only else 201)

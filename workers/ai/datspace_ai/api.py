@@ -4,12 +4,14 @@ import re
 from typing import Any
 from urllib.parse import unquote
 
-from datspace_ai.calls import Outcome, call_anonymously
-from datspace_ai.http import READ, RECEIPT_HEADER, Reply, Request, exposed, no_route, problem_reply
+from datspace_ai.answers import Outcome
+from datspace_ai.calls import call_tool
+from datspace_ai.http import READ, Reply, Request, exposed, no_route, problem_reply
 from datspace_ai.runtime import Runtime
 from datspace_ai.source import LiveSource
 from datspace_contract.errors import Problem
 from datspace_contract.ledger import Surface
+from datspace_contract.receipts import RECEIPT_HEADER
 from datspace_contract.tools import TOOLS, Tool
 
 _EXACT = {tool.path: tool for tool in TOOLS.values() if not tool.path_fields}
@@ -39,7 +41,7 @@ async def serve_api(runtime: Runtime) -> Reply:
     elif request.query:
         given = request.parameters
         arguments |= {name: given[key] for key, name in tool.query_fields.items() if key in given}
-    outcome = await call_anonymously(LiveSource(runtime, surface_of(request)), tool, arguments)
+    outcome = await call_tool(LiveSource(runtime, surface_of(request)), tool, arguments)
     return _reply(request, outcome)
 
 

@@ -7,12 +7,15 @@ from typing import Any
 from pydantic_core import from_json, to_json
 
 from datspace_ai.feeds import positive
+from datspace_ai.receipts.store import TABLES, Store, insert
 from datspace_ai.runtime import Runtime
-from datspace_contract.admin import ChainPage, Head, MessagePage
+from datspace_contract.admin import ChainPage, Head, MessagePage, TablePage
 from datspace_contract.errors import Problem, echo, validated
 from datspace_contract.fields import Model
 
 MAX_PAGE_BYTES = 8 * 1024 * 1024
+_TABLE_PAGE = 100
+_TABLE_PAGE_BYTES = 1_000_000
 Fields = dict[str, Any]
 
 
@@ -43,8 +46,35 @@ def _in_object(name: str, suffix: str, page: type[Model], cursor: str) -> Part:
     return Part(read, write, cursor)
 
 
+def _in_database(table: str) -> Part:
+    async def read(runtime: Runtime, after: int) -> list[Fields]:
+        store, page, size = Store(runtime), [], 0
+        query = f"SELECT rowid AS n, * FROM {table} WHERE n > ? ORDER BY n LIMIT {_TABLE_PAGE}"
+        for row in await store.rows(query, after):
+            if table == "payloads":
+                row["text"] = await store.payload(row)
+            page.append(row)
+            if (size := size + len(to_json(row))) > _TABLE_PAGE_BYTES:
+                break
+        return page
+
+    async def write(runtime: Runtime, body: Any) -> None:
+        store, statements = Store(runtime), []
+        for row in validated(TablePage, body, "a restore").rows:
+            if table == "payloads":
+                kept = str(row.get("invocation_id")), str(row.get("text") or "")
+                statements.append(await store.keep_payload(*kept))
+            else:
+                statements.append(insert(table, row))
+        await store.batch(*statements)
+
+    return Part(read, write)
+
+
 def _parts(runtime: Runtime) -> dict[str, Part]:
     return {
+        # Invocations before the tokens and payloads that they need, as calls go on meanwhile.
+        **{table: _in_database(table) for table in TABLES if runtime.has("RECEIPTS")},
         "messages": _in_object("inbox", "", MessagePage, "n"),
         "rules": _in_object("inbox", "_rules", ChainPage, "seq"),
         # Last, so that an export holds the event of every message and receipt in it.

@@ -1,22 +1,17 @@
 """The one path of a tool call, whatever its surface."""
 
-import logging
-from dataclasses import dataclass
 from functools import cache
 from typing import Any
 
-from datspace_ai.answers import Answer, answer_of
+from datspace_ai.answers import Answer, Outcome, run_tool
+from datspace_ai.receipts import tokens
+from datspace_ai.receipts.invoke import invoke
 from datspace_ai.recorder import RECORDER
 from datspace_ai.source import LiveSource
-from datspace_contract.errors import Problem, unexpected
+from datspace_contract.errors import Problem
 from datspace_contract.ledger import Surface, fact
+from datspace_contract.receipts import TOKEN_PREFIX
 from datspace_contract.tools import Tool
-
-
-@dataclass(slots=True)
-class Outcome:
-    answer: Answer | Problem
-    receipt: str | None = None
 
 
 @cache
@@ -24,17 +19,18 @@ def _called(surface: Surface, tool: str) -> tuple[str, str]:
     return fact("agent.call", {"surface": surface, "tool": tool})
 
 
-async def run_tool(source: LiveSource, tool: Tool[Any, Any], arguments: Any) -> Answer | Problem:
-    try:
-        return answer_of(tool, await tool.call(source, arguments))
-    except Problem as problem:
-        return problem
-    except Exception:
-        logging.exception(f"{tool.name} failed.")
-        return unexpected()
-
-
-async def call_anonymously(source: LiveSource, tool: Tool[Any, Any], arguments: Any) -> Outcome:
-    answer = await run_tool(source, tool, arguments)
-    RECORDER.record(source.runtime, _called(source.surface, tool.name))
+async def call_tool(source: LiveSource, tool: Tool[Any, Any], arguments: Any) -> Outcome:
+    runtime = source.runtime
+    answer: Answer | Problem
+    if runtime.request.bearer.startswith(TOKEN_PREFIX):
+        try:
+            holder = await tokens.bearer(runtime)
+        except Problem as refusal:
+            # No receipt, or a dead token could go on filling the database.
+            answer = refusal
+        else:
+            return await invoke(source, holder, tool, arguments)
+    else:
+        answer = await run_tool(source, tool, arguments)
+    RECORDER.record(runtime, _called(source.surface, tool.name))
     return Outcome(answer)

@@ -4,6 +4,7 @@ The cheapest step goes first: the cache, the address's limit, the day's budget, 
 Whichever of them refuses or fails, the local draw answers, so a valid request gets a station.
 """
 
+import logging
 import time
 from contextlib import suppress
 from hashlib import sha256
@@ -85,7 +86,7 @@ async def _ask(runtime: Runtime, model_input: dict[str, Any], url: str) -> Verdi
     except Problem:
         return "unavailable"
     except ValueError:
-        print("Workers AI failed: the reply has an unknown shape")
+        logging.error("Workers AI failed: the reply has an unknown shape")
         return "unavailable"
     with suppress(Problem):
         await runtime.cache(url, verdict.model_dump_json(exclude_none=True), CACHE_SECONDS)

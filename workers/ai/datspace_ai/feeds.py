@@ -47,8 +47,7 @@ async def serve_proofs(runtime: Runtime) -> Reply:
             query = validated(ProofQuery, {"seq": seq}, "/ledger/proof")
             return text_reply(await inclusion_proof(runtime, query.seq))
         case ["consistency"]:
-            given = {k: text for k, text in request.parameters.items() if k in ("from", "to")}
-            sizes = validated(SizesQuery, given, "/ledger/consistency")
+            sizes = request.read_query(SizesQuery)
             return json_reply(await _tree(runtime, "consistency", sizes.old, sizes.to))
     raise no_route(request, _ROUTES)
 

@@ -9,15 +9,16 @@ from urllib.parse import parse_qsl
 from pydantic_core import from_json, to_json
 
 from datspace_contract import API_VERSION
-from datspace_contract.errors import Problem, echo
+from datspace_contract.errors import M, Problem, echo, validated
 
 MAX_BODY_BYTES = 64 * 1024
+# In wasm, pydantic serialises about 48 levels, and a receipt wraps a request in a few more.
+MAX_DEPTH = 32
 MAX_URL_LENGTH = 8192
 JSON = "application/json; charset=utf-8"
 TEXT = "text/plain; charset=utf-8"
 MARKDOWN = "text/markdown; charset=utf-8"
 READ = ("GET", "HEAD")
-RECEIPT_HEADER = "x-datspace-receipt"
 
 
 def host_of(origin: str) -> str:
@@ -47,6 +48,12 @@ class Request:
     def parameters(self) -> dict[str, str]:
         """Of a repeated parameter, the first."""
         return dict(reversed(parse_qsl(self.query, keep_blank_values=True)))
+
+    def read_query(self, model: type[M]) -> M:
+        """Unknown parameters are ignored."""
+        known = {field.alias or name for name, field in model.model_fields.items()}
+        given = {name: text for name, text in self.parameters.items() if name in known}
+        return validated(model, given, self.path)
 
     @property
     def client(self) -> str:
@@ -153,10 +160,23 @@ def unless_cached(request: Request, reply: Reply) -> Reply:
 def parse_json(body: bytes) -> Any:
     # Not json.loads, which deep nesting makes overflow the JavaScript stack, ending the isolate.
     try:
-        return from_json(body.removeprefix(b"\xef\xbb\xbf"), allow_inf_nan=False)
+        value = from_json(body.removeprefix(b"\xef\xbb\xbf"), allow_inf_nan=False)
+        if body.count(b"[") + body.count(b"{") > MAX_DEPTH and _is_too_deep(value):
+            raise ValueError("it is nested too deeply")
     except ValueError as error:
-        fix = "Send UTF-8 JSON, nested at most 200 deep, with no NaN and no lone surrogate."
+        fix = (
+            f"Send UTF-8 JSON, nested at most {MAX_DEPTH} deep, with no NaN and no lone surrogate."
+        )
         raise Problem("invalid_input", f"The body is not JSON: {error}.", fix) from None
+    return value
+
+
+def _is_too_deep(value: Any) -> bool:
+    level: list[Any] = [[value]]
+    for _ in range(MAX_DEPTH + 1):
+        inside = (box.values() if isinstance(box, dict) else box for box in level)
+        level = [item for items in inside for item in items if isinstance(item, dict | list)]
+    return bool(level)
 
 
 def too_large(limit: int) -> Problem:

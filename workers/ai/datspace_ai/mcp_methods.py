@@ -5,15 +5,16 @@ from typing import Any
 
 from pydantic_core import to_json
 
-from datspace_ai.calls import call_anonymously
+from datspace_ai.calls import call_tool
 from datspace_ai.content import BUNDLE, SITE, agents_origin
-from datspace_ai.http import RECEIPT_HEADER, exposed
+from datspace_ai.http import exposed
 from datspace_ai.runtime import Runtime
 from datspace_ai.source import LiveSource
 from datspace_contract import API_VERSION
 from datspace_contract.content import Page, Work
 from datspace_contract.discovery import LEGACY_PROTOCOLS, MODERN_PROTOCOL
 from datspace_contract.errors import Problem, echo, nearest
+from datspace_contract.receipts import RECEIPT_HEADER
 from datspace_contract.tools import TOOLS
 
 RECEIPT_META = "datspace/receipt"
@@ -79,7 +80,7 @@ async def _call(exchange: Exchange, params: dict[str, Any]) -> tuple[str, str | 
     if not isinstance(arguments, dict | None):
         raise RpcError(-32602, "arguments must be an object.")
     source = LiveSource(exchange.runtime, "mcp")
-    outcome = await call_anonymously(source, TOOLS[name], arguments or {})
+    outcome = await call_tool(source, TOOLS[name], arguments or {})
     if outcome.receipt:
         exchange.headers = exposed({RECEIPT_HEADER: outcome.receipt})
     if not isinstance(outcome.answer, Problem):

@@ -13,6 +13,8 @@ from datspace_ai.http import MAX_URL_LENGTH, Reply, preflight, problem_reply, un
 from datspace_ai.limits import AGENT_LIMIT, FEED_LIMIT
 from datspace_ai.mcp import serve_mcp
 from datspace_ai.pages import serve_page
+from datspace_ai.receipts.verbs import serve_confirm, serve_receipts
+from datspace_ai.rules import serve_rules_check
 from datspace_ai.runtime import Runtime
 from datspace_contract.errors import Problem, unexpected
 
@@ -23,6 +25,9 @@ _ROUTES: dict[str, tuple[Handler, str]] = {
     "/mcp": (serve_mcp, AGENT_LIMIT),
     "/mcp/": (serve_mcp, AGENT_LIMIT),
     "/api/*": (serve_api, AGENT_LIMIT),
+    "/api/rules/verify": (serve_rules_check, AGENT_LIMIT),
+    "/receipts/*": (serve_receipts, AGENT_LIMIT),
+    "/confirm/*": (serve_confirm, FEED_LIMIT),
     "/live.json": (serve_live, FEED_LIMIT),
     "/ledger.json": (serve_events, FEED_LIMIT),
     "/ledger/*": (serve_proofs, FEED_LIMIT),
@@ -32,7 +37,7 @@ _ROUTES: dict[str, tuple[Handler, str]] = {
 _PREFLIGHT = preflight(
     "GET, POST, OPTIONS",
     "content-type, x-datspace-client, authorization, idempotency-key, if-none-match, "
-    "mcp-protocol-version, mcp-method, mcp-name, mcp-session-id, last-event-id",
+    "mcp-protocol-version, mcp-method, mcp-name, mcp-session-id, last-event-id, traceparent",
 )
 
 

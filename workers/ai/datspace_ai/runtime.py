@@ -14,20 +14,21 @@ from js import JSON, Object, Response
 from pydantic_core import from_json, to_json
 from pyodide.ffi import JsException, JsProxy, jsnull, to_js
 
-from datspace_ai.http import MAX_BODY_BYTES, READ, Reply, Request, parse_json, too_large
+from datspace_ai.http import MAX_BODY_BYTES, Reply, Request, parse_json, too_large
 from datspace_contract.errors import Problem, unavailable
 
 # SQL, and the values of its parameters.
 Statement = tuple[str, Sequence[str | int | None]]
 
+_BODY_HEADERS = ("content-length", "transfer-encoding")
 _DISCARD_SECONDS = 0.25
 _PKCS8_ED25519 = bytes.fromhex("302e020100300506032b657004220420")
 
 
 def _to_js(value: Any) -> Any:
-    if value is None:
-        return jsnull
-    return JSON.parse(to_json(value).decode()) if isinstance(value, dict | list) else value
+    if type(value) is int:
+        return float(value)  # Pyodide would make the largest safe integer a BigInt
+    return value if isinstance(value, str) else JSON.parse(to_json(value).decode())
 
 
 def _from_js(value: Any) -> Any:
@@ -55,7 +56,7 @@ class Runtime:
         self._ctx, self._env, self._request = ctx, env._env, request.js_object
         raw = self._request
         self.request = Request.parse(raw.method, raw.url, _headers(raw))
-        self._is_read = self.request.method in READ
+        self._is_read = self.request.headers.keys().isdisjoint(_BODY_HEADERS)
 
     def respond(self, reply: Reply) -> Any:
         return Response.new(reply.body, _to_js({"status": reply.status, "headers": reply.headers}))

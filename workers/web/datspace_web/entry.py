@@ -19,6 +19,7 @@ AGENT_ROUTES = (
     "/llms.txt",
     "/mcp/",
     "/openapi.json",
+    "/receipts/",
 )
 
 
