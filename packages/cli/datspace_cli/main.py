@@ -6,7 +6,20 @@ from typing import Annotated
 
 import typer
 
-from datspace_cli.commands import check, deploy, hewitt, local, owner, tools, verify, watch
+from datspace_cli.commands import (
+    check,
+    deploy,
+    hewitt,
+    local,
+    owner,
+    receipts,
+    reviews,
+    rules,
+    tokens,
+    tools,
+    verify,
+    watch,
+)
 from datspace_cli.failure import Failure
 from datspace_cli.options import VERSION
 from datspace_cli.terminal import note, say
@@ -26,6 +39,10 @@ app.command(rich_help_panel=AUDIT)(verify.verify)
 app.command(rich_help_panel=AUDIT)(check.check)
 app.command(rich_help_panel=OWN)(owner.inbox)
 app.command(rich_help_panel=OWN)(owner.export)
+app.add_typer(tokens.app, name="token", rich_help_panel=OWN)
+app.add_typer(rules.app, name="rule", rich_help_panel=OWN)
+reviews.register(app, OWN)
+receipts.register(app, "Receipts of calls made with a token")
 app.command(rich_help_panel=MAKE)(local.init)
 app.command(rich_help_panel=MAKE)(local.dev)
 app.command(rich_help_panel=MAKE)(local.build)

@@ -61,25 +61,27 @@ Restore = Annotated[
 ]
 
 
-def connect(api: str | None, token: str | None = None) -> Client:
+def connect(api: str | None, token: str | None = None, timeout: float | None = None) -> Client:
     """A client for any reader. Only without a token may it fall back on the default address."""
     return Client(
         own_address(api) if token else api,
         token=token,
-        timeout=_timeout(),
+        timeout=timeout or _timeout(),
         agent=f"cli/{VERSION}",
         on_receipt=lambda receipt: note(f"receipt {one_line(receipt)}"),
     )
 
 
-def connect_as_owner(api: str | None, *, or_deployer: bool = False) -> Client:
+def connect_as_owner(
+    api: str | None, *, or_deployer: bool = False, timeout: float | None = None
+) -> Client:
     """A client that bears OWNER_TOKEN, or DEPLOY_TOKEN where that opens the route too."""
     api = own_address(api)
     names = ["OWNER_TOKEN", "DEPLOY_TOKEN"] if or_deployer else ["OWNER_TOKEN"]
     for secrets in (os.environ, _local_secrets(api)):
         for name in names:
             if token := secrets.get(name, "").strip():
-                return connect(api, token)
+                return connect(api, token, timeout)
     raise Misuse(f"Set {' or '.join(names)} in the environment to the Worker's secret.")
 
 

@@ -1,0 +1,162 @@
+"""The commands that read, confirm, replay and repair receipts."""
+
+import json
+from typing import Annotated, Any
+from urllib.parse import quote
+
+import typer
+
+from datspace_cli.client import Client
+from datspace_cli.failure import Failure, Misuse
+from datspace_cli.options import Api, Json, OwnApi, Token, connect, connect_as_owner
+from datspace_cli.terminal import note, one_line, say, say_json, say_table, wrapped
+from datspace_contract.verifier import Broken
+from datspace_contract.verifier.note import Proof
+
+Id = Annotated[str, typer.Argument(help="A receipt's id, inv_...")]
+Reply = dict[str, Any]
+
+
+def register(app: typer.Typer, panel: str) -> None:
+    for command in (receipt, confirm, replay, repair, invocations, event):
+        app.command(rich_help_panel=panel)(command)
+
+
+def receipt(id: Id, api: OwnApi = None, as_json: Json = False, token: Token = None) -> None:
+    """Print a call's full record, and check it against its commitment in the public Ledger."""
+    from datspace_contract.receipts import commitment
+
+    with _as_holder(api, token) as network:
+        found = network.request("GET", f"/receipts/{quote(id, '')}")
+        _show(found, as_json)
+        if "erased_at" in found:
+            return note("Its payloads are erased, so the commitment can no longer be recomputed.")
+        public = _confirmed(network, id)
+    if commitment(found, found["commitment"].get("salt", "")) != public["commitment"]:
+        raise Failure(f"This receipt was altered: it does not match event {public['seq']}.")
+    return note(f"It matches its commitment in event {public['seq']}.")
+
+
+def confirm(id: Id, api: Api = None, as_json: Json = False) -> None:
+    """Check that a call happened, when, and to which tool. Needs no token."""
+    with connect(api) as network:
+        found = _confirmed(network, id)
+    if as_json:
+        return say_json(found)
+    proved = "its signed proof holds" if "proof" in found else "the Ledger is not signed"
+    return say(
+        one_line(f"{found['tool']} was called at {found['at']}: event {found['seq']}; {proved}.")
+    )
+
+
+def replay(
+    id: Id,
+    confirm: Annotated[bool, typer.Option("--confirm", help="Send a message again.")] = False,
+    api: OwnApi = None,
+    as_json: Json = False,
+    token: Token = None,
+) -> None:
+    """Run a recorded call again, and say whether the answer changed."""
+    with _as_holder(api, token) as network:
+        path = f"/receipts/{quote(id, '')}/replay"
+        _show(network.request("POST", path, json={"confirm": confirm}), as_json)
+
+
+def repair(
+    id: Id,
+    arguments: Annotated[str, typer.Argument(help='The right arguments, as {"slug": "..."}.')],
+    tool: Annotated[str | None, typer.Option(help="If the tool itself was the mistake.")] = None,
+    api: OwnApi = None,
+    as_json: Json = False,
+    token: Token = None,
+) -> None:
+    """Run a corrected call in place of one that failed."""
+    try:
+        body = {"arguments": json.loads(arguments), "tool": tool}
+    except (ValueError, RecursionError):
+        raise Misuse("""ARGUMENTS must be a JSON object, such as '{"slug": "x"}'.""") from None
+    with _as_holder(api, token) as network:
+        _show(network.request("POST", f"/receipts/{quote(id, '')}/repair", json=body), as_json)
+
+
+def invocations(
+    trace: Annotated[str | None, typer.Option(help="Only those with this trace id.")] = None,
+    by: Annotated[str | None, typer.Option(help="Only those of this token, tok_...")] = None,
+    limit: int = 50,
+    before: Annotated[int | None, typer.Option(help="Where the last page ended.")] = None,
+    api: OwnApi = None,
+    as_json: Json = False,
+) -> None:
+    """List the calls made with tokens, newest first. For the owner."""
+    query = {"trace_id": trace, "token": by, "limit": limit, "before": before}
+    with connect_as_owner(api) as network:
+        page = network.request("GET", "/admin/invocations", params=query)
+    if as_json:
+        return say_json(page)
+    columns = ("id", "at", "actor", "surface", "tool", "status")
+    say_table([row[name] for name in columns] for row in page["invocations"])
+    return note_next_page(page)
+
+
+def event(
+    id: Annotated[str, typer.Argument(help="An id from a receipt's events, evt_...")],
+    api: OwnApi = None,
+    as_json: Json = False,
+) -> None:
+    """Print one event of a receipt, as JSON. For the owner."""
+    with connect_as_owner(api) as network:
+        say_json(network.request("GET", f"/admin/events/{quote(id, '')}"))
+
+
+def note_next_page(page: Reply) -> None:
+    if "nextBefore" in page:
+        note(f"There are more: add --before {page['nextBefore']}")
+
+
+def _as_holder(api: str | None, token: str | None) -> Client:
+    try:
+        return connect(api, token) if token else connect_as_owner(api)
+    except Misuse as misuse:
+        hint = "" if token else "\nThe token that made the call opens its receipt too: --token."
+        raise Misuse(f"{misuse}{hint}") from None
+
+
+def _confirmed(network: Client, id: str) -> Reply:
+    """The public facts of a call, held against their proof when there is one."""
+    from datspace_cli.trust import check_proof, recall, served_key
+
+    found = network.request("GET", f"/confirm/{quote(id, '')}")
+    kept = recall(network.api)
+    if "proof" not in found and not kept:
+        return found
+    try:
+        proof = Proof.parse(found.get("proof", ""))
+        check_proof(proof, kept.key if kept else served_key(network) or "")
+    except Broken as broken:
+        raise Failure(f"The proof of this call does not hold: {broken}.") from None
+    entry = json.loads(proof.entry)
+    proved = {"id": entry["data"].get("receipt"), **entry, **entry["data"]}
+    claims = {name: found[name] for name in ("at", "seq", "tool", "commitment")} | {"id": id}
+    if any(proved.get(name) != value for name, value in claims.items()):
+        raise Failure("The proof that was served is of another call.")
+    return found
+
+
+def _show(found: Reply, as_json: bool) -> None:
+    if as_json:
+        return say_json(found)
+    say(one_line(found["id"]), bold=True)
+    say(wrapped(found["story"]) + "\n")
+    say_table([step[name] for name in ("at", "action", "status", "id")] for step in found["events"])
+    for name, ids in found["lineage"].items():
+        if ids and name.endswith("_by"):
+            say(
+                one_line(
+                    f"{name.replace('_', ' ')} {ids if isinstance(ids, str) else ', '.join(ids)}"
+                )
+            )
+    for name in ("request_full", "response_full"):
+        if name in found:
+            say(f"\n{name}", bold=True)
+            say_json(found[name])
+    return say("\nVerbs: " + one_line(", ".join(found["verbs"])))
