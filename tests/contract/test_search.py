@@ -1,0 +1,70 @@
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from datspace_contract.catalog import Catalog
+from datspace_contract.content import Document
+from datspace_contract.search import Index
+from datspace_site.content import load
+from support.network import ROOT
+
+CATALOG = Catalog(load(ROOT).bundle)
+TEXTS = {
+    "cafe": ("Café", "Opened two years ago in Zürich."),
+    "golang": ("Services", "Written in Go and C++ for a synthesizer."),
+    "csharp": ("Games", "Written in C# with a note on the café."),
+    "plain-c": ("Kernel", "Written in C."),
+}
+INDEX = Index(
+    [
+        Document(slug=slug, path="/", title=title, summary="A summary", text=text)
+        for slug, (title, text) in TEXTS.items()
+    ]
+)
+
+
+@pytest.mark.parametrize(
+    ("query", "slugs"),
+    [
+        ("go", ["golang"]),
+        ("C++", ["golang"]),
+        ("c#", ["csharp"]),
+        ("C", ["plain-c"]),
+        ("synthesizers", ["golang"]),
+        ("zurich", ["cafe"]),
+        ("Zu\u0308rich", ["cafe"]),
+        ("cafe", ["cafe", "csharp"]),
+        *((typo, ["plain-c"]) for typo in ("kernal", "kernl", "kernnel", "kenrel")),
+        ("kirnal", []),
+        ("go kernel", []),
+        ("Has he ever written a kernel?", ["plain-c"]),
+        ("?!", []),
+    ],
+)
+def test_finds_words_best_first(query, slugs):
+    assert [document.slug for document, _ in INDEX.find(query)] == slugs
+
+
+def test_a_recruiter_finds_the_cv_and_the_works():
+    kotlin = CATALOG.search("Kotlin", 10, "https://example.com")
+    assert kotlin.pages[0].url == "https://example.com/api/profile"
+    assert "Kotlin" in kotlin.pages[0].snippet
+    assert CATALOG.search("synthesizers", 10, "").hits[0].slug == "patter"
+    assert CATALOG.search("What did he do with Apple Music?", 10, "").hits[0].slug == "aux"
+
+
+def test_snippets_hold_no_markup():
+    for word in ("github", "tools", "code", "paper", "ledger"):
+        found = CATALOG.search(word, 20, "")
+        for hit in [*found.hits, *found.pages]:
+            assert not any(mark in hit.snippet for mark in ("](", "**", "`", "##", "\n"))
+
+
+@given(
+    st.text(max_size=200)
+    | st.lists(st.sampled_from(['"', "*", "(", ")", ":", "^", "-", "+", "OR", "NEAR", "c"])).map(
+        "".join
+    )
+)
+def test_no_query_is_read_as_syntax(query):
+    assert len(CATALOG.search(query, 2, "").hits) <= 2

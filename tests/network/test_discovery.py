@@ -1,0 +1,125 @@
+"""Each document by which an agent finds the network, against its format."""
+
+import re
+import subprocess
+import sys
+
+import pytest
+from openapi_spec_validator import OpenAPIV31SpecValidator
+
+from datspace_contract.tools import TOOLS
+from datspace_site.content import load
+from support.calls import rpc
+from support.network import OWNER, ROOT, bearer, new_client
+
+BUNDLE = load(ROOT).bundle
+CHECKS = "not_a_server_error,status_code_conformance,content_type_conformance,"
+CHECKS += "response_headers_conformance,response_schema_conformance"
+
+
+def test_llms_txt(network):
+    reply = network.http.get("/llms.txt")
+    assert reply.headers["content-type"] == "text/plain; charset=utf-8"
+    assert re.match(r"# datspace\n\n> .+\n\n## Connect\n", reply.text)
+    assert re.findall("^## (.+)", reply.text, re.M) == ["Connect", "Stations", "Bands", "Contact"]
+    links = re.findall(r"\]\((\S+)\)", reply.text)
+    assert len(links) == len(BUNDLE.works) + 2
+    for link in links:
+        assert link.startswith(network.url)
+        network.http.get(link).raise_for_status()
+
+
+def test_on_a_bands_domain_agents_are_sent_to_their_own(network):
+    text = network.http.get("/llms.txt", headers={"host": "datspace.fm"}).text
+    assert "https://datspace.ai/mcp" in text
+
+
+def test_llms_full_txt_holds_all_the_prose(network):
+    text = network.http.get("/llms-full.txt").text
+    assert all(item.markdown in text for item in [*BUNDLE.works, *BUNDLE.pages])
+    assert BUNDLE.profile.basics.label in text
+
+
+def test_openapi_is_valid_and_has_every_tool(network):
+    document = network.http.get("/openapi.json").json()
+    OpenAPIV31SpecValidator(document).validate()
+    assert document["servers"] == [{"url": network.url}]
+    for tool in TOOLS.values():
+        assert document["paths"][tool.path][tool.method.lower()]["operationId"] == tool.name
+
+
+@pytest.mark.parametrize("with_token", [False, True], ids=["anonymous", "token"])
+def test_schemathesis_finds_no_5xx_and_nothing_off_its_schema(network, tmp_path, with_token):
+    headers = new_client()
+    if with_token:
+        wanted = {"label": "schemathesis", "scope": [name for name in TOOLS if name != "transmit"]}
+        minted = network.http.post("/admin/tokens", json=wanted, headers=OWNER).json()
+        headers |= bearer(minted["token"])
+    command = [sys.executable, "-m", "schemathesis.cli", "run", f"{network.url}/openapi.json"]
+    command += [f"--url={network.url}", f"--checks={CHECKS}", "--seed=1", "--max-examples=15"]
+    command += [f"--phases={'fuzzing' if with_token else 'examples,coverage,fuzzing'}"]
+    command += [f"--header={name}: {value}" for name, value in headers.items()]
+    run = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True)
+    assert run.returncode == 0, run.stdout + run.stderr
+    assert re.search(r"(\d{3,}) generated, \1 passed", run.stdout), run.stdout
+
+
+def test_the_api_catalog_is_a_linkset_whose_links_lead_somewhere(network):
+    reply = network.http.get("/.well-known/api-catalog")
+    assert reply.headers["content-type"].startswith("application/linkset+json; profile=")
+    assert "api-catalog" in network.http.head("/.well-known/api-catalog").links
+    catalog, *apis = reply.json()["linkset"]
+    assert [item["href"] for item in catalog["item"]] == [api["anchor"] for api in apis]
+    for api in apis:
+        for link in api["service-desc"] + api["service-doc"]:
+            network.http.get(link["href"]).raise_for_status()
+
+
+def test_the_catalog_leads_to_the_card_and_the_card_to_the_server(network):
+    catalog = network.http.get("/.well-known/ai-catalog.json")
+    assert catalog.headers["content-type"] == "application/ai-catalog+json"
+    assert catalog.json()["specVersion"] == "1.0"
+    [entry] = catalog.json()["entries"]
+    assert re.fullmatch(r"urn:air:[^:]+:mcp:[^:]+", entry["identifier"])
+    reply = network.http.get(entry["url"])
+    assert reply.headers["content-type"] == entry["type"] == "application/mcp-server-card+json"
+    assert reply.headers["cache-control"] == "public, max-age=3600"
+    assert reply.headers["access-control-allow-origin"] == "*"
+    card = reply.json()
+    assert card["$schema"].endswith("/v1/server-card.schema.json")
+    assert re.fullmatch(r"[a-z0-9.-]+/[a-z0-9-]+", card["name"])
+    assert 0 < len(card["description"]) <= 100
+    [remote] = card["remotes"]
+    assert remote["type"] == "streamable-http"
+    server = network.http.post(remote["url"], json=rpc("initialize")).json()["result"]
+    assert server["serverInfo"]["version"] == card["version"]
+    assert server["protocolVersion"] in remote["supportedProtocolVersions"]
+
+
+@pytest.mark.parametrize("path", ["/", "/s/patter", "/about", "/api/work/patter"])
+@pytest.mark.parametrize(
+    ("accept", "is_markdown"),
+    [
+        ("text/markdown", True),
+        ("text/markdown, text/html;q=0.9, application/json;q=0.9", True),
+        ("text/html, application/json, text/markdown;q=0.5", False),
+        ("text/markdown;q=0", False),
+        ("*/*", False),
+    ],
+)
+def test_markdown_is_given_when_preferred(network, path, accept, is_markdown):
+    reply = network.http.get(path, headers={"accept": accept}).raise_for_status()
+    assert reply.headers["content-type"].startswith("text/markdown") == is_markdown
+    assert reply.text.startswith("# ") == is_markdown
+    assert "accept" in reply.headers["vary"].lower()
+
+
+@pytest.mark.parametrize(
+    "path",
+    ["/api/stations", "/api/work/aux.md", "/api/search?q=a", "/openapi.json", "/mcp/server-card"],
+)
+def test_a_current_etag_gets_304(network, path):
+    etag = network.http.get(path).headers["etag"]
+    current = network.http.get(path, headers={"if-none-match": f'"other", {etag}'})
+    assert (current.status_code, current.content) == (304, b"")
+    assert network.http.get(path, headers={"if-none-match": '"other"'}).status_code == 200

@@ -1,0 +1,69 @@
+"""The original's stored data, opened by our objects."""
+
+import json
+from pathlib import Path
+
+from datspace_contract.verifier import merkle
+from datspace_contract.verifier.chain import entry
+from datspace_contract.verifier.note import encode
+from support.calls import MESSAGE, assert_stored_chain_holds, audited, json_call
+from support.network import DEPLOYER, Network, eventually, new_client
+from support.old_ledger import seed_old_ledger
+from support.snapshots import alone
+
+SUPPORT = Path(__file__).parents[1] / "support"
+OLD_EVENTS = 60_000
+
+
+def test_the_originals_dumps_open_verify_and_take_new_rows(tmp_path, shared):
+    original = shared / "fixtures" / "original"
+    network = alone(Network(tmp_path), "ai").with_main(SUPPORT / "faulty_main.py")
+    for name in ("Ledger", "Inbox", "Budget"):
+        network.seed(name, (original / f"{name.lower()}.sql").read_text())
+    old_messages = network.query("Inbox", "SELECT * FROM messages ORDER BY at DESC")
+    assert len(old_messages) == 4
+    with network:
+        assert (
+            network.http.get("/ledger.json").text == (original / "ledger.json").read_text().strip()
+        )
+        before = audited(network)
+        assert before.signed == 30
+        assert json_call(network, "transmit", MESSAGE, new_client()).status_code == 201
+        assert len(network.deploy()["published"]) == 6
+        head = network.settled_head()
+        assert audited(network, before.trust).signed == head == 40
+        _, *listed = network.http.get("/admin/messages", headers=DEPLOYER).json()["messages"]
+        assert [tuple(message.values())[:6] for message in listed] == old_messages
+        spent = network.http.post("/rpc", json=["budget", "spend", "clef-flash", 20_000]).json()
+        today = "SELECT count FROM spend ORDER BY day DESC LIMIT 1"
+        assert network.query("Budget", today) == [(spent["result"]["used"],)]
+        assert spent["result"]["used"] in (1, 4)  # 4 on the day of the dump
+    for name in ("Ledger", "Inbox", "Budget"):
+        assert network.query(name, "SELECT * FROM meta") == [("schema_version", "1")]
+
+
+def test_a_migration_takes_appends_and_resumes_to_the_same_root_after_a_kill(tmp_path):
+    network = seed_old_ledger(
+        alone(Network(tmp_path, secrets={"SENDER_SALT": None}), "ai"), OLD_EVENTS
+    )
+
+    def tree_size():
+        return network.query("Ledger", "SELECT count(*) FROM tree")[0][0]
+
+    with network:
+        assert network.deploy()["event"]["seq"] == OLD_EVENTS + 1
+        early = network.http.get(f"/ledger/proof/{OLD_EVENTS}")
+        eventually(lambda: tree_size() > OLD_EVENTS / 3)
+        network.kill()
+    assert (early.status_code, tree_size() < OLD_EVENTS) == (503, True)
+    with network:
+        # Nothing calls the Ledger: its stored alarm goes on by itself.
+        eventually(lambda: tree_size() == OLD_EVENTS + 7, seconds=90)
+        checkpoint = network.http.get("/ledger/checkpoint").text
+        unsalted = json_call(network, "transmit", MESSAGE)
+    tree = merkle.Frontier()
+    for row in assert_stored_chain_holds(network)[: OLD_EVENTS + 7]:
+        tree.append(entry(*row[:4]))
+    assert checkpoint.split("\n")[1:3] == [str(tree.size), encode(tree.root())]
+    assert unsalted.status_code == 503
+    assert "SENDER_SALT" in json.dumps(unsalted.json())

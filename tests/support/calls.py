@@ -1,0 +1,84 @@
+"""One tool call over each surface, and independent checks of what comes back."""
+
+import asyncio
+import json
+import time
+from concurrent.futures import ThreadPoolExecutor
+from hashlib import sha256
+
+from cryptography.exceptions import InvalidSignature
+from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PublicKey
+
+from datspace_contract.tools import TOOLS
+from datspace_contract.verifier.audit import audit
+
+MESSAGE = {"reply_to": "sender@example.com", "body": "Hello"}
+
+
+def rpc(method, params=None, id=1):
+    return {"jsonrpc": "2.0", "id": id, "method": method} | ({"params": params} if params else {})
+
+
+def json_call(network, name, arguments=None, headers=None):
+    tool, arguments = TOOLS[name], arguments or {}
+    body = None if tool.read_only else arguments
+    return network.http.request(tool.method, tool.target(arguments), json=body, headers=headers)
+
+
+def mcp_call(network, name, arguments=None, headers=None):
+    message = rpc("tools/call", {"name": name, "arguments": arguments or {}})
+    return network.http.post("/mcp", json=message, headers=headers).json()["result"]
+
+
+def over_json(network, name, arguments=None, headers=None):
+    """The result, or `{"error": ...}`."""
+    body = json_call(network, name, arguments, headers).json()
+    del body["apiVersion"]
+    return body
+
+
+def over_mcp(network, name, arguments=None, headers=None):
+    result = mcp_call(network, name, arguments, headers)
+    text = json.loads(result["content"][0]["text"])
+    if result.get("isError"):
+        assert "structuredContent" not in result
+        return {"error": text["error"]}
+    assert text == result["structuredContent"]
+    return text
+
+
+def in_parallel(count, call, workers=50):
+    with ThreadPoolExecutor(workers) as pool:
+        return list(pool.map(call, range(count)))
+
+
+def fresh_minute(seconds=12):
+    """Local rate limits count in clock minutes: waits until this one has `seconds` left."""
+    if (left := 60 - time.time() % 60) < seconds:
+        time.sleep(left + 0.1)
+
+
+async def check_signature(public_key, signature, message):
+    try:
+        Ed25519PublicKey.from_public_bytes(public_key).verify(signature, message)
+    except InvalidSignature:
+        return False
+    return True
+
+
+def audited(network, kept=None):
+    async def fetch(path):
+        reply = network.http.get(path)
+        return None if reply.status_code == 404 else reply.raise_for_status().text
+
+    return asyncio.run(audit(fetch, check_signature, kept))
+
+
+def assert_stored_chain_holds(network):
+    """Rehashes the Ledger's file with none of the product's code. Returns its rows."""
+    rows, previous = network.query("Ledger", "SELECT * FROM events ORDER BY seq"), "0" * 64
+    for expected, (seq, at, type, data, prev_hash, hash) in enumerate(rows, 1):
+        text = f'{previous}\n{{"at":"{at}","data":{data},"seq":{seq},"type":"{type}"}}'
+        assert (seq, prev_hash, hash) == (expected, previous, sha256(text.encode()).hexdigest())
+        previous = hash
+    return rows

@@ -1,0 +1,30 @@
+"""Writes a Ledger in the original's layout: one table, no index and no tree."""
+
+import sqlite3
+from contextlib import closing
+
+from datspace_contract.verifier.chain import GENESIS, entry, link
+
+_TABLE = """CREATE TABLE events (seq INTEGER PRIMARY KEY, at TEXT NOT NULL, type TEXT NOT NULL,
+data TEXT NOT NULL, prev_hash TEXT NOT NULL, hash TEXT NOT NULL)"""
+_AT = "2026-11-01T00:00:00.000Z"
+
+
+def _rows(count):
+    previous = GENESIS
+    for seq in range(1, count + 1):
+        # The deploys are all early, which is the hard case for a filtered page.
+        if seq <= 100:
+            type, data = "deploy", f'{{"commit":"{seq:040x}"}}'
+        else:
+            type, data = "agent.call", '{"surface":"mcp","tool":"search"}'
+        digest = link(previous, entry(seq, _AT, type, data))
+        yield seq, _AT, type, data, previous, digest
+        previous = digest
+
+
+def seed_old_ledger(network, count):
+    network.seed("Ledger", _TABLE)
+    with closing(sqlite3.connect(network.database("Ledger"))) as db, db:
+        db.executemany("INSERT INTO events VALUES (?, ?, ?, ?, ?, ?)", _rows(count))
+    return network
