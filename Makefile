@@ -21,7 +21,7 @@ lint: .venv/ready
 	$(BIN)/lint-imports --no-logo
 
 bench: .venv/ready
-	$(BIN)/python bench/run.py
+	$(BIN)/python bench/run.py $(ONLY)
 
 constraints: .venv/ready
 	$(BIN)/uv pip compile -q pyproject.toml --group dev --universal --python-version 3.11 \

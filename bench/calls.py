@@ -1,0 +1,105 @@
+"""Calls a second, beside the JavaScript baseline; and memory after many of them."""
+
+import json
+import re
+import subprocess
+import time
+from pathlib import Path
+from statistics import median
+
+from support.calls import in_parallel, json_call, mcp_call, rpc
+from support.network import OWNER, Network, bearer
+from support.snapshots import alone
+
+HERE = Path(__file__).parent
+PASSES, SECONDS = 5, 5
+CALLS = {
+    "/api/stations": None,
+    "/api/search?q=SuperCollider": None,
+    "/mcp": json.dumps(rpc("tools/call", {"name": "list_stations", "arguments": {}})),
+}
+MIXED = [
+    ("list_stations", {}),
+    ("get_work", {"slug": "patter"}),
+    ("get_work", {"slug": "nothing"}),
+    ("search", {"query": "music"}),
+    ("search", {"query": ""}),
+    ("get_profile", {}),
+    ("get_ledger", {"limit": 5}),
+]
+
+
+def baseline(folder, replies):
+    network = Network(folder)
+    ours = network.configs["ai"]
+    config = {name: ours[name] for name in ("compatibility_date", "ratelimits")}
+    network.configs = {
+        "baseline": config
+        | {
+            "name": "baseline",
+            "main": str(HERE / "baseline.js"),
+            "compatibility_flags": ["nodejs_compat"],
+            "durable_objects": {"bindings": ours["durable_objects"]["bindings"][:1]},
+            "exports": {"Ledger": ours["exports"]["Ledger"]},
+            "vars": {"REPLIES": replies},
+        }
+    }
+    return network
+
+
+def quiet_head(network):
+    head = None
+    while head != (head := network.head()):
+        time.sleep(0.3)
+    return head
+
+
+def rate(network, path, expected, seconds=SECONDS):
+    """Replies that were right, and whose calls reached the Ledger, a second."""
+    before = quiet_head(network)
+    command = ["wrk", "-t1", "-c10", f"-d{seconds}s", "-s", HERE / "check_replies.lua"]
+    command += [f"http://127.0.0.1:{network.port}{path}", "--", expected]
+    out = subprocess.check_output(command + [CALLS[path]] * bool(CALLS[path]), text=True)
+    right, _, micros = map(int, re.search(r"counted (\d+) (\d+) (\d+)", out).groups())
+    network.log.clear()
+    return min(right, quiet_head(network) - before) / micros * 1e6
+
+
+def throughput(folder):
+    with Network(folder / "ours") as ours:
+        replies = {}
+        for path, body in CALLS.items():
+            url, headers = (
+                f"http://127.0.0.1:{ours.port}{path}",
+                {"content-type": "application/json"},
+            )
+            reply = ours.http.request("POST" if body else "GET", url, content=body, headers=headers)
+            replies[path.partition("?")[0]] = reply.raise_for_status().text
+        with baseline(folder / "baseline", replies) as other:
+            for path, text in zip(CALLS, replies.values(), strict=True):
+                (expected := folder / "expected").write_text(text)
+                for network in (ours, other):  # until V8 has compiled the hot paths
+                    rate(network, path, expected, seconds=8)
+                passes = [[rate(n, path, expected) for n in (ours, other)] for _ in range(PASSES)]
+                a, b = map(median, zip(*passes, strict=True))
+                ratios = sorted(x / y for x, y in passes)
+                spread = f"passes {ratios[0]:.2f} to {ratios[-1]:.2f}"
+                yield path, f"{a:.0f}/s against {b:.0f}/s: {median(ratios):.2f}x ({spread})"
+
+
+def memory(folder):
+    with alone(Network(folder), "ai").with_main(HERE / "probed_main.py") as network:
+        wanted = {"label": "bench", "scope": ["search"]}
+        minted = network.http.post("/admin/tokens", json=wanted, headers=OWNER).json()
+
+        def call(number):
+            tool, arguments = MIXED[number % len(MIXED)]
+            headers = bearer(minted["token"]) if number % 101 == 0 else None
+            (mcp_call if number % 2 else json_call)(network, tool, arguments, headers)
+
+        for done in range(10_000, 50_001, 10_000):
+            in_parallel(10_000, call, workers=10)
+            quiet_head(network)
+            used = network.http.get("/probe/memory").json()
+            used["wasm_bytes"] = f"{used['wasm_bytes'] / 2**20:.0f} MiB"
+            yield f"after {done:,} calls", ", ".join(f"{k} {v}" for k, v in used.items())

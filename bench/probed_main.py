@@ -1,0 +1,48 @@
+"""The real Worker and objects, with two more routes: one appends, one reports memory."""
+
+import gc
+import sys
+import uuid
+
+from pydantic_core import to_json
+from workers import Response
+
+from datspace_ai import entry
+from datspace_ai.runtime import Runtime
+from datspace_contract.ledger import fact
+from datspace_objects.budget import Budget
+from datspace_objects.inbox import Inbox
+from datspace_objects.ledger import Ledger
+
+__all__ = ["Budget", "Default", "Inbox", "Ledger"]
+
+CALL = fact("agent.call", {"surface": "mcp", "tool": "search"})
+
+
+async def append(runtime, batches, size):
+    writer, facts = uuid.uuid4().hex, to_json([CALL] * size).decode()
+    for number in range(batches):
+        await runtime.rpc("ledger", "append_batch", writer, number * size, facts)
+
+
+def memory():
+    import pyodide_js
+
+    gc.collect()
+    return {
+        "wasm_bytes": pyodide_js._module.HEAP8.length,
+        "python_blocks": sys.getallocatedblocks(),
+        "python_objects": len(gc.get_objects()),
+        "js_references": pyodide_js._module._hiwire_num_refs(),
+    }
+
+
+class Default(entry.Default):
+    async def fetch(self, request):
+        if "/probe/" not in request.url:
+            return await super().fetch(request)
+        runtime = Runtime(self.ctx, self.env, request)
+        if runtime.request.path == "/probe/memory":
+            return Response.from_json(memory())
+        await append(runtime, **{name: int(n) for name, n in runtime.request.parameters.items()})
+        return Response("")

@@ -1,0 +1,33 @@
+"""Measures the network on loopback: `make bench`, or `make bench ONLY="throughput memory"`."""
+
+import os
+import platform
+import shutil
+import sys
+import tempfile
+from pathlib import Path
+
+sys.path.append(str(Path(__file__).parents[1] / "tests"))
+
+from calls import memory, throughput
+from cold_start import cold_start
+from ledger import appends, audit, growth
+
+MEASURES = {m.__name__: m for m in (throughput, appends, growth, cold_start, audit, memory)}
+
+
+def main(names):
+    if unknown := set(names) - set(MEASURES):
+        sys.exit(f"There is no measure {unknown.pop()}. Choose from {', '.join(MEASURES)}.")
+    if "throughput" in names and not shutil.which("wrk"):
+        sys.exit("The throughput measure needs wrk: apt-get install wrk")
+    print(f"{platform.platform()}, {os.cpu_count()} cores, load {os.getloadavg()[0]:.1f}")
+    for name in names:
+        print(f"\n{name}", flush=True)
+        with tempfile.TemporaryDirectory() as folder:
+            for what, figure in MEASURES[name](Path(folder)):
+                print(f"  {what:32}{figure}", flush=True)
+
+
+if __name__ == "__main__":
+    main(sys.argv[1:] or list(MEASURES))
