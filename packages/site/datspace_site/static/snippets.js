@@ -1,6 +1,6 @@
 // Makes each snippet name the host that this page came from, and gives it a Copy button.
 
-import { $, $$, data } from "./frame.js";
+import { $, $$, data, show } from "./frame.js";
 import { agentsOrigin } from "./hosts.js";
 
 const NOTICE_MS = 1500;
@@ -8,7 +8,7 @@ const origin = agentsOrigin(location, data.domains);
 
 for (const snippet of $$(".snippet")) {
   const [code, button] = [$("code", snippet), $("button", snippet)];
-  code.textContent = code.textContent.replaceAll(data.origin, origin);
+  show(code, code.textContent.replaceAll(data.origin, origin));
   button.hidden = false;
   button.onclick = async () => {
     try {
