@@ -94,11 +94,12 @@ class Cloudflare:
             yield Path(file.name)
 
     def _run(self, command: list[str], worker: Worker, settings: dict[str, str]) -> None:
-        inherited = {k: v for k, v in self._tools.environment.items() if k not in SECRETS}
+        withheld = (*SECRETS, "FORCE_COLOR")
+        inherited = {k: v for k, v in self._tools.environment.items() if k not in withheld}
         with subprocess.Popen(
             command,
             cwd=self._project.folder(worker),
-            env=inherited | settings | {"NO_COLOR": "1", "FORCE_COLOR": "0"},
+            env=inherited | settings | {"NO_COLOR": "1"},
             stdin=subprocess.DEVNULL,
             stdout=subprocess.PIPE,
             stderr=subprocess.STDOUT,

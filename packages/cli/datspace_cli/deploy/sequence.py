@@ -27,7 +27,7 @@ from datspace_cli.terminal import note
 from datspace_cli.trust import key_of, recall
 from datspace_contract.ledger import Event
 
-_LONGEST_PAUSE = 10
+_SHORTEST_PAUSE, _LONGEST_PAUSE = 0.25, 10
 
 
 @dataclass(frozen=True)
@@ -217,7 +217,7 @@ class Deployment:
 
     def _wait(self, obstacle: Callable[[], str | None]) -> None:
         """Rides out errors and old code until `obstacle` names nothing."""
-        deadline, pause, last = time.monotonic() + self._plan.wait, 0.25, None
+        start, last = time.monotonic(), None
         while True:
             try:
                 state = obstacle()
@@ -225,12 +225,12 @@ class Deployment:
                 state = str(failure)
             if state is None:
                 return
-            if (left := deadline - time.monotonic()) <= 0:
+            if (waited := time.monotonic() - start) >= self._plan.wait:
                 raise Failure(f"Gave up after {self._plan.wait:g} s, recording nothing: {state}")
             if state != last:
                 note(f"  Waiting: {state}")
-            time.sleep(min(pause, left))
-            pause, last = min(pause * 2, _LONGEST_PAUSE), state
+            last = state
+            time.sleep(min(_SHORTEST_PAUSE + waited / 20, _LONGEST_PAUSE))
 
     def _check(self, ledger: Continuity) -> list[Result]:
         results = list(run_checks(ledger.network, self._project, pages=self._plan.pages))

@@ -1,0 +1,18 @@
+"""The ai Worker, with a Ledger that is slow to take up new code."""
+
+import itertools
+
+from datspace_ai.entry import Default
+from datspace_objects import ledger
+from datspace_objects.budget import Budget
+from datspace_objects.inbox import Inbox
+
+__all__ = ["Budget", "Default", "Inbox", "Ledger"]
+# Outside the object, which is dropped when idle.
+_ASKED = itertools.count()
+
+
+class Ledger(ledger.Ledger):
+    def version(self):
+        commit = super().version()
+        return "0ld" if next(_ASKED) < 3 or commit.startswith("dead") else commit

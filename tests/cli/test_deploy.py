@@ -1,0 +1,213 @@
+"""The deploy sequence. An upload starts the real Workers under wrangler dev; the rest is as is."""
+
+import shutil
+from contextlib import ExitStack
+from pathlib import Path
+
+import pytest
+
+from datspace_cli.deploy.cloudflare import Cloudflare
+from datspace_cli.local.configs import Options, local_config
+from support.command import edit, events_table, playing, refusal, starter, stub
+from support.forgery import Forgery
+from support.network import SECRETS, Network, free_port
+
+ACCOUNT = {"CLOUDFLARE_API_TOKEN": "made-up", "CLOUDFLARE_ACCOUNT_ID": "made-up"}
+IN_CI = ACCOUNT | {"DEPLOY_TOKEN": SECRETS["DEPLOY_TOKEN"]}
+FROM_HOME = ACCOUNT | SECRETS
+
+
+class Account:
+    """What Cloudflare would hold: the ai Worker's secrets, its data, and the running code."""
+
+    def __init__(self, folder):
+        self.project, self.folder = starter(folder / "site", bands=["io"]), folder
+        self.network = Network(folder / "cloud", port=free_port())
+        self.running, self.settings = ExitStack(), None
+        self.secrets, self.uploads, self.main = None, [], None
+
+    def secret_names(self):
+        return self.secrets and set(self.secrets)
+
+    def upload(self, worker, vars, secrets):
+        self.uploads.append((worker, vars, set(secrets)))
+        if worker == "ai":
+            self.secrets = (self.secrets or {}) | secrets
+            if self.settings != (settings := (vars, self.secrets)):
+                self.settings = settings
+                self._serve(vars)
+
+    def _serve(self, vars):
+        self.running.close()
+        network, served = self.network, self.folder / "served"
+        shutil.rmtree(served, ignore_errors=True)
+        shutil.copytree(self.project.root / "build", served)
+        if self.main:
+            shutil.copy(self.main, served / "ai" / "main.py")
+        options = Options(network.port, network.state, vars=vars | {"LEDGER_ORIGIN": ""})
+        network.configs = {w: local_config(self.project, w, served, options) for w in ("ai", "web")}
+        network.secrets = self.secrets
+        # Not waited for: the deploy must ride out the errors of a Worker that is starting.
+        network.server.start(network.configs, network.secrets, network.log.append)
+        self.running.callback(network.stop)
+
+    def recorded(self, after=0):
+        return [e["data"] for e in self.network.events(after) if e["type"] != "agent.call"]
+
+
+@pytest.fixture
+def account(datspace, monkeypatch, tmp_path):
+    account = Account(tmp_path)
+    for method in ("secret_names", "upload"):
+        monkeypatch.setattr(Cloudflare, method, staticmethod(getattr(account, method)))
+    monkeypatch.chdir(account.project.root)
+    monkeypatch.setenv("DATSPACE_API", account.network.url)
+    with account.running:
+        yield account
+
+
+def steps(ran):
+    return [line[2:] for line in ran.err.splitlines() if line.startswith("> ")]
+
+
+def test_an_empty_account_then_the_deploys_after_it(datspace, account, tmp_path):
+    first = datspace("deploy", "--json", "--commit=aaaaaaa", **FROM_HOME)
+    assert first.json["event"]["seq"] == 1 and len(first.json["checks"]) == 12
+    assert account.uploads == [("web", {}, set()), ("ai", {"COMMIT": "aaaaaaa"}, set(SECRETS))]
+    assert steps(first)[3:] == [
+        *("upload web", "upload ai", "wait for the new code", "compare the ledger"),
+        *("record the deploy", "keep the checkpoint", "check"),
+    ]
+    assert "no earlier checkpoint" in first.err and "INBOX_TO is not set" in first.err
+    deploy, *published = account.recorded()
+    assert deploy == {"commit": "aaaaaaa"} and len(published) == 2
+    for data in published:
+        assert data["hash"] == account.network.http.get(f"/api/work/{data['slug']}").json()["hash"]
+
+    # A second run, from a machine that has one token and remembers nothing.
+    again = datspace(
+        "deploy", "--json", "--commit=aaaaaaa", DATSPACE_TRUST_DIR=str(tmp_path), **IN_CI
+    )
+    assert (again.json["event"], again.json["published"]) == (first.json["event"], [])
+    assert "extends the earlier checkpoint" in again.err
+    assert account.uploads[-1][2] == set() and len(account.recorded()) == 3
+
+    account.uploads.clear()
+    wrong = datspace("deploy", **IN_CI | {"DEPLOY_TOKEN": "mistyped"})
+    assert wrong.code == 1 and "not the one that the Worker holds" in wrong.err
+    rekeyed = datspace("deploy", LEDGER_KEY="ab" * 32, **IN_CI)
+    assert rekeyed.code == 1 and "every reader would see a new key" in rekeyed.err
+    assert account.uploads == []
+
+    # One work changes, so that it is published again and a case no longer holds.
+    head = account.network.head()
+    edit(account.project.root / "content/stations/seed-library.md", "More beans", "Fewer peas")
+    broken = datspace("deploy", **IN_CI)
+    assert broken.code == 1 and 'failed at the step "check"' in broken.err
+    assert "lacks More beans" in broken.err
+    assert "npx wrangler rollback --name example-ai\n" in broken.err
+    deploy, changed = account.recorded(head)
+    assert len(deploy["commit"]) == 40
+    assert (changed["slug"], changed["revision"]) == ("seed-library", 2)
+
+
+def test_taking_over_the_original_whose_ledger_lags(datspace, account):
+    old, network = Forgery(150, page_size=100), account.network
+    old.key, serve = None, playing(old)
+    account.secrets = {name: SECRETS[name] for name in ("DEPLOY_TOKEN", "SENDER_SALT")}
+    account.main = Path(__file__).with_name("lagging_main.py")
+    network.configs["ai"]["name"] = "example-ai"
+    network.seed("Ledger", events_table(old.events))
+
+    def original(asked):
+        if asked.path == "/admin/version":
+            return {"worker": "0ld", "ledger": "0ld"}
+        return serve(asked) if asked.path == "/ledger.json" else (404, "<h1>Not found</h1>", {})
+
+    account.running.enter_context(stub(original, network.port))
+    ran = datspace(
+        "deploy", "--json", "--commit=bbbbbbb", "--wait=120", LEDGER_KEY="cd" * 32, **IN_CI
+    )
+    assert ran.json["event"]["prevHash"] == old.events[-1]["hash"]
+    assert "Waiting: the ledger runs 0ld" in ran.err and "Event 150, the newest before" in ran.err
+    assert "extend the 153 events" in datspace("verify").out
+
+    # A Ledger that never catches up. The Worker is started first, so the wait can be short.
+    head = network.settled_head()
+    account.upload("ai", {"COMMIT": "deadbee"}, {})
+    network.server.wait_until_ready()
+    stuck = datspace("deploy", "--commit=deadbee", "--wait=1", **IN_CI)
+    assert stuck.code == 1 and 'failed at the step "wait for the new code"' in stuck.err
+    assert "recording nothing: the ledger runs 0ld" in stuck.err and "rollback" in stuck.err
+    assert network.head() == head
+
+
+def test_restoring_into_an_empty_account(datspace, account, network):
+    network.settled_head()
+    head = datspace("export", "../all.jsonl", "--json", "--api", network.url, **SECRETS).json[
+        "head"
+    ]
+    assert "--restore needs it" in datspace("deploy", "--restore=../all.jsonl", **IN_CI).err
+
+    ran = datspace("deploy", "--json", "--restore=../all.jsonl", **FROM_HOME)
+    assert (ran.json["event"]["seq"], ran.json["event"]["prevHash"]) == (
+        head["seq"] + 1,
+        head["hash"],
+    )
+
+    account.uploads.clear()
+    fork = datspace("deploy", "--restore=../all.jsonl", **FROM_HOME)
+    assert fork.code == 1 and "would sign a fork" in fork.err
+    full = datspace("deploy", "--restore=../all.jsonl", **ACCOUNT, **SECRETS | {"LEDGER_KEY": ""})
+    assert full.code == 1 and "already has events" in full.err and account.uploads == []
+
+
+@pytest.mark.parametrize("is_signed", [True, False])
+def test_a_ledger_that_loses_events_across_the_upload_gets_no_deploy(
+    datspace, account, monkeypatch, is_signed
+):
+    ledger = Forgery(20)
+    ledger.key = ledger.key if is_signed else None
+    account.secrets, serve = SECRETS, playing(ledger)
+    monkeypatch.setattr(Cloudflare, "upload", lambda *upload: ledger.write(19))
+    versions = {"worker": "aaaaaaa", "ledger": "aaaaaaa"}
+    with stub(lambda a: versions if a.path == "/admin/version" else serve(a)) as server:
+        ran = datspace("deploy", "--commit=aaaaaaa", "--api", server.url, **IN_CI)
+        assert ran.code == 1 and 'failed at the step "compare the ledger"' in ran.err
+        assert {asked.method for asked in server.asked} == {"GET"}
+        if is_signed:
+            assert "Nothing was uploaded" in datspace("deploy", "--api", server.url, **IN_CI).err
+            account.secrets = None
+            assert "--restore" in datspace("deploy", "--api", server.url, **FROM_HOME).err
+
+
+def test_a_network_that_is_down_can_still_be_deployed_to(datspace, account, monkeypatch):
+    account.secrets, uploads = SECRETS, []
+    monkeypatch.setattr(Cloudflare, "upload", lambda self, worker, *rest: uploads.append(worker))
+    with stub(lambda asked: refusal(500, "internal")) as server:
+        ran = datspace("deploy", "--wait=0", "--api", server.url, **IN_CI)
+    assert uploads == ["web", "ai"] and "Gave up" in ran.err
+
+
+def test_each_missing_setting_is_named_at_once(datspace, account):
+    ran = datspace("deploy", LEDGER_KEY="short")
+    names = [*ACCOUNT, "DEPLOY_TOKEN", "SENDER_SALT", "LEDGER_KEY"]
+    assert [line.split()[0] for line in ran.err.splitlines() if line.startswith("  ")] == names
+    assert ran.code == 1 and account.uploads == []
+
+
+@pytest.mark.parametrize(
+    ("file", "old", "new", "problem"),
+    [
+        ("wrangler.toml", "# routes", "routes", "routes has example.com"),
+        ("content/site.toml", "# [domains]\n# io", "[domains]\nio", "routes needs"),
+        ("wrangler.toml", 'name = "example-ai"', 'name = "example"', "must end in -ai"),
+        ("workers/web/wrangler.toml", '"example-web"', '"other-web"', "WEB must be other-web"),
+        ("wrangler.toml", "workers_dev = true", "workers_dev = false", "workers_dev must be"),
+        ("wrangler.toml", '"python_workers"', '"python_workers_development"', "never be deployed"),
+    ],
+)
+def test_configs_at_odds_are_refused(datspace, account, file, old, new, problem):
+    edit(account.project.root / file, old, new)
+    ran = datspace("deploy", "--dry-run")
+    assert ran.code == 1 and problem in ran.err and account.uploads == []

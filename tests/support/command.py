@@ -1,0 +1,180 @@
+"""The `datspace` command under test, and the folders and servers that it is pointed at."""
+
+import json
+import os
+import shutil
+import subprocess
+import sys
+from contextlib import contextmanager
+from dataclasses import dataclass
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from threading import Thread
+from urllib.parse import parse_qsl, urlsplit
+
+import pytest
+
+from datspace_cli.local.configs import SECRETS
+from datspace_cli.local.toolchain import Toolchain
+from datspace_cli.main import main
+from datspace_cli.project import WORKERS, Project
+from datspace_cli.starter import write_starter
+from datspace_contract.site import BANDS
+from support.network import PROJECT, eventually
+
+COMMAND = [sys.executable, "-m", "datspace_cli"]
+NOWHERE = "http://127.0.0.1:9"
+_AMBIENT = (*SECRETS, "DATSPACE_TOKEN", "CLOUDFLARE_API_TOKEN", "CLOUDFLARE_ACCOUNT_ID", "NO_COLOR")
+
+
+@dataclass
+class Outcome:
+    code: int
+    out: str
+    err: str
+
+    @property
+    def json(self):
+        assert self.code == 0, self.err
+        return json.loads(self.out)
+
+
+@pytest.fixture
+def datspace(capsys, monkeypatch, tmp_path):
+    """Runs the command in this process: in an empty folder, with no secrets and no memory.
+
+    Keywords are environment variables for that one run; None unsets one.
+    """
+    for name in _AMBIENT:
+        monkeypatch.delenv(name, raising=False)
+    monkeypatch.setenv("DATSPACE_TRUST_DIR", str(tmp_path / "memory"))
+    monkeypatch.setenv("CLOUDFLARE_API_BASE_URL", NOWHERE)
+    monkeypatch.chdir(tmp_path)
+
+    def run(*words, **environment):
+        with monkeypatch.context() as patch:
+            patch.setattr(sys, "argv", ["datspace", *map(str, words)])
+            for name, value in environment.items():
+                patch.delenv(name, raising=False) if value is None else patch.setenv(name, value)
+            capsys.readouterr()
+            with pytest.raises(SystemExit) as ended:
+                main()
+        return Outcome(ended.value.code, *capsys.readouterr())
+
+    return run
+
+
+def lend_tools(folder):
+    """Gives a project this checkout's installed tools, which take a minute to install."""
+    tools, project = Toolchain(PROJECT), Project(folder)
+    tools.python_modules()
+    (folder / "node_modules").symlink_to(tools.node_modules())
+    if (PROJECT.private / "node").exists():
+        (project.private / "node").symlink_to(PROJECT.private / "node")
+    for worker in WORKERS:
+        shutil.copytree(*(p.folder(worker) / "python_modules" for p in (PROJECT, project)))
+    return project
+
+
+def starter(folder, *, domain=None, bands=BANDS):
+    write_starter(folder, "example", domain, list(bands))
+    return lend_tools(folder)
+
+
+def edit(path, old, new):
+    text = path.read_text()
+    assert old in text
+    path.write_text(text.replace(old, new))
+
+
+@contextmanager
+def dev(folder, port, *flags, command=COMMAND, env=None):
+    """A `datspace dev` process that is on the air. `.printed()` gives all of its output."""
+    log = folder.parent / f"dev-{port}.log"
+    with log.open("w") as file:
+        words = [*command, "dev", "--port", str(port), *map(str, flags)]
+        process = subprocess.Popen(
+            words, cwd=folder, stdout=file, stderr=file, env=env or os.environ
+        )
+    process.printed = log.read_text
+    try:
+        eventually(lambda: "Ctrl-C" in log.read_text() or process.poll() is not None, 400)
+        assert process.poll() is None, log.read_text()
+        yield process
+    finally:
+        process.terminate()
+        process.wait(60)
+
+
+@dataclass
+class Asked:
+    method: str
+    path: str
+    query: dict
+    headers: dict
+    body: bytes
+
+
+@contextmanager
+def stub(answer, port=0):
+    """A server on loopback. `answer(asked)` gives a body, or (status, body, headers); None drops
+    the connection. `.asked` lists the requests."""
+
+    class Handler(BaseHTTPRequestHandler):
+        def serve(self):
+            url, headers = urlsplit(self.path), {k.lower(): v for k, v in self.headers.items()}
+            sent = self.rfile.read(int(headers.get("content-length", 0)))
+            server.asked.append(
+                Asked(self.command, url.path, dict(parse_qsl(url.query)), headers, sent)
+            )
+            if (reply := answer(server.asked[-1])) is None:
+                return
+            status, body, extra = reply if isinstance(reply, tuple) else (200, reply, {})
+            encoded = (body if isinstance(body, str) else json.dumps(body)).encode()
+            self.send_response(status)
+            for name, value in (extra | {"content-length": len(encoded)}).items():
+                self.send_header(name, value)
+            self.end_headers()
+            self.wfile.write(encoded)
+
+        do_GET = do_POST = do_PUT = do_PATCH = do_DELETE = serve
+
+        def log_message(self, *line):
+            pass
+
+    with ThreadingHTTPServer(("127.0.0.1", port), Handler) as server:
+        server.asked, server.url = [], f"http://127.0.0.1:{server.server_port}"
+        Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
+        try:
+            yield server
+        finally:
+            server.shutdown()
+
+
+def refusal(status, code, headers=None):
+    return status, {"error": {"code": code, "message": "No.", "fix": "Wait."}}, headers or {}
+
+
+def playing(forgery):
+    """An `answer` that serves a Forgery's ledger."""
+
+    def answer(asked):
+        body = forgery.body(asked.path, {name: int(text) for name, text in asked.query.items()})
+        return body or refusal(404, "not_found")
+
+    return answer
+
+
+def events_table(events):
+    """SQL for a Ledger as the original stored it."""
+    columns = "seq INTEGER PRIMARY KEY, at TEXT, type TEXT, data TEXT, prev_hash TEXT, hash TEXT"
+    rows = (
+        (e["seq"], e["at"], e["type"], _compact(e["data"]), e["prevHash"], e["hash"])
+        for e in events
+    )
+    return (
+        f"CREATE TABLE events ({columns}); INSERT INTO events VALUES {','.join(map(repr, rows))};"
+    )
+
+
+def _compact(data):
+    return json.dumps(data, sort_keys=True, separators=(",", ":"))
