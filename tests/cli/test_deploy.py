@@ -6,9 +6,11 @@ from pathlib import Path
 
 import pytest
 
+from datspace_cli import Client
+from datspace_cli.deploy import sequence
 from datspace_cli.deploy.cloudflare import Cloudflare
 from datspace_cli.local.configs import Options, local_config
-from support.command import edit, events_table, playing, refusal, starter, stub
+from support.command import NOWHERE, edit, events_table, playing, refusal, starter, stub
 from support.forgery import Forgery
 from support.network import SECRETS, Network, free_port
 
@@ -211,3 +213,16 @@ def test_configs_at_odds_are_refused(datspace, account, file, old, new, problem)
     edit(account.project.root / file, old, new)
     ran = datspace("deploy", "--dry-run")
     assert ran.code == 1 and problem in ran.err and account.uploads == []
+
+
+def test_without_its_domain_a_deploy_talks_only_to_the_workers_dev_name(
+    datspace, account, monkeypatch
+):
+    edit(account.project.root / "content/site.toml", "# [domains]\n# io", "[domains]\nio")
+    edit(account.project.root / "wrangler.toml", "# routes", "routes")
+    addresses = set()
+    monkeypatch.setattr(sequence, "connect", lambda api, *_: addresses.add(api) or Client(NOWHERE))
+    monkeypatch.setattr(Cloudflare, "upload", lambda *_: "https://example-web.someone.workers.dev")
+    ran = datspace("deploy", "--workers-dev", "--wait=0", DATSPACE_API=None, **FROM_HOME)
+    assert "Gave up" in ran.err
+    assert addresses == {"https://example-ai.someone.workers.dev", NOWHERE}

@@ -5,6 +5,7 @@ import re
 import subprocess
 import sys
 import tomllib
+from importlib.metadata import version
 
 import pytest
 
@@ -66,8 +67,8 @@ def install(how, folder):
     venv, uv = folder / "venv", [sys.executable, "-m", "uv", "-q"]
     if how == "git":
         subprocess.run([sys.executable, "-m", "venv", venv], check=True)
-        source = f"datspace[pages] @ git+{ROOT.as_uri()}"
-        subprocess.run([venv / "bin/pip", "install", "-q", source], check=True)
+        wanted = [f"git+{ROOT.as_uri()}", f"playwright=={version('playwright')}"]
+        subprocess.run([venv / "bin/pip", "install", "-q", *wanted], check=True)
     else:
         subprocess.run([*uv, "build", "--out-dir", folder, ROOT], check=True)
         subprocess.run([*uv, "venv", "--python", sys.executable, venv], check=True)

@@ -18,8 +18,8 @@ from urllib.parse import quote
 from datspace_cli.client import Client
 from datspace_cli.failure import Failure, Unreachable
 from datspace_cli.patience import patient_request
-from datspace_cli.terminal import progress
-from datspace_cli.trust import current_trust, opened, recall_all, served_key
+from datspace_cli.terminal import note, progress
+from datspace_cli.trust import current_trust, opened, recall, recall_all, remember, served_key
 from datspace_contract.ledger import Event, timestamp
 from datspace_contract.proofs import Feed
 from datspace_contract.verifier import Broken, merkle
@@ -59,7 +59,11 @@ def save(network: Client, path: Path) -> None:
 def _exported_lines(network: Client) -> Iterator[Line]:
     parts = _listed(patient_request(network, "GET", "/admin/export"), "parts")
     # Taken first, so that every event it signs is in the file.
-    trust = current_trust(network, None)
+    try:
+        trust, is_consistent = current_trust(network, recall(network.api)), True
+    except (Broken, Failure):
+        note("This ledger could not be held to the checkpoint kept for it. Run datspace verify.")
+        trust, is_consistent = current_trust(network, None), False
     yield FORMAT | {"at": timestamp(), "api": network.api, **(asdict(trust) if trust else {})}
     for part in parts:
         # A busy Ledger would never give an empty page.
@@ -75,6 +79,9 @@ def _exported_lines(network: Client) -> Iterator[Line]:
                 yield {"part": part, "rows": rows}
                 after, count = page["next"], count + len(rows)
                 advance(count, head.seq if head else None)
+    if is_consistent:
+        # So that an older export cannot be restored under this key by mistake.
+        remember(network.api, trust)
 
 
 def _listed(reply: dict[str, Any], name: str) -> list[Any]:

@@ -16,6 +16,7 @@ from datspace_cli.patience import patient_request
 from datspace_cli.terminal import note, one_line, safe, say, say_json
 from datspace_contract.admin import StoredMessage
 from datspace_contract.ledger import timestamp
+from datspace_contract.verifier import Broken, Unreadable
 
 
 class _Delivery(BaseModel):
@@ -122,7 +123,10 @@ def export(
     if not file.parent.is_dir():
         raise Misuse(f"There is no folder {file.parent}.")
     with connect_as_owner(api) as network:
-        save(network, file)
+        try:
+            save(network, file)
+        except (Broken, Unreadable) as error:
+            raise Failure(f"The network's checkpoint cannot be used: {error}.") from None
     try:
         saved = Export.open(file)
     except Failure as failure:
