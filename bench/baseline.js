@@ -1,5 +1,5 @@
 // The least that a JavaScript Worker could do for a call: one rate-limit check, one chained
-// append, and the bytes that ours replied with (the var REPLIES).
+// append, and the body and headers that ours replied with (the var REPLIES).
 
 import { DurableObject } from "cloudflare:workers";
 import { createHash } from "node:crypto";
@@ -35,6 +35,7 @@ export default {
     if (!(await env.AGENT_LIMIT.limit({ key })).success) return new Response(null, { status: 429 });
     const tool = request.method === "POST" ? (await request.json()).params.name : path;
     ctx.waitUntil(ledger.append({ surface: "json", tool }));
-    return new Response(env.REPLIES[path], { headers: { "content-type": "application/json" } });
+    const { body, headers } = env.REPLIES[path];
+    return new Response(body, { headers });
   },
 };

@@ -18,6 +18,7 @@ CALLS = {
     "/api/search?q=SuperCollider": None,
     "/mcp": json.dumps(rpc("tools/call", {"name": "list_stations", "arguments": {}})),
 }
+TRANSPORT_HEADERS = ("content-encoding", "content-length", "transfer-encoding")
 MIXED = [
     ("list_stations", {}),
     ("get_work", {"slug": "patter"}),
@@ -74,10 +75,14 @@ def throughput(folder):
                 {"content-type": "application/json"},
             )
             reply = ours.http.request("POST" if body else "GET", url, content=body, headers=headers)
-            replies[path.partition("?")[0]] = reply.raise_for_status().text
+            kept = {k: v for k, v in reply.headers.items() if k not in TRANSPORT_HEADERS}
+            replies[path.partition("?")[0]] = {
+                "body": reply.raise_for_status().text,
+                "headers": kept,
+            }
         with baseline(folder / "baseline", replies) as other:
-            for path, text in zip(CALLS, replies.values(), strict=True):
-                (expected := folder / "expected").write_text(text)
+            for path, reply in zip(CALLS, replies.values(), strict=True):
+                (expected := folder / "expected").write_text(reply["body"])
                 for network in (ours, other):  # until V8 has compiled the hot paths
                     rate(network, path, expected, seconds=8)
                 passes = [[rate(n, path, expected) for n in (ours, other)] for _ in range(PASSES)]

@@ -38,10 +38,11 @@ def memory():
 
 
 class Default(entry.Default):
-    async def fetch(self, request):
+    @staticmethod
+    async def fetch(request):
         if "/probe/" not in request.url:
-            return await super().fetch(request)
-        runtime = Runtime(self.ctx, self.env, request)
+            return await entry.Default.fetch(request)
+        runtime = Runtime(request)
         if runtime.request.path == "/probe/memory":
             return Response.from_json(memory())
         await append(runtime, **{name: int(n) for name, n in runtime.request.parameters.items()})

@@ -1,3 +1,5 @@
+import re
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -51,6 +53,21 @@ def test_a_recruiter_finds_the_cv_and_the_works():
     assert "Kotlin" in kotlin.pages[0].snippet
     assert CATALOG.search("synthesizers", 10, "").hits[0].slug == "patter"
     assert CATALOG.search("What did he do with Apple Music?", 10, "").hits[0].slug == "aux"
+
+
+def test_a_snippet_is_the_best_passage_or_else_the_summary():
+    filler = (
+        "This sentence is here to be passed over, and it is long enough to stand all by itself."
+    )
+    wanted = (
+        "The otter met the heron by the river, where both had come to look for their breakfast."
+    )
+    text = f"{filler} An otter. {filler} {wanted} {'word ' * 100}badger {'word ' * 100}"
+    index = Index([Document(path="/", title="Beasts", summary="A summary", text=text)])
+    assert index.find("otters heron")[0][1] == wanted
+    assert index.find("beasts")[0][1] == "A summary"
+    assert re.fullmatch("…[a-z ]{0,240}…", snippet := index.find("badger")[0][1])
+    assert "badger" in snippet
 
 
 def test_snippets_hold_no_markup():

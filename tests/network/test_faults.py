@@ -59,12 +59,16 @@ def test_a_drain_that_is_killed_does_not_stop_the_next(faulty):
     faults(faulty, killed=1)
     calls = []
 
+    def stored():
+        # From the file: a read through the Worker would send the queue itself.
+        return faulty.query("Ledger", "SELECT max(seq) FROM events")[0][0]
+
     def call_and_look():
         calls.append(json_call(faulty, "get_profile"))
-        return faults(faulty)["killed"] == 0 and faulty.head() > start
+        return faults(faulty)["killed"] == 0 and stored() > start
 
     eventually(call_and_look)
-    eventually(lambda: faulty.head() == start + len(calls))
+    eventually(lambda: stored() == start + len(calls))
 
 
 def test_with_the_ledger_down_the_content_tools_answer_and_the_queue_is_bounded(faulty):

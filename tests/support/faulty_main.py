@@ -58,7 +58,7 @@ Runtime.later = later_unless_killed
 
 class Default(entry.Default):
     async def fetch(self, request):
-        runtime = Runtime(self.ctx, self.env, request)
+        runtime = Runtime(request)
         given = dict(parse_qsl(runtime.request.query))
         match runtime.request.path:
             case "/faults":

@@ -3,26 +3,30 @@
 A query is never handed to FTS5 as syntax: it is split into words, and each is quoted. A document
 must hold every word. When none does and the query is a question, the best partial matches stand
 in, because a question has words that its answer lacks.
+
+Snippets come from a second index, of short passages: FTS5's snippet() reads the whole of each
+document again, which costs several times what the search does.
 """
 
 import re
 import sqlite3
+import textwrap
 import unicodedata
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from datspace_contract.content import Document
 
 # C++ and C# are words of their own, so the index spells their signs as letters.
 _SIGNS = {"++": "\ue000", "#": "\ue001"}
 _SIGNED = re.compile(r"(?<=[^\W_])(\+\+|#)(?![\w+#])")
-_UNSIGN = str.maketrans({letter: sign for sign, letter in _SIGNS.items()})
 _WORD = re.compile(r"[^\W_]+[\ue000\ue001]?")
 _MARKS = re.compile("[\u0300-\u036f]")
 _MAX_WORDS = 16
 _SHORTEST_TYPO = 4
 _LONGEST_WORD = 30
-_SNIPPET_WORDS = 24
+_SENTENCE_END = re.compile(r"(?<=[.?!])\s+")
+_SHORTEST_PASSAGE, _LONGEST_PASSAGE = 80, 240
 
 _ASKING = frozenset(
     "any anything are can could did do does find has have how is list show tell was were what "  # noqa: SIM905
@@ -55,20 +59,35 @@ def _one_typo_apart(a: str, b: str) -> bool:
     return a[1:] in (b, b[1:]) or a == b[1:] or (a[:2] == b[1::-1] and a[2:] == b[2:])
 
 
+def _passages(text: str) -> Iterator[str]:
+    """Whole sentences: short ones joined, and a long one cut, with an ellipsis at each cut."""
+    sentences, run = _SENTENCE_END.split(text), ""
+    for number, sentence in enumerate(sentences, 1):
+        run = f"{run} {sentence}".strip()
+        if len(run) < _SHORTEST_PASSAGE and number < len(sentences):
+            continue
+        count = -(-len(run) // _LONGEST_PASSAGE)
+        width = min(len(run) // count + _LONGEST_WORD, _LONGEST_PASSAGE) if run else 1
+        parts = textwrap.wrap(run, width, break_on_hyphens=False)
+        for at, part in enumerate(parts, 1):
+            yield f"{'…' * (at > 1)}{part}{'…' * (at < len(parts))}"
+        run = ""
+
+
 class Index:
     def __init__(self, documents: Sequence[Document]) -> None:
         self._documents = documents
         self._db = sqlite3.connect(":memory:", check_same_thread=False)
         # A journal draws entropy, which a Worker may not do at import.
         self._db.execute("PRAGMA journal_mode = OFF")
-        self._db.execute(
-            "CREATE VIRTUAL TABLE documents USING fts5(title, summary, text, "
-            "tokenize = 'porter unicode61 remove_diacritics 2')"
-        )
         rows = [(document.title, document.summary, document.text) for document in documents]
-        self._db.executemany(
-            "INSERT INTO documents VALUES (?, ?, ?)", [tuple(map(_signed, row)) for row in rows]
-        )
+        self._passages = [
+            (row, passage)
+            for row, document in enumerate(documents, 1)
+            for passage in _passages(document.text)
+        ]
+        self._create("documents", ["title", "summary", "text"], rows)
+        self._create("passages", ["text"], [[passage] for _, passage in self._passages])
         self._vocabulary = {word for row in rows for word in _words(" ".join(row))}
         self._spellings: dict[str, list[str]] = defaultdict(list)
         for word in self._vocabulary:
@@ -83,10 +102,27 @@ class Index:
         terms = [self._term(word) for word in subject[:_MAX_WORDS]]
         if not terms:
             return []
-        found = self._match(" AND ".join(terms))
-        if not found and (words[0] in _ASKING or query.endswith("?")):
-            found = self._match(" OR ".join(terms))
-        return found
+        every, some = " AND ".join(terms), " OR ".join(terms)
+        rows = self._ranked("documents", every)
+        if not rows and (words[0] in _ASKING or query.endswith("?")):
+            rows = self._ranked("documents", some)
+        # Worst first, so that each document is left with its best passage.
+        best = dict(self._passages[at - 1] for at in reversed(self._ranked("passages", some)))
+        found = [(self._documents[row - 1], best.get(row)) for row in rows]
+        return [(document, passage or document.summary) for document, passage in found]
+
+    def _create(self, table: str, columns: list[str], rows: Sequence[Sequence[str]]) -> None:
+        names, marks = ", ".join(columns), ", ".join("?" * len(columns))
+        options = "content = '', tokenize = 'porter unicode61 remove_diacritics 2'"
+        self._db.execute(f"CREATE VIRTUAL TABLE {table} USING fts5({names}, {options})")
+        values = [(number, *map(_signed, row)) for number, row in enumerate(rows, 1)]
+        self._db.executemany(f"INSERT INTO {table} (rowid, {names}) VALUES (?, {marks})", values)
+
+    def _ranked(self, table: str, expression: str) -> list[int]:
+        """Row numbers, best first. A title weighs 6, a summary 3 and the text 1."""
+        weights = ", 6, 3, 1" if table == "documents" else ""
+        query = f"SELECT rowid FROM {table}(?) ORDER BY bm25({table}{weights}), rowid"
+        return [row for (row,) in self._db.execute(query, [expression])]
 
     def _term(self, word: str) -> str:
         """The word as an FTS5 expression; an unknown word stands for its near spellings."""
@@ -98,16 +134,3 @@ class Index:
         near = {known for short in _shortened(word) for known in self._spellings.get(short, ())}
         meant = sorted(f'"{known}"' for known in near if _one_typo_apart(word, known))
         return f"({' OR '.join(meant)})" if meant else quoted
-
-    def _match(self, expression: str) -> list[tuple[Document, str]]:
-        rows = self._db.execute(
-            f"SELECT rowid, snippet(documents, 2, '', '', '…', {_SNIPPET_WORDS}), "
-            "highlight(documents, 2, '[', '') != text "
-            "FROM documents(?) ORDER BY bm25(documents, 6, 3, 1), rowid",
-            [expression],
-        )
-        found = []
-        for row, snippet, in_text in rows:
-            document = self._documents[row - 1]
-            found.append((document, snippet.translate(_UNSIGN) if in_text else document.summary))
-        return found

@@ -41,7 +41,7 @@ def _page(page: Page) -> Document:
 
 def _cv(profile: Profile) -> Document:
     basics = profile.basics
-    parts = [basics.summary, basics.location]
+    parts = [basics.summary, basics.location and f"Lives in {basics.location}"]
     for job in profile.work:
         years = f"{job.startDate} to {job.endDate or 'now'}"
         parts += [f"{job.position} at {job.name}, {years}", job.summary, *job.highlights]

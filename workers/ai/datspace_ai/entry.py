@@ -10,8 +10,11 @@ logging.basicConfig(format="%(message)s")
 
 
 class Default(WorkerEntrypoint):
-    async def fetch(self, request: Request) -> Any:
-        runtime = Runtime(self.ctx, self.env, request)
+    # Static, because workerd makes an instance for each request and inspects each bound method
+    # anew, which costs a tenth of a call.
+    @staticmethod
+    async def fetch(request: Request) -> Any:
+        runtime = Runtime(request)
         reply = await serve(runtime)
         await runtime.discard_body()
         return runtime.respond(reply)

@@ -18,7 +18,8 @@ from datspace_contract.errors import Problem
 
 MAX_QUEUED = 10_000
 _BATCH = 1000
-_GATHER_SECONDS = 0.02
+# A lone call is sent soon. While calls keep coming, a longer wait makes each one cheaper.
+_FIRST_PAUSE_SECONDS, _BUSY_PAUSE_SECONDS = 0.02, 0.2
 _LONGEST_PAUSE_SECONDS = 2.0
 _SEND_SECONDS = 3.0
 # workerd ends a task 30 seconds after its request's reply.
@@ -50,7 +51,7 @@ class Recorder:
             pass
 
     async def _drain(self, runtime: Runtime) -> None:
-        stop, pause = time.time() + _DRAIN_SECONDS, _GATHER_SECONDS
+        stop, pause = time.time() + _DRAIN_SECONDS, _FIRST_PAUSE_SECONDS
         while self._queue:
             now = time.time()
             # For its last send a drain lets go, so that later calls start one of their own.
@@ -59,7 +60,7 @@ class Recorder:
             sent = await self._send(runtime)
             if now >= stop:
                 return
-            pause = _GATHER_SECONDS if sent else min(pause * 5, _LONGEST_PAUSE_SECONDS)
+            pause = _BUSY_PAUSE_SECONDS if sent else min(pause * 5, _LONGEST_PAUSE_SECONDS)
         self._draining_until = 0
 
     async def _send(self, runtime: Runtime, seconds: float | None = None) -> bool:

@@ -10,9 +10,12 @@ from contextlib import suppress
 from typing import Any
 
 import js
-from js import JSON, Object, Response
+from js import Response
+from js.JSON import parse, stringify
+from js.Object import fromEntries
 from pydantic_core import from_json, to_json
-from pyodide.ffi import JsException, JsProxy, jsnull, to_js
+from pyodide.ffi import JsException, JsProxy, create_proxy, jsnull, to_js
+from workers import env, wait_until
 
 from datspace_ai.http import MAX_BODY_BYTES, Reply, Request, parse_json, too_large
 from datspace_contract.errors import Problem, unavailable
@@ -28,17 +31,17 @@ _PKCS8_ED25519 = bytes.fromhex("302e020100300506032b657004220420")
 def _to_js(value: Any) -> Any:
     if type(value) is int:
         return float(value)  # Pyodide would make the largest safe integer a BigInt
-    return value if isinstance(value, str) else JSON.parse(to_json(value).decode())
+    return value if isinstance(value, str) else parse(to_json(value).decode())
 
 
 def _from_js(value: Any) -> Any:
     if isinstance(value, JsProxy):
-        return from_json(JSON.stringify(value))
+        return from_json(stringify(value))
     return None if value is jsnull else value
 
 
 def _headers(message: Any) -> dict[str, str]:
-    headers: dict[str, str] = _from_js(Object.fromEntries(message.headers))
+    headers: dict[str, str] = from_json(stringify(fromEntries(message.headers)))
     return headers
 
 
@@ -52,9 +55,9 @@ def _down(part: str, error: BaseException) -> Problem:
 class Runtime:
     """One request's way to its bindings. A binding that fails raises a Problem with status 503."""
 
-    def __init__(self, ctx: Any, env: Any, request: Any) -> None:
-        self._ctx, self._env, self._request = ctx, env._env, request.js_object
-        raw = self._request
+    def __init__(self, request: Any) -> None:
+        self._env = env._env
+        self._request = raw = request.js_object
         self.request = Request.parse(raw.method, raw.url, _headers(raw))
         self._is_read = self.request.headers.keys().isdisjoint(_BODY_HEADERS)
 
@@ -70,7 +73,11 @@ class Runtime:
 
     def later(self, work: Coroutine[Any, Any, None]) -> None:
         """Runs `work` beside the reply, for up to 30 seconds after it."""
-        self._ctx.waitUntil(asyncio.ensure_future(work))
+        task = asyncio.ensure_future(work)
+        # Without a proxy of its own, JavaScript would lose the task when this call returns.
+        proxy = create_proxy(task)
+        wait_until(proxy)
+        task.add_done_callback(lambda _: proxy.destroy())
 
     async def body(self, limit: int = MAX_BODY_BYTES) -> bytes:
         declared = self.request.headers.get("content-length", "")

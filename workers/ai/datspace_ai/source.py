@@ -27,6 +27,8 @@ _LIMIT_MESSAGES = {
 async def recent_events(
     runtime: Runtime, limit: int, before: int | None = None, type: str | None = None
 ) -> list[dict[str, Any]]:
+    # So that a caller sees its own earlier calls.
+    await RECORDER.flush(runtime)
     given = {"limit": limit, "beforeSeq": before, "type": type, "asJson": True}
     options = {name: value for name, value in given.items() if value is not None}
     page = await runtime.rpc("ledger", "recent", options)
