@@ -1,5 +1,6 @@
 """The objects' one boundary with JavaScript: SQL, alarms, settings and mail."""
 
+import asyncio
 import json
 from collections.abc import Callable, Sequence
 from typing import Any, TypeVar
@@ -9,6 +10,8 @@ from pyodide.ffi import JsException, jsnull
 
 T = TypeVar("T")
 Row = dict[str, Any]
+
+_MAIL_SECONDS = 30
 
 
 class MailError(Exception):
@@ -72,7 +75,10 @@ class Platform:
         # Looked up in JavaScript: Pyodide takes a local binding for a generator with its own send.
         send = Array.of("send").map(Reflect.get.bind(None, self._env.MAIL))[0]
         try:
-            await Reflect.apply(send, self._env.MAIL, JSON.parse(json.dumps([letter])))
+            async with asyncio.timeout(_MAIL_SECONDS):
+                await Reflect.apply(send, self._env.MAIL, JSON.parse(json.dumps([letter])))
+        except TimeoutError:
+            raise MailError(f"no answer within {_MAIL_SECONDS} s") from None
         except JsException as error:
             raise MailError(f"{getattr(error, 'code', '')} {error.message}".strip()) from None
 

@@ -136,6 +136,15 @@ def test_failed_mail_is_retried_by_alarm_with_back_off(faulty):
     assert faulty.query("Inbox", "SELECT * FROM outbox") == []
 
 
+def test_mail_is_given_up_after_nine_tries_and_the_message_kept(faulty):
+    id = json_call(faulty, "transmit", MESSAGE | {"body": "fail 99"}, new_client()).json()["id"]
+    eventually(lambda: delivery(faulty, id)["attempts"] == 1)
+    earlier = f"INSERT INTO mail_attempts VALUES ('{id}', '2026-01-01T00:00:00.000Z', 'earlier');"
+    faulty.seed("Inbox", earlier * 7)
+    given_up = eventually(lambda: (d := delivery(faulty, id))["status"] == "failed" and d)
+    assert (given_up["attempts"], "nextAt" in given_up) == (9, False)
+
+
 def test_the_originals_worker_can_call_our_objects(faulty):
     head = faulty.settled_head()
     event = call_object(

@@ -110,6 +110,10 @@ def test_of_a_repeated_parameter_the_first_wins_and_unknown_ones_are_ignored(net
     assert len(hits) == 1
 
 
+def test_the_fix_names_the_parameter_as_a_url_has_it(network):
+    assert "(q in a URL)" in network.http.get("/api/search?query=x").json()["error"]["fix"]
+
+
 def test_get_ledger_pages_to_the_first_event(network):
     seqs, query = [], {"limit": 2, "before": 8}
     while query["before"]:

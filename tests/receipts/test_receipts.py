@@ -232,7 +232,9 @@ def test_a_browser_may_read_the_header_and_no_cache_keeps_the_reply(owned):
     reply = json_call(owned, "get_graph", {}, bearer(owned.mint("get_graph")["token"]))
     assert reply.headers["access-control-expose-headers"] == HEADER
     assert reply.headers["cache-control"] == "no-store"
-    assert HEADER not in json_call(owned, "get_graph").headers
+    assert "etag" not in reply.headers
+    anonymous = json_call(owned, "get_graph").headers
+    assert (HEADER in anonymous, anonymous["vary"]) == (False, "authorization")
 
 
 def test_export_and_restore_carry_receipts_payloads_fingerprints_and_rules(owned, new_network):

@@ -71,18 +71,23 @@ def nearest(word: str, choices: Iterable[str]) -> str | None:
     return close[0] if close else next(partial, None)
 
 
-def validated(model: type[M], data: Any, subject: str) -> M:
-    """`data` as a `model`, or a Problem that names each failing field and what it takes."""
+def validated(model: type[M], data: Any, subject: str, in_url: Mapping[str, str] = {}) -> M:
+    """`data` as a `model`, or a Problem that names each failing field and what it takes.
+
+    `in_url` has the fields that go by another name in a query string.
+    """
     try:
         return model.model_validate(data)
     except ValidationError as failure:
         fields = schema_of(model)["properties"]
-        faults = [_explain(error, fields) for error in failure.errors()[:_MAX_FAULTS]]
+        faults = [_explain(error, fields, in_url) for error in failure.errors()[:_MAX_FAULTS]]
     message = f"Invalid input for {subject}: {'; '.join(what for what, _ in faults)}."
     raise Problem("invalid_input", message, " ".join(dict.fromkeys(fix for _, fix in faults)))
 
 
-def _explain(error: ErrorDetails, fields: dict[str, Any]) -> tuple[str, str]:
+def _explain(
+    error: ErrorDetails, fields: dict[str, Any], in_url: Mapping[str, str]
+) -> tuple[str, str]:
     takes = f"The parameters are {', '.join(fields)}." if fields else "It takes no parameters."
     if not error["loc"]:
         if error["type"] == "value_error":
@@ -93,7 +98,8 @@ def _explain(error: ErrorDetails, fields: dict[str, Any]) -> tuple[str, str]:
         meant = nearest(name, fields)
         fix = f"Rename {echo(name)} to {meant}." if meant else f"Remove {echo(name)}. {takes}"
         return f"{echo(name)} is not a parameter", fix
-    wanted = f"Set {name} to {_describe(fields[name])}"
+    also = f" ({in_url[name]} in a URL)" if name in in_url else ""
+    wanted = f"Set {name}{also} to {_describe(fields[name])}"
     if error["type"] == "missing" and len(error["loc"]) == 1:
         return f"{name} is missing", f"{wanted}."
     if error["type"] == "value_error":

@@ -99,7 +99,7 @@ class Tool(Generic[Input, Output]):
 
     async def call(self, source: Source, arguments: Any) -> Output:
         """Validates and runs. Raises Problem."""
-        result = self.run(source, validated(self.input, arguments, self.name))
+        result = self.run(source, validated(self.input, arguments, self.name, self.query_names))
         return result if isinstance(result, Model) else await result
 
 

@@ -21,16 +21,22 @@ class Answer:
     def __init__(self, result: Model, cacheable: bool = True, status: int = 200) -> None:
         self.result, self.plain = result, result.plain()
         self._max_age, self.status = _MAX_AGE if cacheable else 0, status
+        # A call with a token must reach the Worker to get its receipt.
+        self._vary = {
+            "vary": "accept, authorization" if isinstance(result, Work) else "authorization"
+        }
 
     @cached_property
     def as_json(self) -> Reply:
-        return json_reply(self.plain, self.status, self._max_age)
+        return json_reply(self.plain, self.status, self._max_age).with_headers(self._vary)
 
     @cached_property
     def as_markdown(self) -> Reply | None:
         if not isinstance(self.result, Work):
             return None
-        return text_reply(self.result.as_markdown(), MARKDOWN, max_age=self._max_age)
+        return text_reply(self.result.as_markdown(), MARKDOWN, max_age=self._max_age).with_headers(
+            self._vary
+        )
 
     @cached_property
     def as_mcp(self) -> str:

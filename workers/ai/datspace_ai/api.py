@@ -63,7 +63,9 @@ def _reply(request: Request, outcome: Outcome) -> Reply:
     reply = answer.as_json
     if markdown := answer.as_markdown:
         wanted = request.path.endswith(".md") or request.prefers_markdown("application/json")
-        reply = (markdown if wanted else reply).with_headers({"vary": "accept"})
+        reply = markdown if wanted else reply
     if receipt:
         reply = reply.with_headers(exposed(receipt) | {"cache-control": "no-store"})
+        # No 304, so that what was sent is what the receipt holds.
+        reply.headers.pop("etag", None)
     return reply
