@@ -19,12 +19,13 @@ from pathlib import Path
 
 from playwright.sync_api import sync_playwright
 
+from datspace_cli.checks.pages import find_chromium
 from datspace_site.content import load
 from datspace_site.render import render_site
 
 sys.path.insert(0, str(Path(__file__).parents[1] / "tests"))
 
-from support.browser import DESK, FLAGS, HOW_TO_GET_IT, ROOT, Visitor, find_chromium
+from support.browser import DESK, FLAGS, HOW_TO_GET_IT, ROOT, Visitor
 from support.network import Network
 
 PATHS = ["/", "/index/", "/s/aux", "/s/datspace", "/about", "/actors", "/ai", "/dev", "/music"]

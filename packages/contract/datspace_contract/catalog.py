@@ -3,7 +3,7 @@
 from datspace_contract.content import Bundle, Station, Work
 from datspace_contract.errors import Problem, echo, nearest
 from datspace_contract.search import Index
-from datspace_contract.shapes import Edge, Graph, Hit, Matches, Node, PageHit, Stations
+from datspace_contract.shapes import Edge, Graph, Matches, Node, Stations
 from datspace_contract.site import BANDS
 
 
@@ -31,12 +31,12 @@ class Catalog:
     def search(self, query: str, limit: int, origin: str) -> Matches:
         hits, pages = [], []
         for document, snippet in self._index.find(query):
+            found = {"title": document.title, "snippet": snippet}
             if document.slug:
-                hits.append(Hit(slug=document.slug, title=document.title, snippet=snippet))
+                hits.append(found | {"slug": document.slug})
             else:
-                url = origin + document.path
-                pages.append(PageHit(title=document.title, snippet=snippet, url=url))
-        return Matches(hits=hits[:limit], pages=pages[:limit])
+                pages.append(found | {"url": origin + document.path})
+        return Matches.model_validate({"hits": hits[:limit], "pages": pages[:limit]})
 
 
 def _graph(bundle: Bundle) -> Graph:

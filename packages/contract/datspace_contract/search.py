@@ -44,8 +44,10 @@ def _signed(text: str) -> str:
 
 
 def _words(text: str) -> list[str]:
-    folded = _MARKS.sub("", unicodedata.normalize("NFD", text.lower()))
-    return _WORD.findall(_signed(unicodedata.normalize("NFC", folded)))
+    if not text.isascii():
+        bare = _MARKS.sub("", unicodedata.normalize("NFD", text.lower()))
+        text = unicodedata.normalize("NFC", bare)
+    return _WORD.findall(_signed(text.lower()))
 
 
 def _shortened(word: str) -> set[str]:
@@ -106,6 +108,8 @@ class Index:
         rows = self._ranked("documents", every)
         if not rows and (words[0] in _ASKING or query.endswith("?")):
             rows = self._ranked("documents", some)
+        if not rows:
+            return []
         # Worst first, so that each document is left with its best passage.
         best = dict(self._passages[at - 1] for at in reversed(self._ranked("passages", some)))
         found = [(self._documents[row - 1], best.get(row)) for row in rows]

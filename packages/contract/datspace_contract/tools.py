@@ -2,6 +2,7 @@
 
 from collections.abc import Awaitable, Callable, Mapping
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Any, Generic, Protocol, TypeVar
 from urllib.parse import quote, urlencode
 
@@ -60,15 +61,15 @@ class Tool(Generic[Input, Output]):
     # Whether the answer changes only with a deploy.
     cacheable: bool = True
 
-    @property
+    @cached_property
     def read_only(self) -> bool:
         return self.method == "GET"
 
-    @property
+    @cached_property
     def path_fields(self) -> list[str]:
         return [name for name in self.input.model_fields if f"{{{name}}}" in self.path]
 
-    @property
+    @cached_property
     def query_fields(self) -> dict[str, str]:
         """Each query-string parameter and the field that it fills."""
         names = self.input.model_fields if self.read_only else ()

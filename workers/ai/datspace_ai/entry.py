@@ -4,9 +4,10 @@ from typing import Any
 from workers import Request, WorkerEntrypoint
 
 from datspace_ai.routes import serve
-from datspace_ai.runtime import Runtime
+from datspace_ai.runtime import Runtime, drop_loop_bookkeeping
 
 logging.basicConfig(format="%(message)s")
+drop_loop_bookkeeping()
 
 
 class Default(WorkerEntrypoint):

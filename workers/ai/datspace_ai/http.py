@@ -1,6 +1,6 @@
 """Requests and replies as plain values, and the JSON envelope."""
 
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from hashlib import sha256
 from ipaddress import IPv6Address, IPv6Network
 from typing import Any
@@ -107,7 +107,7 @@ class Reply:
     headers: dict[str, str] = field(default_factory=dict)
 
     def with_headers(self, headers: dict[str, str]) -> "Reply":
-        return replace(self, headers=self.headers | headers) if headers else self
+        return Reply(self.body, self.status, self.headers | headers)
 
 
 def text_reply(text: str, type: str = TEXT, status: int = 200, max_age: int = 0) -> Reply:
