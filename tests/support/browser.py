@@ -6,9 +6,7 @@
 A test fails by itself if a page that it opened logged an error, threw, or asked for another host.
 """
 
-import os
 import re
-import shutil
 import time
 from collections.abc import Iterator
 from functools import cache
@@ -18,6 +16,8 @@ from urllib.parse import urlsplit
 
 import pytest
 from playwright.sync_api import Browser, BrowserContext, ConsoleMessage, Page, sync_playwright
+
+from datspace_cli.checks.pages import WCAG, find_chromium
 
 ROOT = Path(__file__).parents[2]
 PHONE = {"width": 360, "height": 740}
@@ -36,21 +36,7 @@ HOW_TO_GET_IT = (
     "needs Chromium or Chrome: `apt install chromium`, `brew install --cask google-chrome`, "
     "or set CHROME_PATH"
 )
-_NAMES = (
-    "chromium",
-    "chromium-browser",
-    "google-chrome",
-    "google-chrome-stable",
-    "/Applications/Google Chrome.app/Contents/MacOS/Google Chrome",
-    "/Applications/Chromium.app/Contents/MacOS/Chromium",
-)
-_WCAG = ["wcag2a", "wcag2aa", "wcag21a", "wcag21aa"]
 _LOOPBACK = re.compile(r"(.+\.)?localhost|127\.0\.0\.1")
-
-
-def find_chromium() -> str | None:
-    names = [os.environ["CHROME_PATH"]] if os.environ.get("CHROME_PATH") else _NAMES
-    return next(filter(None, map(shutil.which, names)), None)
 
 
 class Visitor:
@@ -123,7 +109,7 @@ def until(page: Page, expression: str, seconds: float = 30) -> Any:
 def axe_violations(page: Page) -> list[str]:
     """Each breach of WCAG 2.1 A and AA, with the elements at fault."""
     page.evaluate(_axe())
-    options = {"runOnly": _WCAG, "resultTypes": ["violations"], "preload": False}
+    options = {"runOnly": WCAG, "resultTypes": ["violations"], "preload": False}
     found = page.evaluate("async (options) => (await axe.run(options)).violations", options)
     return [f"{rule['id']}: {[node['target'] for node in rule['nodes']]}" for rule in found]
 
