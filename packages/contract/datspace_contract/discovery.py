@@ -40,7 +40,7 @@ def llms_txt(bundle: Bundle, origin: str) -> str:
     sections = {
         "Connect": [
             f"- MCP, Streamable HTTP with no sign-in: {origin}/mcp",
-            f"- Terminal: `npx datspace ls --api {origin}` (npm), or this project's Python `datspace`",
+            f"- Terminal: `npx datspace ls --api {origin}`, or the Python `datspace` command",
             f"- JSON at {origin}, API version {API_VERSION}:",
             *(f"  - {_route(tool)}: {tool.description}" for tool in TOOLS.values()),
             "  - `GET /api/work/{slug}.md`: Returns one work as Markdown.",
