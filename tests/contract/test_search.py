@@ -44,7 +44,7 @@ INDEX = Index(
     ],
 )
 def test_finds_words_best_first(query, slugs):
-    assert [document.slug for document, _ in INDEX.find(query)] == slugs
+    assert [document.slug for document, _ in INDEX.find(query).documents] == slugs
 
 
 def test_a_recruiter_finds_the_cv_and_the_works():
@@ -53,6 +53,17 @@ def test_a_recruiter_finds_the_cv_and_the_works():
     assert "Kotlin" in kotlin.pages[0].snippet
     assert CATALOG.search("synthesizers", 10, "").hits[0].slug == "patter"
     assert CATALOG.search("What did he do with Apple Music?", 10, "").hits[0].slug == "aux"
+
+
+def test_a_skill_that_is_not_there_is_not_passed_off_as_found():
+    def search(query):
+        return CATALOG.search(query, 10, "").plain()
+
+    assert search("Rust") == {"hits": [], "pages": [], "unknownWords": {"rust": []}}
+    assert search("Has he used Rust in production?")["unknownWords"] == {"rust": []}
+    assert search("Kotlim F#")["unknownWords"] == {"kotlim": ["kotlin"], "f#": []}
+    assert search("Kotlin developer") == search("Kotlin")
+    assert "unknownWords" not in search("synthesizers")
 
 
 def test_a_snippet_is_the_best_passage_or_else_the_summary():
@@ -64,9 +75,9 @@ def test_a_snippet_is_the_best_passage_or_else_the_summary():
     )
     text = f"{filler} An otter. {filler} {wanted} {'word ' * 100}badger {'word ' * 100}"
     index = Index([Document(path="/", title="Beasts", summary="A summary", text=text)])
-    assert index.find("otters heron")[0][1] == wanted
-    assert index.find("beasts")[0][1] == "A summary"
-    assert re.fullmatch("…[a-z ]{0,240}…", snippet := index.find("badger")[0][1])
+    assert index.find("otters heron").documents[0][1] == wanted
+    assert index.find("beasts").documents[0][1] == "A summary"
+    assert re.fullmatch("…[a-z ]{0,240}…", snippet := index.find("badger").documents[0][1])
     assert "badger" in snippet
 
 

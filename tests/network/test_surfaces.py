@@ -80,7 +80,9 @@ def test_replies_meet_the_originals_output_schemas(network, shared):
     for original in listed["result"]["tools"]:
         tool = TOOLS[original["name"]]
         answer = over_json(network, tool.name, tool.example(CONTENT.bundle), new_client())
-        known = {key: answer[key] for key in answer if key not in ("pages", "nextBefore")}
+        known = {
+            key: answer[key] for key in answer if key not in ("pages", "unknownWords", "nextBefore")
+        }
         Draft202012Validator(original["outputSchema"]).validate(known)
 
 

@@ -46,6 +46,9 @@ def _matches(answer: Matches) -> None:
         say(wrapped(snippet, "  "))
     if not found:
         say("Nothing matches.")
+    for word, meant in (answer.unknownWords or {}).items():
+        instead = f" Searched for {' or '.join(meant)} in its place." if meant else ""
+        note(one_line(f'"{word}" appears nowhere.{instead}'))
 
 
 def _profile(profile: Profile) -> None:

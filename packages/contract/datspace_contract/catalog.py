@@ -29,14 +29,15 @@ class Catalog:
         raise Problem("not_found", f"No work has the slug {echo(slug)}.", fix)
 
     def search(self, query: str, limit: int, origin: str) -> Matches:
-        hits, pages = [], []
-        for document, snippet in self._index.find(query):
-            found = {"title": document.title, "snippet": snippet}
+        found, hits, pages = self._index.find(query), [], []
+        for document, snippet in found.documents:
+            shown = {"title": document.title, "snippet": snippet}
             if document.slug:
-                hits.append(found | {"slug": document.slug})
+                hits.append(shown | {"slug": document.slug})
             else:
-                pages.append(found | {"url": origin + document.path})
-        return Matches.model_validate({"hits": hits[:limit], "pages": pages[:limit]})
+                pages.append(shown | {"url": origin + document.path})
+        unknown = {"unknownWords": found.unknown} if found.unknown else {}
+        return Matches.model_validate({"hits": hits[:limit], "pages": pages[:limit], **unknown})
 
 
 def _graph(bundle: Bundle) -> Graph:

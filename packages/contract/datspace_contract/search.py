@@ -14,16 +14,20 @@ import textwrap
 import unicodedata
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 
 from datspace_contract.content import Document
 
 # C++ and C# are words of their own, so the index spells their signs as letters.
 _SIGNS = {"++": "\ue000", "#": "\ue001"}
 _SIGNED = re.compile(r"(?<=[^\W_])(\+\+|#)(?![\w+#])")
+_UNSIGN = str.maketrans({letter: sign for sign, letter in _SIGNS.items()})
 _WORD = re.compile(r"[^\W_]+[\ue000\ue001]?")
 _MARKS = re.compile("[\u0300-\u036f]")
 _MAX_WORDS = 16
 _SHORTEST_TYPO = 4
+# Among shorter words, one wrong letter is mostly another word: Rust is not REST.
+_SHORTEST_WRONG_LETTER = 5
 _LONGEST_WORD = 30
 _SENTENCE_END = re.compile(r"(?<=[.?!])\s+")
 _SHORTEST_PASSAGE, _LONGEST_PASSAGE = 80, 240
@@ -35,7 +39,7 @@ _ASKING = frozenset(
 _FILLER = _ASKING | frozenset(
     "a about am an and as at be been by done ever experience for from had he her him his i in it "  # noqa: SIM905
     "its know knows me much my of on or s she some that the their them there they this to us use "
-    "used we will with work worked you your".split()
+    "developer programmer skills used we will with work worked you your".split()
 )
 
 
@@ -57,8 +61,13 @@ def _shortened(word: str) -> set[str]:
 
 def _one_typo_apart(a: str, b: str) -> bool:
     at = next((i for i, (x, y) in enumerate(zip(a, b, strict=False)) if x != y), len(a))
-    a, b = a[at:], b[at:]
-    return a[1:] in (b, b[1:]) or a == b[1:] or (a[:2] == b[1::-1] and a[2:] == b[2:])
+    is_long, a, b = len(a) >= _SHORTEST_WRONG_LETTER, a[at:], b[at:]
+    return (
+        a[1:] == b
+        or a == b[1:]
+        or (is_long and a[1:] == b[1:])
+        or (a[:2] == b[1::-1] and a[2:] == b[2:])
+    )
 
 
 def _passages(text: str) -> Iterator[str]:
@@ -74,6 +83,15 @@ def _passages(text: str) -> Iterator[str]:
         for at, part in enumerate(parts, 1):
             yield f"{'…' * (at > 1)}{part}{'…' * (at < len(parts))}"
         run = ""
+
+
+@dataclass(frozen=True)
+class Found:
+    """Documents, best first, each with a plain-text snippet. `unknown` has the words that appear
+    nowhere, each with the near spellings that were sought in its place."""
+
+    documents: list[tuple[Document, str]]
+    unknown: dict[str, list[str]]
 
 
 class Index:
@@ -97,23 +115,25 @@ class Index:
                 for short in _shortened(word):
                     self._spellings[short].append(word)
 
-    def find(self, query: str) -> list[tuple[Document, str]]:
-        """Matching documents, best first, each with a plain-text snippet."""
+    def find(self, query: str) -> Found:
         words = list(dict.fromkeys(_words(query)))
-        subject = [word for word in words if word not in _FILLER] or words
-        terms = [self._term(word) for word in subject[:_MAX_WORDS]]
-        if not terms:
-            return []
+        subject = ([word for word in words if word not in _FILLER] or words)[:_MAX_WORDS]
+        if not subject:
+            return Found([], {})
+        unknown = {word: self._near(word) for word in subject if not self._knows(word)}
+        terms = ['("' + '" OR "'.join(unknown.get(word) or [word]) + '")' for word in subject]
         every, some = " AND ".join(terms), " OR ".join(terms)
         rows = self._ranked("documents", every)
         if not rows and (words[0] in _ASKING or query.endswith("?")):
             rows = self._ranked("documents", some)
-        if not rows:
-            return []
         # Worst first, so that each document is left with its best passage.
-        best = dict(self._passages[at - 1] for at in reversed(self._ranked("passages", some)))
-        found = [(self._documents[row - 1], best.get(row)) for row in rows]
-        return [(document, passage or document.summary) for document, passage in found]
+        passages = reversed(self._ranked("passages", some) if rows else [])
+        best = dict(self._passages[at - 1] for at in passages)
+        documents = [(self._documents[row - 1], best.get(row)) for row in rows]
+        return Found(
+            [(document, passage or document.summary) for document, passage in documents],
+            {word.translate(_UNSIGN): meant for word, meant in unknown.items()},
+        )
 
     def _create(self, table: str, columns: list[str], rows: Sequence[Sequence[str]]) -> None:
         names, marks = ", ".join(columns), ", ".join("?" * len(columns))
@@ -128,13 +148,12 @@ class Index:
         query = f"SELECT rowid FROM {table}(?) ORDER BY bm25({table}{weights}), rowid"
         return [row for (row,) in self._db.execute(query, [expression])]
 
-    def _term(self, word: str) -> str:
-        """The word as an FTS5 expression; an unknown word stands for its near spellings."""
-        quoted = f'"{word}"'
-        if word in self._vocabulary or not _SHORTEST_TYPO <= len(word) <= _LONGEST_WORD:
-            return quoted
-        if self._db.execute("SELECT 1 FROM documents(?) LIMIT 1", [quoted]).fetchone():
-            return quoted
+    def _knows(self, word: str) -> bool:
+        """Whether the word, or another form of it, appears anywhere."""
+        return word in self._vocabulary or bool(self._ranked("documents", f'"{word}"'))
+
+    def _near(self, word: str) -> list[str]:
+        if not _SHORTEST_TYPO <= len(word) <= _LONGEST_WORD:
+            return []
         near = {known for short in _shortened(word) for known in self._spellings.get(short, ())}
-        meant = sorted(f'"{known}"' for known in near if _one_typo_apart(word, known))
-        return f"({' OR '.join(meant)})" if meant else quoted
+        return sorted(known for known in near if _one_typo_apart(word, known))

@@ -76,6 +76,10 @@ class PageHit(Model):
 class Matches(Model):
     hits: list[Hit]
     pages: list[PageHit] = []
+    unknownWords: dict[str, list[str]] | None = Field(
+        default=None,
+        description="Words that appear nowhere here, each with the spellings sought in its place.",
+    )
 
 
 class Node(Model):
