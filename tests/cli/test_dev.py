@@ -38,7 +38,10 @@ def test_dev(datspace, tmp_path, monkeypatch):
         assert "tide-clock.md: frequency" in process.printed()
         assert " 91.5" in datspace("ls").out
 
+        edit(root / "wrangler.toml", "[vars]", "[vars")
         edit(station, "frequency: 9", "frequency: 93.5")
+        eventually(lambda: "Waiting for the next edit" in process.printed(), 120)
+        edit(root / "wrangler.toml", "[vars", "[vars]")
         eventually(lambda: "Rebuilt" in process.printed(), 120)
         assert " 93.5" in datspace("ls").out
         children, _ = processes_in(root)

@@ -60,7 +60,12 @@ def dev(
                     server.stop()
                     shutil.rmtree(served)
                     (Path(run) / "next").rename(served)
-                    start()
+                    try:
+                        start()
+                    except Failure as failure:
+                        server.stop()
+                        print(f"{failure} Waiting for the next edit.", file=sys.stderr)
+                        continue
                     _record_deploy(server, secrets, commit)
                     print("Rebuilt. Reload the page.", file=sys.stderr)
         except KeyboardInterrupt:
