@@ -66,23 +66,25 @@ class Inbox(DurableObject):
 
     def erase(self, id: str) -> bool:
         self._outbox.forget(id)
+        self._db.run("DELETE FROM repeats WHERE id = ?", id)
         return bool(self._db.rows("DELETE FROM messages WHERE id = ? RETURNING id", id))
 
     def export(self, after: int) -> Rows:
         query = "SELECT rowid AS n, * FROM messages WHERE rowid > ? ORDER BY rowid LIMIT ?"
-        messages = self._db.rows(query, after, _EXPORT_PAGE)
-        return [message | {"mail": self._outbox.attempts(message["id"])} for message in messages]
+        return self._db.rows(query, after, _EXPORT_PAGE)
 
     def restore(self, messages_json: str) -> dict[str, Any]:
         """Restored messages are not mailed again."""
+        for message in json.loads(messages_json):
+            self._insert(message)
+        return {}
 
-        def load() -> dict[str, Any]:
-            for message in json.loads(messages_json):
-                if self._insert(message):
-                    self._outbox.restore(message["id"], message.get("mail", []))
-            return {}
+    def export_mail(self, after: int) -> Rows:
+        return self._outbox.export(after, _EXPORT_PAGE)
 
-        return self._db.atomically(load)
+    def restore_mail(self, attempts_json: str) -> dict[str, Any]:
+        self._outbox.restore(json.loads(attempts_json))
+        return {}
 
     def rules(self) -> Rows:
         return self._rules.all()
@@ -115,8 +117,6 @@ class Inbox(DurableObject):
                 if first["digest"] != repeat["digest"]:
                     return {"ok": False, "reason": "key_reused"}
                 return {"ok": True, "id": first["id"], "at": first["at"], "repeated": True}
-        if self._rules.bans(request["message"]["reply_to"]):
-            return {"ok": False, "reason": "banned"}
         now = now_ms()
         midnight = now - now % DAY_MS
         if self._db.value("SELECT count(*) FROM sends WHERE at >= ?", midnight) >= DAILY_LIMIT:
@@ -126,6 +126,9 @@ class Inbox(DurableObject):
         if len(sent) >= SENDER_LIMIT:
             wait = sent[-SENDER_LIMIT]["at"] + DAY_MS - now
             return {"ok": False, "reason": "sender_limit", "waitMs": wait}
+        # Last, so that a wrong guess at the private list costs a message.
+        if self._rules.bans(request["message"]["reply_to"]):
+            return {"ok": False, "reason": "banned"}
         return None
 
     def _store(self, request: dict[str, Any]) -> dict[str, Any]:
@@ -141,9 +144,9 @@ class Inbox(DurableObject):
             self._outbox.add(id, request["mailFrom"])
         return {"ok": True, "id": id, "at": at}
 
-    def _insert(self, message: Row) -> bool:
-        query = "INSERT INTO messages VALUES (?, ?, ?, ?, ?, ?) ON CONFLICT DO NOTHING RETURNING id"
-        return bool(self._db.rows(query, *map(message.get, _COLUMNS)))
+    def _insert(self, message: Row) -> None:
+        query = "INSERT INTO messages VALUES (?, ?, ?, ?, ?, ?) ON CONFLICT DO NOTHING"
+        self._db.run(query, *map(message.get, _COLUMNS))
 
     def _prune(self) -> None:
         now = now_ms()

@@ -42,9 +42,15 @@ class Outbox:
         redact = "UPDATE mail_attempts SET error = 'failed' WHERE message_id = ? AND error != ''"
         self._db.run(redact, message_id)
 
-    def restore(self, message_id: str, attempts: list[Row]) -> None:
+    def export(self, after: int, limit: int) -> list[Row]:
+        query = "SELECT rowid AS n, * FROM mail_attempts WHERE rowid > ? ORDER BY rowid LIMIT ?"
+        return self._db.rows(query, after, limit)
+
+    def restore(self, attempts: list[Row]) -> None:
         for attempt in attempts:
-            self._note(message_id, attempt["at"], attempt.get("error"))
+            id, at = attempt["message_id"], attempt["at"]
+            if all(known["at"] != at for known in self.attempts(id)):
+                self._note(id, at, attempt.get("error"))
 
     def next_due(self) -> int | None:
         due: int | None = self._db.value("SELECT min(due) FROM outbox")

@@ -34,7 +34,7 @@ def test_200_parallel_calls_are_200_events_and_hold_nothing_of_the_callers(netwo
     counts = Counter(json.dumps(event["data"]) for event in network.events(start)[:200])
     assert counts == {json.dumps({"surface": s, "tool": "search"}): 100 for s in ("json", "mcp")}
     assert len(assert_stored_chain_holds(network)) == start + 201
-    stored = network.stored_bytes("do")
+    stored = network.stored_bytes()
     assert b'"tool":"search"' in stored
     assert marker.encode() not in stored
     assert b"192.0.2.77" not in stored

@@ -68,8 +68,12 @@ def test_120_a_minute_for_each_client_with_each_message_of_a_batch_counted(limit
 def test_failed_admin_attempts_are_limited_and_so_is_every_other_route(limited):
     fresh_minute()
     client = new_client()
-    guesses = [limited.http.get("/admin/version", headers=client | bearer(n)) for n in range(200)]
-    assert statuses(guesses) == {401: 120, 429: 80}
+    guesses = [limited.http.get("/admin/version", headers=client | bearer(n)) for n in range(125)]
+    assert statuses(guesses) == {401: 120, 429: 5}
+    assert limited.http.get("/admin/version", headers=client | DEPLOYER).status_code == 429
+    assert limited.http.get("/admin/version", headers=new_client() | DEPLOYER).status_code == 200
+    reads = [limited.http.get("/llms.txt", headers=client) for _ in range(80)]
+    assert statuses(reads) == {200: 200 - 126, 429: 6}
     for path in ("/admin/version", "/live.json", "/ledger/key", "/llms.txt", "/confirm/x"):
         assert limited.http.get(path, headers=client | DEPLOYER).status_code == 429
 
@@ -121,7 +125,7 @@ def test_the_24_hours_roll_over_midnight_and_old_rows_go(limited):
     cutoff = (time.time() - DAY - 1) * 1000
     assert limited.query("Inbox", "SELECT * FROM sends WHERE at < ?", cutoff) == []
     assert limited.query("Inbox", "SELECT count FROM limits") == [(2,)]
-    assert YESTERDAYS_SENDER.encode() not in limited.stored_bytes("do")
+    assert YESTERDAYS_SENDER.encode() not in limited.stored_bytes()
 
 
 def test_an_idempotency_key_is_the_senders_own(limited):
@@ -145,6 +149,8 @@ def test_over_mcp_an_identical_message_is_a_retry_for_ten_minutes(limited):
     assert over_mcp(limited, "transmit", MESSAGE | {"body": "Another"}, client)["id"] != id
     [(expires,)] = limited.query("Inbox", "SELECT expires FROM repeats WHERE id = ?", id)
     assert 500 < expires / 1000 - time.time() <= 600
+    limited.http.delete(f"/admin/messages/{id}", headers=OWNER).raise_for_status()
+    assert over_mcp(limited, "transmit", MESSAGE, client)["id"] != id
 
 
 def test_parallel_sends_stop_at_thirty_a_day_and_the_owner_pages_through_them(limited):

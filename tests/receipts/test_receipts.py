@@ -2,6 +2,7 @@ import json
 import re
 import sqlite3
 from contextlib import closing
+from functools import partial
 from hashlib import sha256
 
 import pytest
@@ -9,7 +10,7 @@ from jsonschema import Draft202012Validator
 
 from datspace_cli.backup import Export
 from datspace_cli.client import Client
-from support.calls import MESSAGE, json_call, mcp_call, over_json, over_mcp
+from support.calls import MESSAGE, in_parallel, json_call, mcp_call, over_json, over_mcp
 from support.network import DEPLOYER, OWNER, SECRETS, bearer, eventually, new_client
 
 HEADER = "x-datspace-receipt"
@@ -172,6 +173,26 @@ def test_an_altered_receipt_fails_its_commitment(owned, edit):
     assert "was altered" in owned.run("receipt", id, code=1).stderr
 
 
+def test_an_erasure_does_not_cover_for_another_tool(owned):
+    id = by_json(owned, "search", {"query": "Kotlin"}, owned.mint("search")["token"])
+    with closing(sqlite3.connect(d1_file(owned))) as db, db:
+        row = list(db.execute("SELECT * FROM invocations WHERE id = ?", [id]).fetchone())
+        row[row.index("search")] = "transmit"
+        db.execute(f"REPLACE INTO invocations VALUES ({', '.join('?' * len(row))})", row)
+        db.execute("INSERT INTO erasures VALUES (?, '2026-01-01T00:00:00.000Z')", [id])
+    assert read(owned, id)["commitment"]["holds"] is False
+    assert "was altered" in owned.run("receipt", id, code=1).stderr
+
+
+def test_parallel_repairs_of_a_message_send_it_once(owned):
+    token, client = owned.mint("transmit")["token"], new_client()
+    failed = by_json(owned, "transmit", {"body": "No address"}, token, client)
+    repair = partial(act, owned, failed, "repair", bearer(token) | client, arguments=MESSAGE)
+    replies = in_parallel(8, lambda _: repair())
+    assert len({r.json()["delivery"]["message_id"] for r in replies if r.is_success}) == 1
+    assert {reply.status_code for reply in replies} <= {201, 409}
+
+
 def test_no_token_address_or_user_agent_is_in_any_store_or_log(owned):
     token = owned.mint("search", "transmit")["token"]
     private = {
@@ -187,10 +208,11 @@ def test_no_token_address_or_user_agent_is_in_any_store_or_log(owned):
         by_json(owned, "transmit", MESSAGE, token, traced),
         by_mcp(owned, "search", LARGE, token, traced),
     ]
-    over_mcp(owned, "search", {"query": "anonymous-words"}, private)
+    for over in (over_json, over_mcp):
+        over(owned, "search", {"query": "anonymous-words"}, private)
     owned.settled_head()
     assert {read(owned, id)["trace_id"] for id in ids} == {trace}
-    kept = b"".join(map(owned.stored_bytes, ("do", "d1", "r2"))) + "\n".join(owned.log).encode()
+    kept = owned.stored_bytes() + "\n".join(owned.log).encode()
     assert ids[0].encode() in kept
     for secret in [token, *SECRETS.values(), *private.values(), "anonymous-words"]:
         assert secret.encode() not in kept
@@ -204,6 +226,8 @@ def test_mail_is_an_event_and_only_a_confirmed_replay_sends_again(owned):
     receipt = eventually(lambda: (r := read(owned, id))["delivery"]["status"] == "sent" and r)
     steps = [(step["action"], step["status"]) for step in receipt["events"]]
     assert steps == [("tool.call", "ok"), ("mail.send", "failed"), ("mail.send", "ok")]
+    assert "E_DELIVERY_FAILED" in receipt["events"][1]["error"]
+    assert read(owned, id, holder)["events"][1]["error"] == "failed"
     assert act(owned, id, "replay", holder).status_code == 409
     again = [act(owned, id, "replay", holder, confirm=True) for _ in range(3)]
     assert [reply.status_code for reply in again] == [201, 201, 429]
@@ -240,6 +264,9 @@ def test_a_browser_may_read_the_header_and_no_cache_keeps_the_reply(owned):
 def test_export_and_restore_carry_receipts_payloads_fingerprints_and_rules(owned, new_network):
     live, dead = owned.mint("search"), owned.mint("search")
     ids = [by_mcp(owned, "search", given, dead["token"]) for given in (LARGE, {"query": "a"})]
+    ids.append(by_json(owned, "transmit", MESSAGE, owned.mint("transmit")["token"], new_client()))
+    mailed = eventually(lambda: (d := read(owned, ids[-1])["delivery"])["status"] == "sent" and d)
+    owned.owner("DELETE", f"/admin/messages/{mailed['message_id']}")
     owned.owner("POST", f"/admin/tokens/{dead['id']}/revoke")
     owned.owner("POST", "/admin/rules", {"kind": "ban", "text": "carried.example"})
     owned.settled_head()

@@ -29,6 +29,9 @@ def test_a_ban_stops_a_message_and_retiring_it_lets_one_through(owned):
     banned = ["a@spam.example", "a@mail.SPAM.example", "Pest@example.org", "pest+2@example.org"]
     assert [send_as(owned, address) for address in banned] == [403] * 4
     assert [send_as(owned, a) for a in ("a@notspam.example", "pester@example.org")] == [201] * 2
+    client = new_client()
+    tries = [MESSAGE] * 3 + [MESSAGE | {"reply_to": banned[0]}]
+    assert [json_call(owned, "transmit", m, client).status_code for m in tries][-1] == 429
     owned.run("rule", "retire", domain)
     assert send_as(owned, "a@spam.example") == 201
     assert re.search(r"retired +ban +spam\.example", owned.run("rule", "list").stdout)

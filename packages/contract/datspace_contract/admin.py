@@ -20,8 +20,14 @@ class MessagesQuery(Model):
 
 
 class MailAttempt(Model):
+    n: int = 0
+    message_id: str
     at: str
     error: str | None = None
+
+
+class MailPage(Model):
+    rows: list[MailAttempt]
 
 
 class StoredMessage(Model):
@@ -34,7 +40,6 @@ class StoredMessage(Model):
     reply_to: str
     body: str
     surface: str
-    mail: list[MailAttempt] = []
 
 
 class MessagePage(Model):

@@ -9,7 +9,7 @@ from pydantic_core import from_json, to_json
 from datspace_ai.feeds import positive
 from datspace_ai.receipts.store import TABLES, Store, insert
 from datspace_ai.runtime import Runtime
-from datspace_contract.admin import ChainPage, Head, MessagePage, TablePage
+from datspace_contract.admin import ChainPage, Head, MailPage, MessagePage, TablePage
 from datspace_contract.errors import Problem, echo, validated
 from datspace_contract.fields import Model
 
@@ -73,9 +73,9 @@ def _in_database(table: str) -> Part:
 
 def _parts(runtime: Runtime) -> dict[str, Part]:
     return {
-        # Invocations before the tokens and payloads that they need, as calls go on meanwhile.
         **{table: _in_database(table) for table in TABLES if runtime.has("RECEIPTS")},
         "messages": _in_object("inbox", "", MessagePage, "n"),
+        "mail": _in_object("inbox", "_mail", MailPage, "n"),
         "rules": _in_object("inbox", "_rules", ChainPage, "seq"),
         # Last, so that an export holds the event of every message and receipt in it.
         "events": _in_object("ledger", "", ChainPage, "seq"),

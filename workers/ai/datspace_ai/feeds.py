@@ -59,7 +59,8 @@ async def inclusion_proof(runtime: Runtime, seq: int) -> str:
 
 
 def restoring() -> Problem:
-    return unavailable("The Ledger is being restored.", "Try again when the restore has ended.")
+    fix = "Try again later. If the restore was interrupted, the owner must run it again to its end."
+    return unavailable("The Ledger is being restored.", fix)
 
 
 async def _tree(runtime: Runtime, method: str, *sizes: int) -> dict[str, Any]:

@@ -7,11 +7,16 @@ from datspace_contract.errors import Problem
 AGENT_LIMIT = "AGENT_LIMIT"
 # Every other route that Python answers.
 FEED_LIMIT = "FEED_LIMIT"
+PERIOD_SECONDS = 60
 
 
-async def take(runtime: Runtime, limit: str, purpose: str = "") -> None:
-    """Counts one request, or refuses it. Each `purpose` has a count of its own."""
-    if not await runtime.allows(limit, purpose + runtime.request.client):
-        message = "Too many requests from this address in one minute."
-        fix = "Wait 60 seconds, then try again."
-        raise Problem("rate_limited", message, fix, headers={"retry-after": "60"})
+def too_many() -> Problem:
+    message = "Too many requests from this address in one minute."
+    fix = f"Wait {PERIOD_SECONDS} seconds, then try again."
+    return Problem("rate_limited", message, fix, headers={"retry-after": str(PERIOD_SECONDS)})
+
+
+async def take(runtime: Runtime, limit: str) -> None:
+    """Counts one request, or refuses it."""
+    if not await runtime.allows(limit, runtime.request.client):
+        raise too_many()

@@ -8,6 +8,7 @@ import logging
 from collections.abc import Coroutine, Sequence
 from contextlib import suppress
 from functools import partial
+from hashlib import sha256
 from typing import Any
 
 import js
@@ -120,8 +121,10 @@ class Runtime:
 
     async def allows(self, limit: str, key: str) -> bool:
         """Takes one from a rate limit. A limiter that is missing or failing refuses nobody."""
+        # Hashed, because the local limiter writes its keys to disk.
+        counted = parse(f'{{"key":"{sha256(key.encode()).hexdigest()}"}}')
         try:
-            return bool((await getattr(self._env, limit).limit(_to_js({"key": key}))).success)
+            return bool((await getattr(self._env, limit).limit(counted)).success)
         except (JsException, AttributeError) as error:
             _down(limit, error)
             return True

@@ -47,6 +47,8 @@ class LiveSource:
     surface: Surface
     # A confirmed replay is meant to be a second message.
     is_replay: bool = False
+    # The failed call that this one repairs. Repairs made at the same time send one message.
+    repairs: str | None = None
     catalog = CATALOG
 
     @property
@@ -91,7 +93,9 @@ class LiveSource:
     def _repeats(self, message: Message, senders: list[str]) -> list[dict[str, Any]]:
         """How the Inbox can tell a retry. Each hash covers a sender's key, which scopes it."""
         text = message.model_dump_json()
-        if self.surface == "mcp":
+        if self.repairs:
+            key, keep = f"repair:{self.repairs}", DAY_MS
+        elif self.surface == "mcp":
             key, keep = f"message:{text}", MCP_REPEAT_MS
         elif given := self.runtime.request.headers.get("idempotency-key"):
             if len(given) > MAX_KEY_LENGTH:

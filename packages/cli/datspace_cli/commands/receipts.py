@@ -29,9 +29,9 @@ def receipt(id: Id, api: OwnApi = None, as_json: Json = False, token: Token = No
     with _as_holder(api, token) as network:
         found = network.request("GET", f"/receipts/{quote(id, '')}")
         _show(found, as_json)
-        if "erased_at" in found:
-            return note("Its payloads are erased, so the commitment can no longer be recomputed.")
         public = _confirmed(network, id)
+    if "erased_at" in found and found["tool"] == public["tool"]:
+        return note(f"Its payloads are erased, so event {public['seq']} proves only its tool.")
     if commitment(found, found["commitment"].get("salt", "")) != public["commitment"]:
         raise Failure(f"This receipt was altered: it does not match event {public['seq']}.")
     return note(f"It matches its commitment in event {public['seq']}.")

@@ -56,6 +56,8 @@ class Server:
             "CLOUDFLARE_LOAD_DEV_VARS_FROM_DOT_ENV": "false",
             # The explorer would serve the Inbox and receipts with no token.
             "X_LOCAL_EXPLORER": "false",
+            # The trace store would keep every URL, and so an anonymous call's arguments.
+            "X_LOCAL_OBSERVABILITY": "false",
         }
         if options.packed:
             self._tools.python_modules()

@@ -38,7 +38,7 @@ async def read_receipt(runtime: Runtime, id: str, reader: Authority) -> Receipt:
     if payloads and not erasures:
         row = _parsed(await store.payload(payloads[0])) | row
     holder = await tokens.authority_of(store, row["actor"])
-    delivery = await _delivery(runtime, row)
+    delivery = await _delivery(runtime, row, reader)
     lineage = Lineage(
         **{name: row[name] for name in ("replay_of", "changed", "repairs")},
         repaired_by=repairs[0]["id"] if repairs else None,
@@ -66,13 +66,17 @@ def _parsed(payload: str | None) -> Row:
     return {}
 
 
-async def _delivery(runtime: Runtime, row: Row) -> dict[str, Any]:
+async def _delivery(runtime: Runtime, row: Row, reader: Authority) -> dict[str, Any]:
     if not row["message_id"]:
         return {"status": "none"}
     try:
         status: Row = await runtime.rpc("inbox", "delivery", row["message_id"])
     except Problem:
         status = {"status": "unknown"}
+    if reader is not tokens.OWNER:
+        # A mail server's words may hold the owner's private address.
+        for attempt in [status, *status.get("history", [])]:
+            attempt |= {"error": "failed"} if attempt.get("error") else {}
     return {"message_id": row["message_id"], **status}
 
 
@@ -84,7 +88,10 @@ async def _seal(runtime: Runtime, row: Row) -> Seal:
     if not event:
         return Seal(value=row["commitment"], salt=row.get("salt"))
     value, salt = event["data"]["commitment"], row.get("salt")
-    holds = None if row["erased_at"] else commitment(row, salt or "") == value
+    holds: bool | None = commitment(row, salt or "") == value
+    # Of an erased receipt, only what the event says openly can still be checked.
+    if row["erased_at"] and all(row[name] == event["data"][name] for name in ("tool", "surface")):
+        holds = None
     return Seal(value=value, salt=salt, seq=event["seq"], holds=holds)
 
 

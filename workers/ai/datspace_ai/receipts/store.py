@@ -10,13 +10,15 @@ from datspace_objects.chain import append_only
 Row = dict[str, Any]
 
 MAX_INLINE_BYTES = 32 * 1024
+# In the order of an export, which runs beside calls: invocations before the tokens and payloads
+# that they need. And of a restore: revocations before the tokens that they stop.
 TABLES = {
     "invocations": "id TEXT PRIMARY KEY, trace_id TEXT, at TEXT, tool TEXT, surface TEXT, "
     "actor TEXT, status TEXT, error TEXT, ms INTEGER, bytes INTEGER, replay_of TEXT, "
     "changed INTEGER, repairs TEXT, message_id TEXT, commitment TEXT",
+    "revocations": "token_id TEXT PRIMARY KEY, at TEXT",
     "tokens": "id TEXT PRIMARY KEY, fingerprint TEXT UNIQUE, label TEXT, scope TEXT, at TEXT, "
     "expires_at TEXT",
-    "revocations": "token_id TEXT PRIMARY KEY, at TEXT",
     # `text` is null when it is in R2, under the invocation's id.
     "payloads": "invocation_id TEXT PRIMARY KEY, text TEXT",
     "erasures": "invocation_id TEXT PRIMARY KEY, at TEXT",

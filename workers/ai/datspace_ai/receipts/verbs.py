@@ -1,7 +1,6 @@
 """What can be done with a receipt: read, replay and repair it, or confirm that it exists."""
 
 import re
-from contextlib import suppress
 from typing import Any
 
 from datspace_ai import authority
@@ -36,9 +35,7 @@ async def serve_confirm(runtime: Runtime) -> Reply:
     event = re.fullmatch(RECEIPT_ID_PATTERN, id) and await runtime.rpc("ledger", "find_receipt", id)
     if not event:
         raise no_receipt(id)
-    proof = None
-    with suppress(Problem):
-        proof = await inclusion_proof(runtime, event["seq"])
+    proof = await inclusion_proof(runtime, event["seq"]) if runtime.setting("LEDGER_KEY") else None
     facts = {name: event["data"][name] for name in ("tool", "commitment")}
     return json_reply(
         Confirmation(id=id, at=event["at"], seq=event["seq"], proof=proof, **facts).plain()
@@ -58,7 +55,8 @@ async def serve_receipts(runtime: Runtime) -> Reply:
         return json_reply(receipt.plain())
     body = parse_json(await runtime.body() or b"{}")
     tool, arguments, earlier = (_replay if verb == "replay" else _repair)(receipt, body)
-    source = LiveSource(runtime, surface_of(request), is_replay=verb == "replay")
+    is_replay = verb == "replay"
+    source = LiveSource(runtime, surface_of(request), is_replay, repairs=None if is_replay else id)
     outcome = await invoke(source, holder, TOOLS[tool], arguments, earlier)
     header = {RECEIPT_HEADER: outcome.receipt} if outcome.receipt else {}
     if isinstance(outcome.answer, Problem):
