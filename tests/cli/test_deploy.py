@@ -2,6 +2,7 @@
 
 import shutil
 from contextlib import ExitStack
+from functools import partial
 from pathlib import Path
 
 import pytest
@@ -64,6 +65,7 @@ def account(datspace, monkeypatch, tmp_path):
         monkeypatch.setattr(Cloudflare, method, staticmethod(getattr(account, method)))
     monkeypatch.chdir(account.project.root)
     monkeypatch.setenv("DATSPACE_API", account.network.url)
+    account.deploy = partial(datspace, "deploy", "--api", account.network.url)
     with account.running:
         yield account
 
@@ -72,8 +74,13 @@ def steps(ran):
     return [line[2:] for line in ran.err.splitlines() if line.startswith("> ")]
 
 
+def test_an_address_left_over_from_local_work_is_refused(datspace, account):
+    assert "DATSPACE_API names this machine" in datspace("deploy", **FROM_HOME).err
+    assert account.uploads == []
+
+
 def test_an_empty_account_then_the_deploys_after_it(datspace, account, tmp_path):
-    first = datspace("deploy", "--json", "--commit=aaaaaaa", **FROM_HOME)
+    first = account.deploy("--json", "--commit=aaaaaaa", **FROM_HOME)
     assert first.json["event"]["seq"] == 1 and len(first.json["checks"]) == 12
     assert account.uploads == [("web", {}, set()), ("ai", {"COMMIT": "aaaaaaa"}, set(SECRETS))]
     assert steps(first)[3:] == [
@@ -87,24 +94,22 @@ def test_an_empty_account_then_the_deploys_after_it(datspace, account, tmp_path)
         assert data["hash"] == account.network.http.get(f"/api/work/{data['slug']}").json()["hash"]
 
     # A second run, from a machine that has one token and remembers nothing.
-    again = datspace(
-        "deploy", "--json", "--commit=aaaaaaa", DATSPACE_TRUST_DIR=str(tmp_path), **IN_CI
-    )
+    again = account.deploy("--json", "--commit=aaaaaaa", DATSPACE_TRUST_DIR=str(tmp_path), **IN_CI)
     assert (again.json["event"], again.json["published"]) == (first.json["event"], [])
     assert "extends the earlier checkpoint" in again.err
     assert account.uploads[-1][2] == set() and len(account.recorded()) == 3
 
     account.uploads.clear()
-    wrong = datspace("deploy", **IN_CI | {"DEPLOY_TOKEN": "mistyped"})
+    wrong = account.deploy(**IN_CI | {"DEPLOY_TOKEN": "mistyped"})
     assert wrong.code == 1 and "not the one that the Worker holds" in wrong.err
-    rekeyed = datspace("deploy", LEDGER_KEY="ab" * 32, **IN_CI)
+    rekeyed = account.deploy(LEDGER_KEY="ab" * 32, **IN_CI)
     assert rekeyed.code == 1 and "every reader would see a new key" in rekeyed.err
     assert account.uploads == []
 
     # One work changes, so that it is published again and a case no longer holds.
     head = account.network.head()
     edit(account.project.root / "content/stations/seed-library.md", "More beans", "Fewer peas")
-    broken = datspace("deploy", **IN_CI)
+    broken = account.deploy(**IN_CI)
     assert broken.code == 1 and 'failed at the step "check"' in broken.err
     assert "lacks More beans" in broken.err
     assert "npx wrangler rollback --name example-ai\n" in broken.err
@@ -127,9 +132,7 @@ def test_taking_over_the_original_whose_ledger_lags(datspace, account):
         return serve(asked) if asked.path == "/ledger.json" else (404, "<h1>Not found</h1>", {})
 
     account.running.enter_context(stub(original, network.port))
-    ran = datspace(
-        "deploy", "--json", "--commit=bbbbbbb", "--wait=120", LEDGER_KEY="cd" * 32, **IN_CI
-    )
+    ran = account.deploy("--json", "--commit=bbbbbbb", "--wait=120", LEDGER_KEY="cd" * 32, **IN_CI)
     assert ran.json["event"]["prevHash"] == old.events[-1]["hash"]
     assert "Waiting: the ledger runs 0ld" in ran.err and "Event 150, the newest before" in ran.err
     assert "extend the 153 events" in datspace("verify").out
@@ -138,7 +141,7 @@ def test_taking_over_the_original_whose_ledger_lags(datspace, account):
     head = network.settled_head()
     account.upload("ai", {"COMMIT": "deadbee"}, {})
     network.server.wait_until_ready()
-    stuck = datspace("deploy", "--commit=deadbee", "--wait=1", **IN_CI)
+    stuck = account.deploy("--commit=deadbee", "--wait=1", **IN_CI)
     assert stuck.code == 1 and 'failed at the step "wait for the new code"' in stuck.err
     assert "recording nothing: the ledger runs 0ld" in stuck.err and "rollback" in stuck.err
     assert network.head() == head
@@ -149,18 +152,18 @@ def test_restoring_into_an_empty_account(datspace, account, network):
     head = datspace("export", "../all.jsonl", "--json", "--api", network.url, **SECRETS).json[
         "head"
     ]
-    assert "--restore needs it" in datspace("deploy", "--restore=../all.jsonl", **IN_CI).err
+    assert "--restore needs it" in account.deploy("--restore=../all.jsonl", **IN_CI).err
 
-    ran = datspace("deploy", "--json", "--restore=../all.jsonl", **FROM_HOME)
+    ran = account.deploy("--json", "--restore=../all.jsonl", **FROM_HOME)
     assert (ran.json["event"]["seq"], ran.json["event"]["prevHash"]) == (
         head["seq"] + 1,
         head["hash"],
     )
 
     account.uploads.clear()
-    fork = datspace("deploy", "--restore=../all.jsonl", **FROM_HOME)
+    fork = account.deploy("--restore=../all.jsonl", **FROM_HOME)
     assert fork.code == 1 and "would sign a fork" in fork.err
-    full = datspace("deploy", "--restore=../all.jsonl", **ACCOUNT, **SECRETS | {"LEDGER_KEY": ""})
+    full = account.deploy("--restore=../all.jsonl", **ACCOUNT, **SECRETS | {"LEDGER_KEY": ""})
     assert full.code == 1 and "already has events" in full.err and account.uploads == []
 
 
@@ -194,7 +197,10 @@ def test_a_network_that_is_down_can_still_be_deployed_to(datspace, account, monk
 def test_each_missing_setting_is_named_at_once(datspace, account):
     ran = datspace("deploy", LEDGER_KEY="short")
     names = [*ACCOUNT, "DEPLOY_TOKEN", "SENDER_SALT", "LEDGER_KEY"]
-    assert [line.split()[0] for line in ran.err.splitlines() if line.startswith("  ")] == names
+    assert [line.split()[0] for line in ran.err.splitlines() if line.startswith("  ")] == [
+        *names,
+        "DATSPACE_API",
+    ]
     assert ran.code == 1 and account.uploads == []
 
 

@@ -33,7 +33,7 @@ class Project:
     @property
     def private(self) -> Path:
         """Tools, running servers and local data. Never committed."""
-        return ignored_folder(self.root / ".datspace")
+        return ignored_folder(self.root / ".datspace", "*")
 
     @property
     def default_state(self) -> Path:
@@ -74,9 +74,17 @@ class Project:
             raise Failure(f"Cannot read {path.relative_to(self.root)}: {error}") from None
 
 
-def ignored_folder(folder: Path) -> Path:
-    """Creates a folder that git passes over, wherever it is."""
+def ignored_folder(folder: Path, *patterns: str) -> Path:
+    """Creates a folder in which git passes over these patterns."""
     folder.mkdir(parents=True, exist_ok=True)
-    if not (folder / ".gitignore").exists():
-        (folder / ".gitignore").write_text("*\n")
+    rules = folder / ".gitignore"
+    there = rules.read_bytes().split() if rules.exists() else []
+    if missing := [pattern for pattern in patterns if pattern.encode() not in there]:
+        with rules.open("a") as file:
+            file.write("\n" * bool(there) + "\n".join(missing) + "\n")
     return folder
+
+
+def data_folder(state: Path) -> Path:
+    """It may hold the owner's own files too, so only ours are ignored."""
+    return ignored_folder(state, "/.gitignore", "/in-use.lock", "/secrets.env", "/v3/")

@@ -12,6 +12,7 @@ from datspace_cli.terminal import say, say_json
 
 
 def deploy(
+    context: typer.Context,
     dry_run: Annotated[
         bool, typer.Option("--dry-run", help="Build and bundle both Workers. Needs no account.")
     ] = False,
@@ -43,8 +44,10 @@ def deploy(
 
     if commit is not None and not re.fullmatch("[0-9a-f]{7,40}", commit):
         raise Misuse("--commit must be 7 to 40 lower-case hex digits.")
+    source = context.get_parameter_source("api")
+    from_variable = source is not None and source.name == "ENVIRONMENT"
     project = Project.find()
-    plan = Plan(api, commit, dry_run, workers_dev, restore, pages, trust_anew, wait)
+    plan = Plan(api, commit, dry_run, workers_dev, restore, pages, trust_anew, wait, from_variable)
     cloudflare = Cloudflare(project, routes=not workers_dev, dry_run=dry_run)
     outcome = Deployment(project, plan, cloudflare).run()
     if as_json:

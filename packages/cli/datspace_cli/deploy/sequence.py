@@ -13,7 +13,7 @@ from datspace_cli.backup import HAS_EVENTS, Export, newest_event
 from datspace_cli.checks import Result, failures
 from datspace_cli.checks.pages import missing_for_pages
 from datspace_cli.checks.suite import run_checks
-from datspace_cli.connection import address
+from datspace_cli.connection import address, is_loopback
 from datspace_cli.deploy import preflight
 from datspace_cli.deploy.cloudflare import Cloudflare
 from datspace_cli.deploy.continuity import ON_PURPOSE, Continuity
@@ -29,6 +29,11 @@ from datspace_contract.ledger import Event
 
 _SHORTEST_PAUSE, _LONGEST_PAUSE = 0.25, 10
 
+_LEFTOVER_ADDRESS = (
+    "DATSPACE_API names this machine, so the local network would be checked in place of the "
+    "uploaded one. Unset it, or give --api."
+)
+
 
 @dataclass(frozen=True)
 class Plan:
@@ -40,6 +45,7 @@ class Plan:
     pages: bool = False
     trust_anew: bool = False
     wait: float = 600
+    api_from_variable: bool = False
 
 
 class Deployment:
@@ -123,6 +129,8 @@ class Deployment:
             problems += missing + preflight.secret_problems(
                 self._secrets, held, restoring=restoring
             )
+            if plan.api and plan.api_from_variable and is_loopback(address(plan.api)):
+                problems.append(_LEFTOVER_ADDRESS)
         if problems:
             raise Failure("\n".join(f"  {problem}" for problem in problems))
         if plan.restore:

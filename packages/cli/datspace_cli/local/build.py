@@ -17,6 +17,7 @@ from datspace_site.render import render_site
 
 AI_PACKAGES = ("datspace_ai", "datspace_contract", "datspace_fm", "datspace_objects")
 WEB_PACKAGES = ("datspace_web",)
+_MARKER = ".datspace-build"
 _AI_MAIN = """\
 from datspace_ai.entry import Default
 from datspace_objects.budget import Budget
@@ -32,7 +33,12 @@ def package_folder(name: str) -> Path:
 
 def build(project: Project, out: Path) -> Content:
     """Replaces the three folders in `out`. A build that fails leaves them as they were."""
+    if not (out / _MARKER).exists() and any(
+        (out / part).exists() for part in ("ai", "web", "site")
+    ):
+        raise Failure(f"{out} holds an ai, web or site folder that no build made. Choose another.")
     out.mkdir(parents=True, exist_ok=True)
+    (out / _MARKER).touch()
     with tempfile.TemporaryDirectory(dir=out, prefix=".") as scratch:
         try:
             content = load(project.root)

@@ -9,7 +9,7 @@ from typing import Any
 from dotenv import dotenv_values, set_key
 
 from datspace_cli.local.packed_runtime import DEVELOPMENT_FLAG
-from datspace_cli.project import Project, Worker, ignored_folder
+from datspace_cli.project import Project, Worker, data_folder
 
 GENERATED_SECRETS = ("DEPLOY_TOKEN", "OWNER_TOKEN", "SENDER_SALT", "LEDGER_KEY")
 SECRETS = (*GENERATED_SECRETS, "INBOX_TO")
@@ -30,7 +30,7 @@ class Options:
 
 def local_secrets(state: Path) -> dict[str, str]:
     """From the environment, else from `secrets.env` in the data folder. Empty means unset."""
-    path = ignored_folder(state) / "secrets.env"
+    path = data_folder(state) / "secrets.env"
     path.touch(0o600)
     kept = {name: text or "" for name, text in dotenv_values(path, encoding="utf-8-sig").items()}
     for name in GENERATED_SECRETS:

@@ -1,5 +1,6 @@
 """`datspace dev`: builds, serves, records the deploy, and does it again after each edit."""
 
+import ast
 import shutil
 import signal
 import subprocess
@@ -18,7 +19,7 @@ from datspace_cli.failure import Failure
 from datspace_cli.local.build import AI_PACKAGES, WEB_PACKAGES, build, package_folder
 from datspace_cli.local.configs import Options, local_config, local_secrets
 from datspace_cli.local.server import Server, check_port
-from datspace_cli.project import WORKERS, Project, ignored_folder
+from datspace_cli.project import WORKERS, Project, data_folder
 from datspace_contract.site import Site
 from datspace_site.content import CASES_FILE
 
@@ -77,7 +78,7 @@ def dev(
 
 
 def _claim(state: Path) -> FileLock:
-    lock = FileLock(ignored_folder(state) / "in-use.lock", timeout=0)
+    lock = FileLock(data_folder(state) / "in-use.lock", timeout=0)
     try:
         lock.acquire()
     except Timeout:
@@ -106,8 +107,22 @@ def _edits(project: Project, server: Server) -> Iterator[None]:
 def _rebuild(project: Project, out: Path) -> bool:
     # A new process, so that an edit to the build's own code takes effect.
     command = [sys.executable, "-m", "datspace_cli", "build", "--out", str(out)]
-    if subprocess.run(command, cwd=project.root, stdout=subprocess.DEVNULL).returncode:
-        print("The build failed; the last good one is still served.", file=sys.stderr)
+    built = subprocess.run(command, cwd=project.root, stdout=subprocess.DEVNULL).returncode == 0
+    if built and _parses(project, out):
+        return True
+    print("The build failed; the last good one is still served.", file=sys.stderr)
+    return False
+
+
+def _parses(project: Project, out: Path) -> bool:
+    """The build only copies the Workers' code, and does not read their configs."""
+    try:
+        for worker in WORKERS:
+            project.config(worker)
+            for path in (out / worker).rglob("*.py"):
+                ast.parse(path.read_bytes(), path.relative_to(out / worker))
+    except (Failure, SyntaxError) as error:
+        print(error, file=sys.stderr)
         return False
     return True
 
