@@ -79,6 +79,7 @@ def test_every_problem_is_reported_with_its_file_and_field(root):
         ("frequency: 103.1", "frequency: 103.15", "steps of 0.1"),
         ("frequency: 103.1", "frequency: 103.1\nfrequency: 103.2", "given twice"),
         ("title: patter", "title: patter: a synth", "quote text"),
+        ("title: patter", "title: Ranked #1 of all", "quote this text"),
         ("slug: patter", "slug: other", "file's name"),
         ("---\n", "", "front matter"),
         ("status: live", "status: live\nx: " + "[" * 5000, "nested too deeply"),
@@ -96,3 +97,34 @@ def test_a_doubtful_file_gets_a_message_that_names_the_cause(root, old, new, cau
 def test_utf16_is_named(root):
     (root / STATION).write_bytes((root / STATION).read_text().encode("utf-16"))
     assert "save it as UTF-8" in problems(root)[0]
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "cause"),
+    [
+        ("content/clock.json", " \n", "is empty"),
+        ("content/clock.json", "// tempo\n{}", "line 1: is not valid JSON"),
+        ("content/stations/new.mdx", "", "must be named <slug>.md"),
+        ("content/stations/new/new.md", "", "must be named <slug>.md"),
+        ("tests/answerability.yaml", "- {question: a, tool: search, tool: x}", "given twice"),
+    ],
+)
+def test_no_file_is_passed_over_or_misread_in_silence(root, name, text, cause):
+    (root / name).parent.mkdir(exist_ok=True)
+    (root / name).write_text(text)
+    [problem] = problems(root)
+    assert cause in problem
+
+
+@pytest.mark.parametrize(("name", "cause"), [("", "missing or empty"), (r"\ud83d", "half of a")])
+def test_a_name_must_be_text(root, name, cause):
+    edit(root, "content/profile.json", '"name": "Jared McFarland"', f'"name": "{name}"')
+    assert cause in problems(root)[0]
+
+
+def test_a_blank_optional_key_is_absent_and_a_comment_is_a_comment(root):
+    edit(root, "content/site.toml", '"transmit@datspace.io"', '""')
+    edit(root, STATION, "title: patter", "title: patter  # in lower case")
+    bundle = load(root).bundle
+    assert bundle.site.mail_sender is None
+    assert "patter" in [work.title for work in bundle.works]

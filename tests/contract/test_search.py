@@ -33,6 +33,8 @@ INDEX = Index(
         ("c#", ["csharp"]),
         ("C", ["plain-c"]),
         ("synthesizers", ["golang"]),
+        ("synth", ["golang"]),
+        ("syn", []),
         ("zurich", ["cafe"]),
         ("Zu\u0308rich", ["cafe"]),
         ("cafe", ["cafe", "csharp"]),

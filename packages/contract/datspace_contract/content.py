@@ -65,43 +65,43 @@ class Page(Model):
 
 
 class Account(Model):
-    network: str
-    username: str
+    network: Text
+    username: Text
     url: Url
 
 
 class Basics(Model):
-    name: str
-    label: str
-    summary: str
+    name: Text
+    label: Text
+    summary: Text
     url: Url | None = None
-    location: str | None = None
+    location: Text | None = None
     profiles: list[Account] = []
 
 
 class Job(Model):
-    name: str
-    position: str
-    startDate: str
-    endDate: str | None = None
-    summary: str | None = None
-    highlights: list[str] = []
+    name: Text
+    position: Text
+    startDate: Text
+    endDate: Text | None = None
+    summary: Text | None = None
+    highlights: list[Text] = []
 
 
 class Project(Model):
-    name: str
-    description: str
+    name: Text
+    description: Text
     url: Url | None = None
 
 
 class Skill(Model):
-    name: str
-    keywords: list[str] = []
+    name: Text
+    keywords: list[Text] = []
 
 
 class Contact(Model):
     email: Email
-    preferences: str | None = None
+    preferences: Text | None = None
 
 
 class Profile(Model):

@@ -12,6 +12,7 @@ import re
 import sqlite3
 import textwrap
 import unicodedata
+from bisect import bisect
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -29,6 +30,7 @@ _SHORTEST_TYPO = 4
 # Among shorter words, one wrong letter is mostly another word: Rust is not REST.
 _SHORTEST_WRONG_LETTER = 5
 _LONGEST_WORD = 30
+_MAX_LONGER = 8
 _SENTENCE_END = re.compile(r"(?<=[.?!])\s+")
 _SHORTEST_PASSAGE, _LONGEST_PASSAGE = 80, 240
 
@@ -109,6 +111,7 @@ class Index:
         self._create("documents", ["title", "summary", "text"], rows)
         self._create("passages", ["text"], [[passage] for _, passage in self._passages])
         self._vocabulary = {word for row in rows for word in _words(" ".join(row))}
+        self._in_order = sorted(self._vocabulary)
         self._spellings: dict[str, list[str]] = defaultdict(list)
         for word in self._vocabulary:
             if _SHORTEST_TYPO <= len(word) <= _LONGEST_WORD:
@@ -153,7 +156,13 @@ class Index:
         return word in self._vocabulary or bool(self._ranked("documents", f'"{word}"'))
 
     def _near(self, word: str) -> list[str]:
+        """The words that are one typo away, or that begin with this one."""
         if not _SHORTEST_TYPO <= len(word) <= _LONGEST_WORD:
             return []
         near = {known for short in _shortened(word) for known in self._spellings.get(short, ())}
-        return sorted(known for known in near if _one_typo_apart(word, known))
+        typos = sorted(known for known in near if _one_typo_apart(word, known))
+        at = bisect(self._in_order, word)
+        longer = [
+            known for known in self._in_order[at : at + _MAX_LONGER] if known.startswith(word)
+        ]
+        return list(dict.fromkeys(typos + longer))

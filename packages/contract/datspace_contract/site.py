@@ -8,6 +8,7 @@ from datspace_contract.fields import Domain, Email, Model, OneLine, Slug, Text, 
 
 Band = Literal["io", "ai", "dev", "fm", "music", "studio"]
 BANDS: tuple[Band, ...] = get_args(Band)
+CATALOGUE_PATTERN = r"^[A-Z]{1,5}$"
 
 
 class Link(Model):
@@ -24,7 +25,7 @@ class Site(Model):
     domains: dict[Band, Domain] = {}
     mail_sender: Email | None = None
     source: Url | None = None
-    catalogue: Annotated[str, Field(pattern=r"^[A-Z]{1,5}$")] = "CAT"
+    catalogue: Annotated[str, Field(pattern=CATALOGUE_PATTERN)] = "CAT"
     studies: Slug | None = None
     studio: Link | None = None
 

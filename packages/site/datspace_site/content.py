@@ -6,7 +6,6 @@ from itertools import pairwise
 from pathlib import Path
 from typing import Annotated, Any
 
-import yaml
 from pydantic import AfterValidator, Field
 
 from datspace_contract.answerability import Case
@@ -33,7 +32,7 @@ CASES_FILE = "tests/answerability.yaml"
 MIN_GAP_TENTHS = 32
 # Paths that the network serves itself.
 _RESERVED = {*BANDS, "404", "admin", "api", "assets", "confirm", "decide", "index", "ledger"}
-_RESERVED |= {"mcp", "receipts", "s", "tape"}
+_RESERVED |= {"mcp", "media", "receipts", "s", "tape"}
 
 
 def _on_a_step(frequency: float) -> float:
@@ -95,8 +94,7 @@ def load(root: Path) -> Content:
 
 
 def read_cases(reader: Reader, path: Path) -> list[Case]:
-    # A case's input is sent as JSON, so here YAML's own numbers are wanted.
-    cases = reader.check(path, list[Case], reader.parse(path, yaml.safe_load)) or []
+    cases = reader.read(path, list[Case]) or []
     for number, case in enumerate(cases):
         if case.tool not in TOOLS:
             reader.report(path, f"{number}.tool: must be one of {', '.join(TOOLS)}")
@@ -109,7 +107,7 @@ def _markdown_files(reader: Reader, folder: Path) -> dict[Path, Any]:
     """Each file's fields. Hidden files and editors' backups are passed over."""
     files = {}
     for path in sorted(folder.glob("[!.#~]*")):
-        if path.suffix.lower() in (".markdown", ".txt"):
+        if path.suffix.lower() in (".markdown", ".mdx", ".txt") or any(path.glob("*.md")):
             reader.report(path, "must be named <slug>.md")
         elif path.suffix.lower() == ".md":
             files[path] = fields = reader.parse(path)

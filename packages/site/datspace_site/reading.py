@@ -12,12 +12,15 @@ from pydantic import TypeAdapter, ValidationError
 from pydantic_core import ErrorDetails
 
 from datspace_contract.fields import DOMAIN_PATTERN, EMAIL_PATTERN, SLUG_PATTERN
+from datspace_contract.site import CATALOGUE_PATTERN
 
 T = TypeVar("T")
 
 MAX_FILE_BYTES = 1_000_000
 _FRONT_MATTER = re.compile(r"\s*---[ \t]*\n(.*?)^---[ \t]*$(.*)", re.DOTALL | re.MULTILINE)
+_HASH_IN_TEXT = re.compile(r"[ \t]+#[^\s#]")
 _PATTERNS = {
+    CATALOGUE_PATTERN: "must be one to five capital letters",
     SLUG_PATTERN: "must be lower-case letters and digits, joined by single hyphens",
     EMAIL_PATTERN: "must be an email address, such as name@example.com",
     DOMAIN_PATTERN: "must be a bare lower-case domain, such as example.com",
@@ -38,6 +41,11 @@ def _unique(pairs: list[tuple[Any, Any]]) -> dict[Any, Any]:
     return dict(pairs)
 
 
+def _without_blanks(fields: dict[str, Any]) -> dict[str, Any]:
+    """A key left as "" is absent, as an empty one is in YAML."""
+    return {key: None if value == "" else value for key, value in fields.items()}
+
+
 class _TextLoader(yaml.SafeLoader):
     """Leaves scalars as typed, so `title: 1973` and `future: no` stay text. Models convert."""
 
@@ -46,6 +54,12 @@ class _TextLoader(yaml.SafeLoader):
         "~": [("tag:yaml.org,2002:null", re.compile("^~$"))],
         "n": [("tag:yaml.org,2002:null", re.compile("^null$"))],
     }
+
+    def construct_scalar(self, node: Any) -> Any:
+        end = node.end_mark
+        if node.style is None and _HASH_IN_TEXT.match(end.buffer, end.pointer):
+            raise ValueError(f"line {end.line + 1}: YAML drops all from ` #` on; quote this text")
+        return super().construct_scalar(node)
 
     def construct_mapping(self, node: yaml.MappingNode, deep: bool = False) -> dict[Any, Any]:
         super().construct_mapping(node, deep)
@@ -57,7 +71,11 @@ def parse_yaml(text: str) -> Any:
 
 
 def parse_json(text: str) -> Any:
-    return json.loads(text, object_pairs_hook=_unique)
+    return json.loads(text, object_pairs_hook=lambda pairs: _without_blanks(_unique(pairs)))
+
+
+def parse_toml(text: str) -> Any:
+    return _without_blanks(tomllib.loads(text))
 
 
 def parse_markdown(text: str) -> Any:
@@ -75,8 +93,7 @@ def parse_markdown(text: str) -> Any:
 _PARSERS: dict[str, Callable[[str], Any]] = {
     ".json": parse_json,
     ".md": parse_markdown,
-    ".toml": tomllib.loads,
-    ".yaml": parse_yaml,
+    ".toml": parse_toml,
 }
 
 
@@ -88,12 +105,13 @@ class Reader:
     def report(self, path: Path, problem: str) -> None:
         self.problems.append(f"{path.relative_to(self.root).as_posix()}: {problem}")
 
-    def parse(self, path: Path, parser: Callable[[str], Any] | None = None) -> Any:
+    def parse(self, path: Path) -> Any:
         """The file's plain values, or None with the reason reported."""
         try:
             if path.stat().st_size > MAX_FILE_BYTES:
                 raise ValueError(f"is over the limit of {MAX_FILE_BYTES:,} bytes")
-            parsed = (parser or _PARSERS[path.suffix.lower()])(path.read_text("utf-8-sig"))
+            text = path.read_text("utf-8-sig")
+            parsed = _PARSERS.get(path.suffix.lower(), parse_yaml)(text) if text.strip() else None
             if parsed is None:
                 raise ValueError("is empty")
             return parsed
@@ -101,6 +119,8 @@ class Reader:
             self.report(path, f"cannot be read ({error.strerror})")
         except UnicodeDecodeError as error:
             self.report(path, f"is not UTF-8 (byte {error.start}); save it as UTF-8")
+        except json.JSONDecodeError as error:
+            self.report(path, f"line {error.lineno}: is not valid JSON ({error.msg})")
         except yaml.MarkedYAMLError as error:
             line = error.problem_mark.line + 1 if error.problem_mark else 1
             hint = "indent with spaces, and quote text that holds `: ` or starts with a sign"
@@ -138,6 +158,8 @@ def _fault(error: ErrorDetails) -> str:
             return str(context["error"])
         case "string_pattern_mismatch" if context["pattern"] in _PATTERNS:
             return _PATTERNS[context["pattern"]]
+        case "string_unicode":
+            return "holds half of a \\uD800 pair; write the character itself"
         case "float_parsing":
             return f"must be a plain number with a decimal point, not {error['input']!r:.40}"
     return error["msg"].replace("Input should", "must").replace("String should", "must")

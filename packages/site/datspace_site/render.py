@@ -1,5 +1,6 @@
 """Writes the static pages."""
 
+import shutil
 from collections.abc import Callable
 from pathlib import Path
 
@@ -29,6 +30,8 @@ def render_site(content: Content, root: Path, out: Path) -> None:
     frame = Frame(content, root, out)
     for band in frame.site.bands:
         _BUILDERS[band](frame)
+    if (media := root / "content" / "media").is_dir():
+        shutil.copytree(media, out / "media", ignore=shutil.ignore_patterns(".*"))
     write_hosting(frame)
     if problems := list(broken_links(frame)):
         raise ContentError(problems)
