@@ -1,7 +1,6 @@
 """The real Worker and objects, with two more routes: one appends, one reports memory."""
 
 import gc
-import sys
 import uuid
 
 from pydantic_core import to_json
@@ -31,7 +30,6 @@ def memory():
     gc.collect()
     return {
         "wasm_bytes": pyodide_js._module.HEAP8.length,
-        "python_blocks": sys.getallocatedblocks(),
         "python_objects": len(gc.get_objects()),
         "js_references": pyodide_js._module._hiwire_num_refs(),
     }
