@@ -14,8 +14,9 @@ import textwrap
 import unicodedata
 from bisect import bisect
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from datspace_contract.content import Document
 
@@ -87,6 +88,28 @@ def _passages(text: str) -> Iterator[str]:
         run = ""
 
 
+class _Scores(NamedTuple):
+    """One word's BM25 in each row that holds it. Lower is better, and words add up."""
+
+    documents: dict[int, float]
+    passages: dict[int, float]
+
+
+# A title weighs 6, a summary 3 and the text 1.
+_SCORING = (
+    "SELECT rowid, bm25(documents, 6, 3, 1) FROM documents(?)",
+    "SELECT rowid, bm25(passages) FROM passages(?)",
+)
+
+
+def _best_first(each_word: Iterable[dict[int, float]]) -> list[int]:
+    totals: dict[int, float] = {}
+    for scores in each_word:
+        for row, score in scores.items():
+            totals[row] = totals.get(row, 0) + score
+    return sorted(sorted(totals), key=totals.__getitem__)
+
+
 @dataclass(frozen=True)
 class Found:
     """Documents, best first, each with a plain-text snippet. `unknown` has the words that appear
@@ -111,6 +134,7 @@ class Index:
         self._create("documents", ["title", "summary", "text"], rows)
         self._create("passages", ["text"], [[passage] for _, passage in self._passages])
         self._vocabulary = {word for row in rows for word in _words(" ".join(row))}
+        self._kept: dict[str, _Scores] = {}
         self._in_order = sorted(self._vocabulary)
         self._spellings: dict[str, list[str]] = defaultdict(list)
         for word in self._vocabulary:
@@ -124,15 +148,17 @@ class Index:
         if not subject:
             return Found([], {})
         unknown = {word: self._near(word) for word in subject if not self._knows(word)}
-        terms = ['("' + '" OR "'.join(unknown.get(word) or [word]) + '")' for word in subject]
-        every, some = " AND ".join(terms), " OR ".join(terms)
-        rows = self._ranked("documents", every)
+        terms = [[self._scores(known) for known in unknown.get(word) or [word]] for word in subject]
+        holders = [{row for scores in term for row in scores.documents} for term in terms]
+        rows = set.intersection(*holders)
         if not rows and (words[0] in _ASKING or query.endswith("?")):
-            rows = self._ranked("documents", some)
+            rows = set.union(*holders)
+        every = [scores for term in terms for scores in term]
+        ranked = [row for row in _best_first(s.documents for s in every) if row in rows]
         # Worst first, so that each document is left with its best passage.
-        passages = reversed(self._ranked("passages", some) if rows else [])
+        passages = reversed(_best_first(s.passages for s in every))
         best = dict(self._passages[at - 1] for at in passages)
-        documents = [(self._documents[row - 1], best.get(row)) for row in rows]
+        documents = [(self._documents[row - 1], best.get(row)) for row in ranked]
         return Found(
             [(document, passage or document.summary) for document, passage in documents],
             {word.translate(_UNSIGN): meant for word, meant in unknown.items()},
@@ -145,15 +171,18 @@ class Index:
         values = [(number, *map(_signed, row)) for number, row in enumerate(rows, 1)]
         self._db.executemany(f"INSERT INTO {table} (rowid, {names}) VALUES (?, {marks})", values)
 
-    def _ranked(self, table: str, expression: str) -> list[int]:
-        """Row numbers, best first. A title weighs 6, a summary 3 and the text 1."""
-        weights = ", 6, 3, 1" if table == "documents" else ""
-        query = f"SELECT rowid FROM {table}(?) ORDER BY bm25({table}{weights}), rowid"
-        return [row for (row,) in self._db.execute(query, [expression])]
+    def _scores(self, word: str) -> _Scores:
+        if word in self._kept:
+            return self._kept[word]
+        scores = _Scores(*(dict(self._db.execute(query, [f'"{word}"'])) for query in _SCORING))
+        # Only the content's own words are kept, so this is bounded and holds nothing of a caller's.
+        if word in self._vocabulary:
+            self._kept[word] = scores
+        return scores
 
     def _knows(self, word: str) -> bool:
         """Whether the word, or another form of it, appears anywhere."""
-        return word in self._vocabulary or bool(self._ranked("documents", f'"{word}"'))
+        return word in self._vocabulary or bool(self._scores(word).documents)
 
     def _near(self, word: str) -> list[str]:
         """The words that are one typo away, or that begin with this one."""
