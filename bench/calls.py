@@ -66,8 +66,18 @@ def rate(network, path, expected, seconds=SECONDS):
     return min(right, quiet_head(network) - before) / micros * 1e6
 
 
-def throughput(folder):
-    with Network(folder / "ours") as ours:
+def tracing(network, is_on):
+    network.server.environment["X_LOCAL_OBSERVABILITY"] = str(is_on).lower()
+    return network
+
+
+def traced_throughput(folder):
+    """With wrangler's local trace store, which is on by default and off in `datspace dev`."""
+    return throughput(folder, is_traced=True)
+
+
+def throughput(folder, is_traced=False):
+    with tracing(Network(folder / "ours"), is_traced) as ours:
         replies = {}
         for path, body in CALLS.items():
             url, headers = (
@@ -80,7 +90,7 @@ def throughput(folder):
                 "body": reply.raise_for_status().text,
                 "headers": kept,
             }
-        with baseline(folder / "baseline", replies) as other:
+        with tracing(baseline(folder / "baseline", replies), is_traced) as other:
             for path, reply in zip(CALLS, replies.values(), strict=True):
                 (expected := folder / "expected").write_text(reply["body"])
                 for network in (ours, other):  # until V8 has compiled the hot paths

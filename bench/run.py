@@ -9,17 +9,20 @@ from pathlib import Path
 
 sys.path.append(str(Path(__file__).parents[1] / "tests"))
 
-from calls import memory, throughput
+from calls import memory, throughput, traced_throughput
 from cold_start import cold_start
 from ledger import appends, audit, growth
 
-MEASURES = {m.__name__: m for m in (throughput, appends, growth, cold_start, audit, memory)}
+MEASURES = {
+    measure.__name__: measure
+    for measure in (throughput, traced_throughput, appends, growth, cold_start, audit, memory)
+}
 
 
 def main(names):
     if unknown := set(names) - set(MEASURES):
         sys.exit(f"There is no measure {unknown.pop()}. Choose from {', '.join(MEASURES)}.")
-    if "throughput" in names and not shutil.which("wrk"):
+    if any("throughput" in name for name in names) and not shutil.which("wrk"):
         sys.exit("The throughput measure needs wrk: apt-get install wrk")
     print(f"{platform.platform()}, {os.cpu_count()} cores, load {os.getloadavg()[0]:.1f}")
     for name in names:
