@@ -68,8 +68,10 @@ def lend_tools(folder):
     tools, project = Toolchain(PROJECT), Project(folder)
     tools.python_modules()
     (folder / "node_modules").symlink_to(tools.node_modules())
-    if (PROJECT.private / "node").exists():
-        (project.private / "node").symlink_to(PROJECT.private / "node")
+    tools.packed_runtime()
+    for name in ("node", "runtime"):
+        if (PROJECT.private / name).exists():
+            (project.private / name).symlink_to(PROJECT.private / name)
     for worker in WORKERS:
         shutil.copytree(*(p.folder(worker) / "python_modules" for p in (PROJECT, project)))
     return project

@@ -5,6 +5,9 @@ never have.
 """
 
 import shlex
+import shutil
+import tempfile
+from collections.abc import Callable, Sequence
 from pathlib import Path
 
 import capnp
@@ -41,13 +44,29 @@ _REWRITES = (
     ),
 )
 
+# Bytecode belongs to one Python version, so Pyodide itself compiles it.
+_COMPILE = """
+const [pyodide, folder] = process.argv.slice(1);
+require(pyodide).loadPyodide().then((python) => {
+  python.mountNodeFS("/stdlib", folder);
+  python.runPython(`
+import compileall, os, py_compile
+assert compileall.compile_dir(
+    "/stdlib", ddir=os.path.dirname(compileall.__file__), legacy=True, quiet=1,
+    invalidation_mode=py_compile.PycInvalidationMode.UNCHECKED_HASH)
+`);
+});
+"""
 
-def pack(pyodide: Path, workerd: Path, out: Path) -> None:
+Run = Callable[[Sequence[str | Path]], str]
+
+
+def pack(pyodide: Path, out: Path, run: Run) -> None:
     """Writes the bundle into `out`, with a script named `workerd` that runs the real one on it."""
     modules = {
         "pyodide.asm": {"esm": _loader(pyodide / "pyodide.asm.mjs")},
         "pyodide.asm.wasm": {"wasm": (pyodide / "pyodide.asm.wasm").read_bytes()},
-        "python_stdlib.zip": {"bytes": (pyodide / "python_stdlib.zip").read_bytes()},
+        "python_stdlib.zip": {"bytes": _compiled_stdlib(pyodide, run)},
     }
     schema = out / "bundle.capnp"
     schema.write_text(_BUNDLE_SCHEMA)
@@ -58,6 +77,7 @@ def pack(pyodide: Path, workerd: Path, out: Path) -> None:
         ]
     )
     (out / "pyodide_dev.capnp.bin").write_bytes(bundle.to_bytes())
+    workerd = Path(run(["node", "-p", "require('workerd').default"]).strip())
     write_launcher(out / "workerd", workerd, f"--pyodide-bundle-disk-cache-dir={out}")
 
 
@@ -65,6 +85,15 @@ def write_launcher(script: Path, workerd: Path, *flags: str) -> None:
     """A script for MINIFLARE_WORKERD_PATH, as wrangler passes no flags of ours to workerd."""
     script.write_text(f'#!/bin/sh\nexec {shlex.quote(str(workerd))} "$@" {shlex.join(flags)}\n')
     script.chmod(0o755)
+
+
+def _compiled_stdlib(pyodide: Path, run: Run) -> bytes:
+    """The standard library with its bytecode. Compiling it would double every start."""
+    with tempfile.TemporaryDirectory() as scratch:
+        folder = Path(scratch) / "stdlib"
+        shutil.unpack_archive(pyodide / "python_stdlib.zip", folder)
+        run(["node", "-e", _COMPILE, pyodide, folder])
+        return Path(shutil.make_archive(str(folder), "zip", folder)).read_bytes()
 
 
 def _loader(path: Path) -> bytes:

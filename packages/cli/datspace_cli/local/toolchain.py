@@ -68,13 +68,9 @@ class Toolchain:
 
     def packed_runtime(self) -> Path:
         """A workerd that loads Python from npm's Pyodide and downloads nothing."""
-        folder, modules = self._project.private / "runtime", self.node_modules()
-
-        def install() -> None:
-            workerd = self.run(["node", "-p", "require('workerd').default"]).strip()
-            pack(modules / "pyodide", Path(workerd), folder)
-
-        self._once(folder, [*NPM_PACKAGES[:2], str(folder)], install)
+        folder, pyodide = self._project.private / "runtime", self.node_modules() / "pyodide"
+        pins = [*NPM_PACKAGES[:2], str(folder.resolve())]  # The launcher holds this path.
+        self._once(folder, pins, lambda: pack(pyodide, folder, self.run))
         return folder / "workerd"
 
     def run(self, command: Sequence[str | Path], cwd: Path | None = None) -> str:
