@@ -4,6 +4,8 @@ PORT ?= 8787
 STATE ?= .datspace/state
 BIN := .venv/bin
 UV := $(shell grep -o '^uv==[0-9.]*' constraints.txt)
+# The tests start `datspace` hundreds of times, and each would compile its imports anew.
+unexport PYTHONDONTWRITEBYTECODE
 
 .PHONY: dev test lint bench constraints
 
@@ -12,7 +14,7 @@ dev: .venv/ready
 
 test: lint
 	$(BIN)/datspace build
-	$(BIN)/pytest -n 2 --dist loadfile
+	$(BIN)/pytest -n 2 --dist loadfile --no-loadscope-reorder
 
 lint: .venv/ready
 	$(BIN)/ruff check .
