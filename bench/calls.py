@@ -5,14 +5,15 @@ import re
 import subprocess
 import time
 from pathlib import Path
-from statistics import median
+from statistics import median, quantiles
 
 from support.calls import in_parallel, json_call, mcp_call, rpc
 from support.network import OWNER, Network, bearer
 from support.snapshots import alone
 
 HERE = Path(__file__).parent
-PASSES, SECONDS = 5, 5
+# Many short passes, so that a busy neighbour slows both sides of a ratio alike.
+PASSES, SECONDS = 15, 2
 CALLS = {
     "/api/stations": None,
     "/api/search?q=SuperCollider": None,
@@ -97,9 +98,9 @@ def throughput(folder, is_traced=False):
                     rate(network, path, expected, seconds=8)
                 passes = [[rate(n, path, expected) for n in (ours, other)] for _ in range(PASSES)]
                 a, b = map(median, zip(*passes, strict=True))
-                ratios = sorted(x / y for x, y in passes)
-                spread = f"passes {ratios[0]:.2f} to {ratios[-1]:.2f}"
-                yield path, f"{a:.0f}/s against {b:.0f}/s: {median(ratios):.2f}x ({spread})"
+                low, ratio, high = quantiles(x / y for x, y in passes)
+                spread = f"quartiles {low:.2f} and {high:.2f}"
+                yield path, f"{a:.0f}/s against {b:.0f}/s: {ratio:.2f}x ({spread})"
 
 
 def memory(folder):
