@@ -3,11 +3,12 @@ from typing import Any
 
 from workers import Request, WorkerEntrypoint
 
+from datspace_ai import event_loop
 from datspace_ai.routes import serve
-from datspace_ai.runtime import Runtime, drop_loop_bookkeeping
+from datspace_ai.runtime import Runtime
 
 logging.basicConfig(format="%(message)s")
-drop_loop_bookkeeping()
+event_loop.streamline()
 
 
 class Default(WorkerEntrypoint):

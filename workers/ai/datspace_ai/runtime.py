@@ -1,4 +1,4 @@
-"""The Worker's one boundary with JavaScript.
+"""A request's one boundary with JavaScript.
 
 Values cross as JSON text: the SDK's converters cost more than the rest of a request.
 """
@@ -7,7 +7,6 @@ import asyncio
 import logging
 from collections.abc import Coroutine, Sequence
 from contextlib import suppress
-from functools import partial
 from hashlib import sha256
 from typing import Any
 
@@ -17,7 +16,6 @@ from js.JSON import parse, stringify
 from js.Object import fromEntries
 from pydantic_core import from_json, to_json
 from pyodide.ffi import JsException, JsProxy, create_proxy, jsnull, to_js
-from pyodide.webloop import PyodideFuture, PyodideTask
 from workers import env, wait_until
 
 from datspace_ai.http import MAX_BODY_BYTES, Reply, Request, parse_json, too_large
@@ -29,14 +27,6 @@ Statement = tuple[str, Sequence[str | int | None]]
 _BODY_HEADERS = ("content-length", "transfer-encoding")
 _DISCARD_SECONDS = 0.25
 _PKCS8_ED25519 = bytes.fromhex("302e020100300506032b657004220420")
-
-
-def drop_loop_bookkeeping() -> None:
-    """Pyodide's loop counts what is in progress, for a command line that waits to exit. That is one
-    more trip through JavaScript's event loop for each future and task, and a tenth of a call."""
-    loop: Any = asyncio.get_event_loop()
-    loop.create_future = partial(PyodideFuture, loop=loop)
-    loop.create_task = partial(PyodideTask, loop=loop)
 
 
 def _to_js(value: Any) -> Any:
