@@ -12,8 +12,7 @@ from support.network import OWNER, Network, bearer
 from support.snapshots import alone
 
 HERE = Path(__file__).parent
-# Many short passes, so that a busy neighbour slows both sides of a ratio alike.
-PASSES, SECONDS = 15, 2
+PASSES, SECONDS = 11, 5
 CALLS = {
     "/api/stations": None,
     "/api/search?q=SuperCollider": None,

@@ -13,7 +13,7 @@ from datspace_objects.budget import Budget
 from datspace_objects.inbox import Inbox
 from datspace_objects.ledger import Ledger
 
-__all__ = ["Budget", "Default", "Inbox", "Ledger"]
+__all__ = ["Budget", "Inbox", "Ledger", "on_fetch"]
 
 CALL = fact("agent.call", {"surface": "mcp", "tool": "search"})
 
@@ -35,13 +35,11 @@ def memory():
     }
 
 
-class Default(entry.Default):
-    @staticmethod
-    async def fetch(request):
-        if "/probe/" not in request.url:
-            return await entry.Default.fetch(request)
-        runtime = Runtime(request)
-        if runtime.request.path == "/probe/memory":
-            return Response.from_json(memory())
-        await append(runtime, **{name: int(n) for name, n in runtime.request.parameters.items()})
-        return Response("")
+async def on_fetch(request):
+    if "/probe/" not in request.url:
+        return await entry.on_fetch(request)
+    runtime = Runtime(request)
+    if runtime.request.path == "/probe/memory":
+        return Response.from_json(memory())
+    await append(runtime, **{name: int(n) for name, n in runtime.request.parameters.items()})
+    return Response("")

@@ -104,7 +104,7 @@ class Inbox(DurableObject):
     def restore_rules(self, entries_json: str) -> dict[str, Any]:
         return self._rules.restore(json.loads(entries_json))
 
-    async def alarm(self) -> None:
+    async def on_alarm(self) -> None:
         self._prune()
         await self._outbox.send_due()
         self._set_alarm()

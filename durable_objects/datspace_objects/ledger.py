@@ -172,7 +172,7 @@ class Ledger(DurableObject):
         self._restoring = False
         return {}
 
-    async def alarm(self) -> None:
+    async def on_alarm(self) -> None:
         self._grow_tree()
 
     def _append(self, facts: list[Fact]) -> None:

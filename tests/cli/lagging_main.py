@@ -2,12 +2,12 @@
 
 import itertools
 
-from datspace_ai.entry import Default
+from datspace_ai.entry import on_fetch
 from datspace_objects import ledger
 from datspace_objects.budget import Budget
 from datspace_objects.inbox import Inbox
 
-__all__ = ["Budget", "Default", "Inbox", "Ledger"]
+__all__ = ["Budget", "Inbox", "Ledger", "on_fetch"]
 # Outside the object, which is dropped when idle.
 _ASKED = itertools.count()
 

@@ -2,7 +2,7 @@
 
 from urllib.parse import parse_qsl
 
-from workers import Response
+from workers import Response, env
 
 from datspace_ai import entry
 from datspace_ai.recorder import RECORDER
@@ -12,7 +12,7 @@ from datspace_objects import ledger
 from datspace_objects.budget import Budget
 from datspace_objects.inbox import Inbox
 
-__all__ = ["Budget", "Default", "Inbox", "Ledger"]
+__all__ = ["Budget", "Inbox", "Ledger", "on_fetch"]
 
 FAULTS = {}
 
@@ -56,21 +56,20 @@ def later_unless_killed(runtime, work, later=Runtime.later):
 Runtime.later = later_unless_killed
 
 
-class Default(entry.Default):
-    async def fetch(self, request):
-        runtime = Runtime(request)
-        given = dict(parse_qsl(runtime.request.query))
-        match runtime.request.path:
-            case "/faults":
-                FAULTS.update({name: int(count) for name, count in given.items()})
-                return Response.from_json(FAULTS | {"queued": len(RECORDER._queue)})
-            case "/flood":
-                for _ in range(int(given["count"])):
-                    RECORDER.record(runtime, fact("agent.call", {"surface": "rpc", "tool": "x"}))
-                return Response("")
-            case "/rpc":
-                # Through the SDK's own converters, as another version of the Worker would call.
-                name, method, *args = await runtime.json()
-                stub = getattr(self.env, name.upper()).getByName(name)
-                return Response.from_json({"result": await getattr(stub, method)(*args)})
-        return await super().fetch(request)
+async def on_fetch(request):
+    runtime = Runtime(request)
+    given = dict(parse_qsl(runtime.request.query))
+    match runtime.request.path:
+        case "/faults":
+            FAULTS.update({name: int(count) for name, count in given.items()})
+            return Response.from_json(FAULTS | {"queued": len(RECORDER._queue)})
+        case "/flood":
+            for _ in range(int(given["count"])):
+                RECORDER.record(runtime, fact("agent.call", {"surface": "rpc", "tool": "x"}))
+            return Response("")
+        case "/rpc":
+            # Through the SDK's own converters, as another version of the Worker would call.
+            name, method, *args = await runtime.json()
+            stub = getattr(env, name.upper()).getByName(name)
+            return Response.from_json({"result": await getattr(stub, method)(*args)})
+    return await entry.on_fetch(request)

@@ -58,8 +58,8 @@ class Runtime:
 
     def __init__(self, request: Any) -> None:
         self._env = env._env
-        self._request = raw = request.js_object
-        self.request = Request.parse(raw.method, raw.url, _headers(raw))
+        self._request = request
+        self.request = Request.parse(request.method, request.url, _headers(request))
         self._is_read = self.request.headers.keys().isdisjoint(_BODY_HEADERS)
 
     def respond(self, reply: Reply) -> Any:

@@ -8,6 +8,7 @@ from datspace_cli.local.packed_runtime import DEVELOPMENT_FLAG
 from datspace_cli.project import WORKERS, Project, Worker
 from datspace_contract.site import Site
 
+_HANDLER_FLAG = "disable_python_no_global_handlers"
 _MAKE_ONE = "openssl rand -hex 32"
 _ACCOUNT = {
     "CLOUDFLARE_API_TOKEN": "a Cloudflare API token that may edit Workers, D1 and R2",
@@ -33,11 +34,14 @@ def config_problems(project: Project, *, workers_dev: bool) -> list[str]:
         faults = _route_faults(config, domains_for(site)[worker])
         if not str(config.get("name")).endswith(f"-{worker}"):
             faults.append(f"name must end in -{worker}")
-        if DEVELOPMENT_FLAG in config.get("compatibility_flags", []):
+        flags = config.get("compatibility_flags", [])
+        if DEVELOPMENT_FLAG in flags:
             faults.append(f"{DEVELOPMENT_FLAG} must never be deployed")
         if (workers_dev or not site.domains) and config.get("workers_dev") is False:
             faults.append("workers_dev must be true, as the Worker will have no domain")
         if worker == "ai":
+            if _HANDLER_FLAG not in flags:
+                faults.append(f"compatibility_flags needs {_HANDLER_FLAG}, or nothing will answer")
             faults += _binding_faults(config, str(configs["web"].get("name")), site)
         path = (project.folder(worker) / "wrangler.toml").relative_to(project.root)
         problems += [f"{path}: {fault}" for fault in faults]

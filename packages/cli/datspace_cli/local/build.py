@@ -19,7 +19,7 @@ AI_PACKAGES = ("datspace_ai", "datspace_contract", "datspace_fm", "datspace_obje
 WEB_PACKAGES = ("datspace_web",)
 _MARKER = ".datspace-build"
 _AI_MAIN = """\
-from datspace_ai.entry import Default
+from datspace_ai.entry import on_fetch
 from datspace_objects.budget import Budget
 from datspace_objects.inbox import Inbox
 from datspace_objects.ledger import Ledger
