@@ -3,6 +3,7 @@
 import json
 import re
 import tomllib
+from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from copy import deepcopy
 from dataclasses import dataclass
@@ -29,7 +30,18 @@ from datspace_contract.wording import path_text, reason_for
 T = TypeVar("T")
 
 MAX_FILE_BYTES = 1_000_000
-_MAX_DEPTH = 32
+MAX_DEPTH = 32
+MAX_VALUES = 20_000
+MAX_KEYS = 1_000
+_TOO_DEEP = f"is nested too deeply; the limit is {MAX_DEPTH} levels"
+_TOO_MANY = f"is over the limit of {MAX_VALUES:,} keys and values"
+# An unclosed string runs to its end, so that no text is scanned twice.
+_TOML_TEXT = re.compile(
+    r""""{3}(?:\\.|[^\\"]|"(?!""))*+"{0,5}|'{3}(?:[^']|'(?!''))*+'{0,5}"""
+    r"""|"(?:\\.|[^\\"\n])*+"?|'[^'\n]*+'?|#[^\n]*""",
+    re.DOTALL,
+)
+_TOML_DEEP_KEY = re.compile(rf"(?:\.[\w \t-]*+){{{MAX_DEPTH}}}")
 _FRONT_MATTER = re.compile(r"\s*(---|\+\+\+)[ \t]*\n(.*?)^\1[ \t]*$", re.DOTALL | re.MULTILINE)
 _TITLE = re.compile(r"\s*# +(\S.*)")
 _HASH_IN_TEXT = re.compile(r"[ \t]+#[^\s#]")
@@ -54,9 +66,85 @@ class ContentError(Exception):
         self.problems = problems
 
 
+def bounded(value: T) -> T:
+    """The parsed value, if it is within the limits. An alias counts as all that it stands for."""
+    level: list[Any] = [value]
+    values = characters = 0
+    for _ in range(MAX_DEPTH + 1):
+        below: list[Any] = []
+        for item in level:
+            if isinstance(item, dict):
+                if len(item) > MAX_KEYS:
+                    raise ValueError(f"is over the limit of {MAX_KEYS:,} keys side by side")
+                below += [*item, *item.values()]
+            elif isinstance(item, list):
+                below += item
+            elif isinstance(item, str):
+                characters += len(item)
+            if values + len(below) > MAX_VALUES:
+                raise ValueError(_TOO_MANY)
+        if characters > MAX_FILE_BYTES:
+            raise ValueError(f"is over the limit of {MAX_FILE_BYTES:,} characters, with aliases")
+        if not below:
+            return value
+        level, values = below, values + len(below)
+    raise ValueError(_TOO_DEEP)
+
+
+class _BoundedLoader(yaml.BaseLoader):
+    """Every scalar is text. It stops at the limits while it reads, as reading is slow."""
+
+    values = 0
+
+    def fetch_flow_collection_start(self, token: Any) -> None:
+        # The scanner looks ahead, at a cost that grows with the square of the depth.
+        if self.flow_level >= MAX_DEPTH:
+            raise RecursionError
+        super().fetch_flow_collection_start(token)
+
+    def compose_node(self, parent: Any, index: Any) -> Any:
+        self.values += 1
+        if self.values > MAX_VALUES:
+            raise ValueError(_TOO_MANY)
+        return super().compose_node(parent, index)
+
+
+def _load(parser: Callable[..., Any], *arguments: Any, **options: Any) -> Any:
+    try:
+        return bounded(parser(*arguments, **options))
+    except RecursionError:
+        raise ValueError(_TOO_DEEP) from None
+
+
+def load_yaml(text: str, loader: type[_BoundedLoader] = _BoundedLoader) -> Any:
+    """Plain values, each scalar as text. Raises ValueError past the limits, or YAMLError."""
+    return _load(yaml.load, text, loader)
+
+
+def load_json(text: str, **options: Any) -> Any:
+    """Plain values. Raises ValueError."""
+    return _load(json.loads, text, **options)
+
+
+def load_json_at(text: str, start: int) -> tuple[Any, int]:
+    """The value that begins at `start`, and where it ends. Raises ValueError."""
+    value, end = _load(lambda: list(json.JSONDecoder().raw_decode(text, start)))
+    return value, end
+
+
+def load_toml(text: str) -> Any:
+    """Plain values, dates among them. Raises ValueError."""
+    # tomllib's cost grows with the square of a key's dots, and it has no place to stop it.
+    syntax = _TOML_TEXT.sub("", text)
+    if sum(map(syntax.count, "=,.[")) > 3 * MAX_VALUES:
+        raise ValueError(_TOO_MANY)
+    if _TOML_DEEP_KEY.search(syntax):
+        raise ValueError(_TOO_DEEP)
+    return _load(tomllib.loads, text)
+
+
 def _unique(pairs: list[tuple[Any, Any]]) -> dict[Any, Any]:
-    keys = [key for key, _ in pairs]
-    if twice := [key for key in dict(pairs) if keys.count(key) > 1]:
+    if twice := [key for key, count in Counter(key for key, _ in pairs).items() if count > 1]:
         raise ValueError(f"{twice[0]}: is given twice")
     return dict(pairs)
 
@@ -66,25 +154,21 @@ def _without_blanks(fields: dict[str, Any]) -> dict[str, Any]:
     return {key: None if value == "" else value for key, value in fields.items()}
 
 
-class _TextLoader(yaml.SafeLoader):
+class _TextLoader(_BoundedLoader):
     """Leaves scalars as typed, so `title: 1973` and `future: no` stay text. Models convert."""
 
-    yaml_implicit_resolvers = {
-        "": [("tag:yaml.org,2002:null", re.compile("^$"))],
-        "~": [("tag:yaml.org,2002:null", re.compile("^~$"))],
-        "n": [("tag:yaml.org,2002:null", re.compile("^null$"))],
-    }
-
-    def fetch_flow_collection_start(self, token: Any) -> None:
-        # The scanner's cost grows with the square of the depth, long before the stack runs out.
-        if self.flow_level >= _MAX_DEPTH:
-            raise RecursionError
-        super().fetch_flow_collection_start(token)
+    def construct_object(self, node: Any, deep: bool = False) -> Any:
+        if not node.tag.startswith("tag:yaml.org,2002:") or "python" in node.tag:
+            line = node.start_mark.line + 1
+            raise ValueError(f"line {line}: YAML takes a word after ! for a tag; quote this text")
+        return super().construct_object(node, deep)
 
     def construct_scalar(self, node: Any) -> Any:
         end = node.end_mark
         if node.style is None and _HASH_IN_TEXT.match(end.buffer, end.pointer):
             raise ValueError(f"line {end.line + 1}: YAML drops all from ` #` on; quote this text")
+        if node.style is None and node.value in ("", "~", "null"):
+            return None
         return super().construct_scalar(node)
 
     def construct_mapping(self, node: yaml.MappingNode, deep: bool = False) -> dict[Any, Any]:
@@ -93,15 +177,15 @@ class _TextLoader(yaml.SafeLoader):
 
 
 def parse_yaml(text: str) -> Any:
-    return yaml.load(text, _TextLoader)
+    return load_yaml(text, _TextLoader)
 
 
 def parse_json(text: str) -> Any:
-    return json.loads(text, object_pairs_hook=lambda pairs: _without_blanks(_unique(pairs)))
+    return load_json(text, object_pairs_hook=lambda pairs: _without_blanks(_unique(pairs)))
 
 
 def parse_toml(text: str) -> Any:
-    return _without_blanks(tomllib.loads(text))
+    return _without_blanks(load_toml(text))
 
 
 @dataclass(frozen=True)
@@ -186,8 +270,6 @@ class Reader:
             line = error.problem_mark.line + 1 if error.problem_mark else 1
             hint = "indent with spaces, and quote text that holds `: ` or starts with a sign"
             self.report(path, f"line {line}: {error.problem}; {hint}")
-        except RecursionError:
-            self.report(path, "is nested too deeply")
         except (ValueError, yaml.YAMLError) as error:
             self.report(path, str(error))
         return None
