@@ -270,7 +270,7 @@ def test_an_erasure_names_the_backups_that_hold_the_text_and_when_each_goes(netw
     keep(4)
     network.pass_time(DAY_SECONDS + 60)
     # The oldest copy is in a failed call, a day before the message.
-    failed = {"body": "Words to forget, all of them."}
+    failed = MESSAGE | {"body": "Words to forget, all of them.", "x": 1}
     by_json(network, "transmit", failed, network.mint("transmit")["token"])
     network.pass_time(DAY_SECONDS)
     id = sent(network)

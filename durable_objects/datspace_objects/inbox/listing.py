@@ -1,8 +1,11 @@
 """Pages of conversations. Each query walks an index, so its time does not grow with the Inbox."""
 
+import json
 import re
+from itertools import takewhile
 from unicodedata import east_asian_width
 
+from datspace_contract.mailbox import sender_of
 from datspace_contract.model import MAX_SAFE_INTEGER
 from datspace_contract.objects.conversations import Summaries, Summary
 from datspace_objects.inbox.outbox import status_of
@@ -45,6 +48,10 @@ FROM ({{places}}) CROSS JOIN messages AS m ON m.rowid = place CROSS JOIN convers
 ON c.id = coalesce((SELECT conversation_id FROM follow_ups WHERE message_id = m.id), m.id)
 ORDER BY place DESC
 """
+_ADDRESS_STARTS = """
+SELECT messages.id, reply_to FROM json_each(?) CROSS JOIN messages
+ON reply_to COLLATE NOCASE BETWEEN value AND value || char(0x10FFFF) ORDER BY messages.rowid DESC
+"""
 _UNREAD = f"""
 SELECT count(*) FROM (SELECT 1 FROM conversations WHERE state = 'unread' LIMIT {_MOST_COUNTED})
 """
@@ -71,6 +78,17 @@ class Listing:
         values: list[Value] = [wanted, place, limit + 1]
         rows = self._sql.rows(_FOUND.format(places=places), values) if wanted else []
         return self._summaries(rows, limit)
+
+    def ids_from(self, address: str) -> list[str]:
+        sender = sender_of(address)
+        name = sender.rpartition("@")[0]
+        starts = [sender, f"{name}+", f'"{name}"', f'"{name}+']
+        if not name.isascii():
+            # The index knows no other capitals.
+            start = "".join(takewhile(str.isascii, name))
+            starts = [start, f'"{start}'] if start else [""]
+        rows = self._sql.rows(_ADDRESS_STARTS, [json.dumps(starts)])
+        return [row["id"] for row in rows if sender_of(row["reply_to"]) == sender]
 
     def drop_erased_words(self) -> None:
         """FTS5 only masks a deleted row's words, until its segments are merged."""

@@ -119,8 +119,7 @@ class Inbox(InboxApi):
         return self._conversations.read(id)
 
     def ids_from(self, address: str, limit: int) -> IdList:
-        query = "SELECT id FROM messages WHERE reply_to = ? COLLATE NOCASE ORDER BY rowid DESC"
-        return [row["id"] for row in self._sql.rows(f"{query} LIMIT ?", [address, limit])]
+        return self._listing.ids_from(address)[:limit]
 
     def ids_starting(self, start: str, limit: int) -> IdList:
         query = "SELECT id FROM messages WHERE id >= ? AND id < ? ORDER BY id LIMIT ?"

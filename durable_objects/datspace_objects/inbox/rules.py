@@ -6,6 +6,7 @@ It is stored with the Inbox, so that a ban and the message it stops are one tran
 import secrets
 from dataclasses import replace
 
+from datspace_contract.mailbox import sender_of
 from datspace_contract.objects.inbox import Rule, RulesVerdict
 from datspace_contract.verifier.canonical import canonical
 from datspace_objects.chain import StoredChain
@@ -38,10 +39,8 @@ class Rules:
 
     def bans(self, address: str) -> bool:
         """An address bans its `+tag` forms too, and a domain its subdomains."""
-        local, _, domain = address.lower().rpartition("@")
-        labels = domain.split(".")
-        untagged = local.strip('"').partition("+")[0]
-        names = {f"{local}@{domain}", f"{untagged}@{domain}"}
+        labels = address.lower().rpartition("@")[2].split(".")
+        names = {address.lower(), sender_of(address)}
         names |= {".".join(labels[at:]) for at in range(len(labels))}
         in_force = (rule for rule in self.all() if not rule.retired_by)
         return any(rule.kind == "ban" and rule.text in names for rule in in_force)

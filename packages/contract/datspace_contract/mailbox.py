@@ -58,6 +58,13 @@ def read_mailbox(text: str) -> Mailbox:
     return Mailbox(address, None)
 
 
+def sender_of(address: str) -> str:
+    """What the forms of one mailbox share: no capitals, no quotes and no `+tag`."""
+    local, _, domain = address.lower().rpartition("@")
+    name = local.strip('"')
+    return f"{name.partition('+')[0] or name}@{domain}"
+
+
 def ascii_domain(text: str) -> str:
     """The domain as DNS has it. Raises ValueError."""
     if not text.isascii():

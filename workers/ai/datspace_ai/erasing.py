@@ -1,4 +1,7 @@
-"""Erases a message with its follow-ups and replies, and every payload that holds their text.
+"""Erases a message with its follow-ups and replies, and the payloads of its sender's calls.
+
+Anyone can write any words under any address, so neither alone makes a call the sender's.
+`_erase_copies` has what does.
 
 The order is what makes it safe. First comes the record of the erasure, which hides the payloads
 from readers and exports; then the payloads go; the message goes last. After a crash at any step
@@ -6,27 +9,25 @@ the message is still listed, and deleting it again finishes the work.
 """
 
 import json
-import re
-from contextlib import suppress
 from dataclasses import dataclass
-from typing import Any
 
-from pydantic_core import from_json, to_json
+from pydantic_core import to_json
 
+from datspace_ai.marks import MESSAGE, Try, letter_mark, sender_mark
 from datspace_ai.ports import Clock
-from datspace_ai.store import ERASED_MESSAGES, Store
+from datspace_ai.store import ERASED_MESSAGES, Store, marking
+from datspace_contract.errors import unavailable
 from datspace_contract.ledger import timestamp
-from datspace_contract.mailbox import read_mailbox
 from datspace_contract.message_keys import stand_in
 from datspace_contract.objects.inbox import InboxApi
 from datspace_contract.objects.remote import Remote
 from datspace_objects.tables import Statement
 
-# Each is a request to R2, and a Worker may make only so many.
-MAX_SEARCHED_IN_R2 = 500
 # A shorter text turns up inside unrelated ones, so it counts only as a whole argument.
 _DISTINCTIVE_LENGTH = 20
 _PAGE = 200
+# Each payload may be a request to R2, and a Worker may make only so many.
+_UNREAD_PAGE, _UNREAD_PAGES = 100, 5
 # Each takes several requests to D1 and the Inbox.
 _ERASED_AT_ONCE = 20
 
@@ -44,35 +45,22 @@ WITH RECURSIVE copies AS (
 )
 SELECT DISTINCT id FROM copies
 """
-_FAILED = "SELECT id FROM invocations WHERE tool = 'transmit' AND status IN ('failed', 'refused')"
-_FAILED_WITH_TEXT = f"""
-SELECT invocation_id AS id FROM payloads WHERE invocation_id IN ({_FAILED})
-AND instr(iif(json_valid(text), text -> '$.request_full.arguments', text), ?)
+_MARKED = "SELECT invocation_id AS id FROM marks WHERE mark IN (SELECT value FROM json_each(?))"
+# A payload has no invocation after a crash, or a restore of an export that had no cut. It is then
+# in nobody's receipt, and counts as of any token.
+_MARKED_BY_SAME_TOKEN = """
+SELECT invocation_id AS id FROM marks LEFT JOIN invocations ON invocations.id = invocation_id
+WHERE mark = ? AND (actor IS NULL OR actor IN (SELECT actor FROM invocations WHERE message_id = ?))
 """
-_FAILED_WITH_NAME = f"""
-SELECT invocation_id AS id, text -> '$.request_full.arguments' AS arguments FROM payloads
-WHERE invocation_id IN ({_FAILED}) AND instr(lower(text), lower(?)) AND json_valid(text)
+_TEXTS = "SELECT id AS invocation_id, text FROM ({ids}) LEFT JOIN payloads ON invocation_id = id"
+_SENT = f"""
+SELECT id FROM invocations WHERE message_id = ?
+UNION SELECT invocation_id FROM marks WHERE mark = '{MESSAGE}' || ?
 """
-# A payload has no invocation after a crash, or a restore of an export that had no cut.
-_TO_READ = f"""
-WITH unsure AS (
-    SELECT invocation_id FROM payloads WHERE invocation_id NOT IN (SELECT id FROM invocations)
-    UNION SELECT id FROM invocations WHERE message_id = ?
-)
-SELECT invocation_id, text FROM payloads
-WHERE invocation_id IN unsure AND instr(text, '"tool":"transmit"')
-UNION ALL SELECT * FROM (
-    SELECT invocation_id, NULL FROM uploads
-    UNION ALL SELECT * FROM (
-        SELECT invocation_id, NULL FROM payloads WHERE text IS NULL
-        AND invocation_id IN (SELECT * FROM unsure UNION {_FAILED}) ORDER BY rowid DESC
-    )
-    LIMIT {MAX_SEARCHED_IN_R2}
-)
-"""
-_WITH_PAYLOADS = """
-SELECT DISTINCT message_id AS id FROM invocations JOIN payloads ON invocation_id = id
-WHERE message_id > ? ORDER BY message_id LIMIT ?
+_WITH_PAYLOADS = f"""
+SELECT message_id AS id FROM invocations JOIN payloads ON invocation_id = invocations.id
+WHERE message_id > ?1 UNION SELECT substr(mark, {len(MESSAGE) + 1}) FROM marks
+WHERE mark > '{MESSAGE}' || ?1 AND mark < '{MESSAGE}~' ORDER BY 1 LIMIT ?2
 """
 # A receipt with no invocation could be of any age.
 _OLDEST = """
@@ -80,16 +68,6 @@ SELECT min(coalesce(at, '')) AS at FROM json_each(?) AS wanted
 LEFT JOIN invocations ON invocations.id = +wanted.value
 """
 _TOMBSTONES = "SELECT id FROM erased_messages WHERE id > ? ORDER BY id LIMIT ?"
-
-
-@dataclass(frozen=True)
-class _Try:
-    """A call of `transmit`, as its payload tells it."""
-
-    receipt: str
-    arguments: Any
-    # None if the call failed.
-    message_id: str | None
 
 
 @dataclass(frozen=True)
@@ -126,7 +104,7 @@ class Eraser:
         return _together(parts)
 
     async def sender(self, address: str) -> SenderErased:
-        """Erases messages with this `reply_to`, and the failed calls that name it."""
+        """Erases the messages and the failed calls from this mailbox, whatever their `+tag`."""
         found = await self.inbox.call(InboxApi.ids_from, address, _ERASED_AT_ONCE + 1)
         ids = found[:_ERASED_AT_ONCE]
         tries = await self._tries_from(address) if self.store.database.is_bound else []
@@ -140,16 +118,14 @@ class Eraser:
 
     async def receipts(self, ids: list[str]) -> list[str]:
         """Gives those that still had a payload."""
-        held = (
-            "SELECT invocation_id AS id FROM payloads WHERE id IN (SELECT value FROM json_each(?))"
-        )
+        held = """SELECT value AS id FROM json_each(?) WHERE value IN
+        (SELECT invocation_id FROM payloads) OR value IN (SELECT invocation_id FROM uploads)"""
         await self.store.batch(self._erasures(held, json.dumps(ids)))
         return [id for id in await self.store.drop_erased() if id in ids]
 
     async def finish_all(self) -> None:
         """After a restore: an erasure that ran beside the export may be in it only in part."""
-        # No message has this id, so it takes only what earlier erasures left behind.
-        await self._payloads_of("")
+        await self.store.drop_erased()
         for query, erase_if_listed in ((_TOMBSTONES, True), (_WITH_PAYLOADS, False)):
             after = ""
             while ids := [row["id"] for row in await self.store.rows(query, after, _PAGE)]:
@@ -163,54 +139,73 @@ class Eraser:
         return Erased(receipts, await self.oldest(receipts)) if receipts else None
 
     async def _tries_from(self, address: str) -> list[str]:
-        # By the part before the @, which is the same however the domain was spelt.
-        rows = await self.store.rows(_FAILED_WITH_NAME, address.rpartition("@")[0].strip('"'))
-        tries = [_Try(row["id"], from_json(row["arguments"] or "null"), None) for row in rows]
-        tries += [one for one in await self._tries_to_read("") if not one.message_id]
-        return await self.receipts([one.receipt for one in tries if _names(one.arguments, address)])
+        await self._mark_unread()
+        return await self.receipts(await self._ids(_MARKED, json.dumps([sender_mark(address)])))
 
     async def _payloads_of(self, id: str) -> list[str]:
-        tries = await self._tries_to_read(id)
-        sent = {one.message_id for one in tries if one.message_id}
-        listed = await self.inbox.call(InboxApi.bodies, [id, *sent])
-        # Release 0.3 deleted these messages, and could not find payloads that had no invocation.
-        for gone in sent - {id, *listed}:
-            await self._erase_copies(gone, None, tries)
-        if id in listed or id in sent:
+        await self._mark_unread(erasing=id)
+        return await self._erase_copies(id)
+
+    async def _erase_copies(self, id: str) -> list[str]:
+        found = await self._ids(_SENT, id, id)
+        letter = await self._letter(id)
+        if letter or found:
             # Before the search, so that a call that ends now is either found or sees this.
             at = timestamp(self.clock.now())
             await self.store.batch(ERASED_MESSAGES.restore({"id": id, "at": at}))
-        return await self._erase_copies(id, listed.get(id), tries)
-
-    async def _erase_copies(self, id: str, body: str | None, tries: list[_Try]) -> list[str]:
-        own = [one for one in tries if one.message_id == id]
-        found = [one.receipt for one in own]
-        if body is None and own:
-            body = str(own[0].arguments.get("body", "")).strip()
-        needles = [_needle(body)] if body else []
+        # Whatever their token: calls that had its key, or both its address and its whole text.
+        proofs = [MESSAGE + id]
         if key_hash := await self.inbox.call(InboxApi.key_hash, id):
-            needles.append(stand_in(key_hash))
-        for needle in needles:
-            found += [row["id"] for row in await self.store.rows(_FAILED_WITH_TEXT, needle)]
-            failed = (one for one in tries if not one.message_id)
-            found += [one.receipt for one in failed if needle in to_json(one.arguments).decode()]
-        wanted = id, json.dumps(found)
+            proofs.append(stand_in(key_hash))
+        if letter:
+            proofs.append(letter_mark(*letter))
+            found += await self._tries_by_same_token(id, *letter)
+        wanted = id, json.dumps(found + await self._ids(_MARKED, json.dumps(proofs)))
         _, copies = await self.store.batch(self._erasures(_COPIES, *wanted), (_COPIES, wanted))
         dropped = set(await self.store.drop_erased())
         return [copy["id"] for copy in copies if copy["id"] in dropped]
 
-    async def _tries_to_read(self, id: str) -> list[_Try]:
-        """The message's own, and those that SQL alone cannot judge."""
-        tries = []
-        for row in await self.store.rows(_TO_READ, id):
-            text = await self.store.payload(row)
-            with suppress(ValueError, LookupError, TypeError):  # lost or garbled
-                payload = from_json(text or "")
-                request, response = payload["request_full"], payload["response_full"]
-                if request["tool"] == "transmit":
-                    sent = response["body"].get("id")
-                    tries.append(_Try(row["invocation_id"], request["arguments"], sent))
-        return tries
+    async def _tries_by_same_token(self, id: str, address: str, body: str) -> list[str]:
+        """Those with its whole text and no usable address, or with its address and more text.
+        The token is not enough, since a hosted assistant's users share one."""
+        found = await self._ids(_MARKED_BY_SAME_TOKEN, letter_mark("", body), id)
+        if len(body) >= _DISTINCTIVE_LENGTH:
+            words = to_json(body).decode()[1:-1]
+            query = _TEXTS.format(ids=_MARKED_BY_SAME_TOKEN)
+            query += " WHERE text IS NULL OR instr(text, ?)"
+            for row in await self.store.rows(query, sender_mark(address), id, words):
+                call = Try.read(await self.store.payload(row))
+                if call and words in to_json(call.arguments).decode():
+                    found.append(row["invocation_id"])
+        return found
+
+    async def _letter(self, id: str) -> tuple[str, str] | None:
+        """A message's address and text, from the Inbox or else from its receipt."""
+        if found := await self.inbox.call(InboxApi.conversation, id):
+            return next(((found.reply_to, t.body) for t in found.turns if t.id == id), None)
+        for row in await self.store.rows(_TEXTS.format(ids=_SENT), id, id):
+            if call := Try.read(await self.store.payload(row)):
+                return call.addresses()[-1], str(call.arguments.get("body", "")).strip()
+        return None
+
+    async def _mark_unread(self, erasing: str = "") -> None:
+        """Reads, once, the payloads that an earlier release stored without marks."""
+        query = _TEXTS.format(ids=f"{_MARKED} LIMIT {_UNREAD_PAGE}")
+        for _ in range(_UNREAD_PAGES):
+            rows = await self.store.rows(query, '["unread"]')
+            if not rows:
+                return
+            calls = {row["invocation_id"]: Try.read(await self.store.payload(row)) for row in rows}
+            await self.store.batch(*(s for id, call in calls.items() for s in marking(id, call)))
+            # Release 0.3 deleted messages, and could not find payloads that had no invocation.
+            sent = {call.message_id for call in calls.values() if call and call.message_id}
+            for gone in sent - {erasing, *await self.inbox.call(InboxApi.bodies, [*sent])}:
+                await self._erase_copies(gone)
+        message = "Nothing is erased yet: receipts of an earlier release are still being indexed."
+        raise unavailable(message, "Ask again. Each try goes on from the last.")
+
+    async def _ids(self, query: str, *values: str) -> list[str]:
+        return [row["id"] for row in await self.store.rows(query, *values)]
 
     def _erasures(self, ids: str, *values: str) -> Statement:
         """Records an erasure for each `id` that the query gives."""
@@ -224,17 +219,3 @@ def _together(parts: list[Erased | None]) -> Erased | None:
         return None
     receipts = [receipt for part in found for receipt in part.receipts]
     return Erased(receipts, min(part.since for part in found))
-
-
-def _names(arguments: Any, address: str) -> bool:
-    with suppress(ValueError, LookupError, TypeError, AttributeError):  # It was refused, after all.
-        if read_mailbox(arguments["reply_to"]).address.lower() == address.lower():
-            return True
-    whole = rf"(?<![\w.+-]){re.escape(address)}(?!\.?[\w-])"
-    return bool(re.search(whole, to_json(arguments).decode(), re.IGNORECASE))
-
-
-def _needle(text: str) -> str:
-    """The text as it stands in the JSON of a call's arguments."""
-    quoted = to_json(text).decode()
-    return quoted[1:-1] if len(text) >= _DISTINCTIVE_LENGTH else f":{quoted}"

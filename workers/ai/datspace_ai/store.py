@@ -1,7 +1,9 @@
 """The tables in D1, and the payloads that overflow into R2."""
 
+import json
 from dataclasses import dataclass
 
+from datspace_ai.marks import Try
 from datspace_ai.ports import Blobs, Database
 from datspace_contract.errors import unavailable
 from datspace_contract.model import MAX_SAFE_INTEGER
@@ -69,6 +71,22 @@ REVIEW_QUEUE = Table(
 )
 # Release 0.3 reviewed works alone, and named them by slug. A query repeats this to use its index.
 REVIEWED_ENTRY = "coalesce(review ->> 'entry', 'work:' || (review ->> 'slug'))"
+# What `Try.marks` gives of each payload. Two more marks are work to do: 'unread', for a payload
+# that an earlier release stored, and 'erased', for one that is still to be dropped.
+MARKS = Table(
+    "marks",
+    {"mark": "TEXT", "invocation_id": "TEXT"},
+    constraint="PRIMARY KEY (mark, invocation_id)",
+    exported=False,
+)
+# The work that the payloads in `{ids}` need. Any that may be a failed `transmit` is to be read.
+_MARK_WORK = """
+INSERT OR IGNORE INTO marks SELECT 'unread', invocation_id FROM {ids} WHERE NOT EXISTS (
+    SELECT 1 FROM invocations WHERE id = invocation_id AND (tool != 'transmit' OR status = 'ok')
+) UNION ALL SELECT 'erased', invocation_id FROM {ids} JOIN erasures USING (invocation_id)
+"""
+_MARK_NEW = _MARK_WORK.format(ids="(SELECT new.invocation_id AS invocation_id)")
+_TO_DROP = "invocation_id IN (SELECT invocation_id FROM marks WHERE mark = 'erased')"
 
 MIGRATIONS = Migrations(
     [
@@ -86,6 +104,18 @@ MIGRATIONS = Migrations(
     ],
     [REVIEW_QUEUE, f"CREATE INDEX reviews_by_entry ON reviews ({REVIEWED_ENTRY})"],
     [SHARES],
+    [
+        MARKS,
+        "CREATE INDEX marks_by_invocation ON marks (invocation_id)",
+        "DROP INDEX by_transmit",
+        *(_MARK_WORK.format(ids=table) for table in ("payloads", "uploads")),
+        # Triggers, because the earlier release still writes for some minutes of a deploy.
+        f"CREATE TRIGGER payload_added AFTER INSERT ON payloads BEGIN {_MARK_NEW}; END",
+        "CREATE TRIGGER payload_dropped AFTER DELETE ON payloads BEGIN "
+        "DELETE FROM marks WHERE invocation_id = old.invocation_id; END",
+        "CREATE TRIGGER erasure_added AFTER INSERT ON erasures BEGIN "
+        "INSERT OR IGNORE INTO marks VALUES ('erased', new.invocation_id); END",
+    ],
 )
 
 
@@ -136,37 +166,41 @@ class Store:
 
     async def keep_payload(self, id: str, text: str) -> list[Statement]:
         """The statements that store a payload, once a large one is safely in R2."""
+        marks = marking(id, Try.read(text))
         if len(text.encode()) <= MAX_INLINE_BYTES or not self.blobs.is_bound:
-            return [PAYLOADS.restore({"invocation_id": id, "text": text})]
-        await self.batch(UPLOADS.restore({"invocation_id": id}))
+            return [PAYLOADS.restore({"invocation_id": id, "text": text}), *marks]
+        await self.batch(UPLOADS.restore({"invocation_id": id}), *marks)
         await self.blobs.put(id, text)
         return [
             PAYLOADS.restore({"invocation_id": id}),
             ("DELETE FROM uploads WHERE invocation_id = ?", [id]),
+            *marks,
         ]
 
     async def drop_erased(self) -> list[str]:
         """Deletes each payload that has an erasure, and gives their ids."""
-        inline, in_r2 = await self.batch(
-            (
-                f"DELETE FROM payloads WHERE {IS_ERASED} AND text NOT NULL RETURNING invocation_id",
-                (),
-            ),
-            (
-                f"SELECT invocation_id FROM payloads WHERE {IS_ERASED} "
-                f"UNION SELECT invocation_id FROM uploads WHERE {IS_ERASED}",
-                (),
-            ),
+        stored = f"FROM payloads WHERE {_TO_DROP}"
+        in_r2 = f"SELECT invocation_id {stored} UNION SELECT * FROM uploads WHERE {_TO_DROP}"
+        inline, _, large = await self.batch(
+            (f"DELETE {stored} AND text NOT NULL RETURNING invocation_id", ()),
+            (f"DELETE FROM marks WHERE {_TO_DROP} AND invocation_id NOT IN ({in_r2})", ()),
+            (in_r2, ()),
         )
-        for id in (row["invocation_id"] for row in in_r2):
+        for id in (row["invocation_id"] for row in large):
             # R2 first: if it fails, the row is still there for the next try to find.
             await self.blobs.delete(id)
-            await self.batch(
-                ("DELETE FROM payloads WHERE invocation_id = ?", [id]),
-                ("DELETE FROM uploads WHERE invocation_id = ?", [id]),
-            )
-        return [row["invocation_id"] for row in inline + in_r2]
+            tables = PAYLOADS.name, UPLOADS.name, MARKS.name
+            await self.batch(*((f"DELETE FROM {t} WHERE invocation_id = ?", [id]) for t in tables))
+        return [row["invocation_id"] for row in inline + large]
 
     async def payload(self, row: Row) -> str | None:
         text: str | None = row["text"]
         return text or await self.blobs.get(row["invocation_id"])
+
+
+def marking(id: str, call: Try | None) -> list[Statement]:
+    """The statements that give a payload its marks, unless it was erased meanwhile."""
+    read = "DELETE FROM marks WHERE mark = 'unread' AND invocation_id = ?", [id]
+    add = "INSERT OR IGNORE INTO marks SELECT value, ? FROM json_each(?) WHERE ? NOT IN "
+    add += "(SELECT invocation_id FROM erasures)"
+    return [read, (add, [id, json.dumps(call.marks()), id])] if call else [read]

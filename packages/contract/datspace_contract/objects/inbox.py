@@ -179,7 +179,7 @@ class InboxApi(Protocol):
         """A reply that is the same as the conversation's last turn is taken for a retry."""
 
     def ids_from(self, address: str, limit: int) -> IdList:
-        """The messages with this `reply_to`, in any case, newest first."""
+        """The messages from this mailbox, in any case and with any `+tag`, newest first."""
 
     def ids_starting(self, start: str, limit: int) -> IdList: ...
 
