@@ -218,3 +218,11 @@ def test_nothing_of_a_caller_s_is_kept():
     catalog = catalog_of(entry("work", "A synthesizer."))
     assert slugs("synthesizer synthesizers synthesiser secret", catalog) == ["work"]
     assert list(catalog.index._kept) == ["synthesizer"]
+
+
+def test_an_absent_word_is_named_however_late_it_comes():
+    present = (
+        "opened two years ago written services games note kernel charts drawn served net lock "
+        "moved plays reports trust scalable migrations engine tidal"
+    )
+    assert unknown(f"{present} Erlang kernal 鉄道") == {"erlang": [], "kernal": [], "鉄道": []}

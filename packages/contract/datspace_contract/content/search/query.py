@@ -42,7 +42,7 @@ class Query:
     def read(self, text: str) -> None:
         every = list(self._subjects(words_in(text)))
         wanted = [each for each in every if not _is_filler(each, text)] or every
-        distinct = list(dict.fromkeys(wanted))[:MOST_WORDS]
+        distinct = list(dict.fromkeys(wanted))
         for subject in distinct:
             before = len(self.sought)
             if subject.name:
@@ -53,6 +53,7 @@ class Query:
             repeats = wanted.count(subject)
             if repeats > 1:
                 self.sought[before:] = [s._replace(repeats=repeats) for s in self.sought[before:]]
+        # Every word is looked up, since silence about an absent one would say that it is here.
         del self.sought[MOST_WORDS:]
 
     def _subjects(self, words: list[str]) -> Iterator[_Subject]:
@@ -83,7 +84,7 @@ class Query:
                 self.sought.append(Sought(terms, [], meant))
 
     def _add_run(self, run: str) -> None:
-        pairs = list(dict.fromkeys(pairs_in(run)))[: max(MOST_WORDS - len(self.sought), 0)]
+        pairs = list(dict.fromkeys(pairs_in(run)))
         found = {pair: term for pair in pairs if (term := self.index.term(pair))}
         if not found and pairs and (term := self.index.term(run[0])) and _is_hangul(run):
             # A word of one syllable, with a suffix.
@@ -93,7 +94,7 @@ class Query:
             self.unknown[run] = list(found)[:MOST_GUESSES]
 
     def _guess(self, word: str) -> list[str]:
-        if not self._guesses_left:
+        if not self._guesses_left or len(self.sought) >= MOST_WORDS:
             return []
         self._guesses_left -= 1
         guesses = self.index.spellings.typos(word) + self._longer(word, _SHORTEST_INSIDE)
