@@ -179,7 +179,8 @@ def test_the_dial_takes_stated_then_featured_then_recent_works(tmp_path):
         twin = network.http.get("/api/work/w0.md").text
     assert {s["slug"] for s in stations} == {"stated", "old", "w7", "w8", "w9", "w10", "w11"}
     assert list(stations[0]) == ["slug", "title", "frequency", "domain", "status", "summary"]
-    assert (off["onDial"], off["status"], off["story"]["future"]) == (False, "live", "Not stated.")
+    assert (off["onDial"], off["status"], off["story"]) == (False, "live", {})
+    assert "frequency" not in off
     assert "MHz" not in twin
     assert (len(old["summary"]) <= 90, old["description"]) == (True, " ".join("x" * 80))
     assert sum(node["kind"] == "work" for node in nodes) == 14

@@ -28,7 +28,7 @@ def test_llms_txt(network):
         "Contact",
     ]
     links = re.findall(r"\]\((\S+)\)", reply.text)
-    assert len(links) == len([e for e in CATALOG.entries() if e.is_listed]) + 2
+    assert len(links) == len([e for e in CATALOG.entries() if e.is_live]) + 2
     for link in links:
         assert link.startswith(network.url)
         network.http.get(link).raise_for_status()

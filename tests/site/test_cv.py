@@ -138,7 +138,13 @@ def test_a_file_as_people_save_it_reads_like_a_clean_one(read, saved):
         (changed("work", url="javascript:alert(1)"), True, "is not a web address"),
         (changed("work", startDate="03/09/2020"), True, "is not one clear date"),
         (changed("work", name="Mill\0"), True, "work.0.name: U+0000 cannot be shown"),
-        (changed("basics", summary="wa.me/442079460321"), True, "the phone is withheld, but"),
+        (changed("basics", summary="wa.me/442079460321"), False, "the phone is withheld, but"),
+        (changed("basics", summary="Ring 020 7946 0321"), False, "the phone is withheld, but"),
+        (changed("work", location="7 Quince Yard, Unst"), False, "the address is withheld, but"),
+        (changed("basics", summary="Post to ze94qx"), False, "the postalCode is withheld, but"),
+        (changed("references", private=True), False, "references.0.private: would not keep"),
+        (changed("work", visible=False), False, "work.0.visible: would not keep"),
+        (changed("work", endDat="2021"), False, "work.0.endDat: is not a key of the CV; write"),
         (changed("basics", image="data:image/png;base64,AA"), True, "basics.image: is left out"),
         (WHOLE | {"contact": {"email": "z@example.com"}}, True, "basics.email is left out"),
         (changed("basics", name=" "), False, "basics.name: is missing"),
@@ -175,6 +181,59 @@ def test_resume_json_meets_the_schema_and_reads_back_as_itself(read, schema, res
 
 def test_a_job_with_an_unclear_end_has_still_ended(read):
     assert as_resume(read(SPARSE)[0])["work"][1]["endDate"] == "2009"
+
+
+@pytest.mark.parametrize("key", ["end", "until", "end_year"])
+def test_an_end_by_another_name_ends_a_job(read, key):
+    [job] = read(changed("work", **{key: "2022"}))[0].work
+    assert (job.endDate, job.is_current) == ("2022", False)
+
+
+def test_an_end_with_no_year_is_not_given_as_a_job_that_goes_on(read):
+    [job] = as_resume(read(changed("work", endDate="last spring"))[0])["work"]
+    assert not {"startDate", "endDate"} & set(job)
+
+
+@pytest.mark.parametrize(
+    "location",
+    [
+        "12 Example Street, Leeds LS1 4AB",
+        "Leeds LS1 4AB",
+        "Example Cottage, Mill Lane, Leeds",
+        "Examplestraße, Berlin",
+        "The Examples\nHeadingley\nLeeds\nUK",
+        "東京都千代田区１丁目",
+        {"city": "12 Example Street, Leeds"},
+        {"region": "WY LS1 4AB"},
+    ],
+)
+def test_a_location_that_may_be_an_address_is_left_out(read, location):
+    profile, said = read(changed("basics", location=location))
+    assert (profile.basics.location, profile.basics.place) == (None, None)
+    assert "may hold a street or a postal code" in said
+
+
+@pytest.mark.parametrize("location", ["St Albans, UK", "Portland, Oregon, USA", "Remote (UTC+1)"])
+def test_a_location_that_is_only_a_place_is_published(read, location):
+    profile, said = read(changed("basics", location=location))
+    assert (profile.basics.location, said) == (location, "")
+
+
+def test_a_short_postal_code_is_known_by_its_city(read):
+    place = {"postalCode": "10115", "city": "Berlin", "address": "Berlin, Germany"}
+    assert read(changed("basics", location=place, summary="10115 users in Berlin, Germany"))[0]
+    assert read(changed("basics", location=place, summary="At 10115 Berlin"))[0] is None
+
+
+@pytest.mark.parametrize("publish", [[], ["address"], ["address", "postalCode"]])
+def test_an_address_in_one_string_is_in_no_built_byte_unless_it_is_published(tmp_path, publish):
+    resume = changed("basics", location="12 Example Street, Leeds LS1 4AB")
+    root = write_site(tmp_path, resume, publish=publish)
+    content = load(root)
+    made = [file.read_bytes() for file in rendered(root).rglob("*") if file.is_file()]
+    made += [content.bundle.model_dump_json().encode(), content.database.serialize()]
+    for words in (b"Example Street", b"LS1 4AB"):
+        assert any(words in data for data in made) == (len(publish) == 2)
 
 
 @pytest.mark.parametrize("name", ["json-resume/sample.resume.json", "portfolio/resume.json"])
@@ -270,9 +329,12 @@ def test_sections_limit_the_reply_and_what_it_calls_unstated(tmp_path):
 def test_a_cv_with_little_in_it_keeps_the_tools_schema_and_shows_no_stand_in(tmp_path):
     root = write_site(tmp_path, SPARSE)
     reply = get_profile(root)
-    assert reply["work"][0]["startDate"] == reply["basics"]["label"] == "Not stated"
+    assert "startDate" not in reply["work"][0]
+    assert "label" not in reply["basics"]
+    assert set(texts_in(reply)) - set(reply["notStated"]) <= set(texts_in(SPARSE))
     assert "contact.email" in reply["notStated"]
-    assert reply["contact"]["preferences"].endswith("Use the transmit tool. Chat: zoe.")
+    assert reply["contact"] == {}
+    assert {"network": "Chat", "username": "zoe"} in reply["basics"]["profiles"]
     pages = "".join(page.read_text("utf-8") for page in rendered(root).rglob("*.html"))
     assert [text for text in ("Not stated", ".invalid", ">None<") if text in pages] == []
     assert "mailto:" not in pages

@@ -12,7 +12,6 @@ from datspace_contract.ledger import Event
 from datspace_contract.tools.entries import Entries, Fetched
 from datspace_contract.tools.ledger import Events
 from datspace_contract.tools.messages import Erased, Exchange, Sent
-from datspace_contract.tools.profile import as_written
 from datspace_contract.tools.skills import Findings
 from datspace_contract.tools.works import Stations
 
@@ -82,8 +81,7 @@ def _findings(answer: Findings) -> None:
             say(wrapped(finding.note, "  "))
 
 
-def _profile(reply: Profile) -> None:
-    profile = as_written(reply)
+def _profile(profile: Profile) -> None:
     basics = profile.basics
     say(one_line(basics.name), bold=True)
     if headline := ", ".join(filter(None, [basics.label, basics.location])):

@@ -77,11 +77,11 @@ def llms_txt(network: Network, origin: str) -> str:
 def _entry_sections(network: Network, origin: str) -> dict[str, list[str]]:
     """Each kind's first entries. The kinds take turns, until the room is used up."""
     catalog, room = network.catalog, _ENTRY_BYTES
-    shown = "FROM entries WHERE has_page AND is_listed"
-    counts = dict(catalog.db.execute(f"SELECT kind, count(*) {shown} GROUP BY kind"))
+    shown = "WHERE has_page AND is_live AND NOT is_unlisted"
+    counts = dict(catalog.db.execute(f"SELECT kind, count(*) FROM entries {shown} GROUP BY kind"))
     lines: dict[str, list[str]] = {kind: [] for kind in network.kinds if kind in counts}
     turn = "row_number() OVER (PARTITION BY kind ORDER BY row)"
-    for entry in catalog.listings(f"WHERE has_page AND is_listed ORDER BY {turn}, row LIMIT 400"):
+    for entry in catalog.listings(f"{shown} ORDER BY {turn}, row LIMIT 400"):
         line = entry_line(entry, origin + catalog.resource_of(entry))
         room -= len(line.encode()) + 1
         if room < 0:
@@ -99,7 +99,8 @@ def _entry_sections(network: Network, origin: str) -> dict[str, list[str]]:
 def full_text(network: Network, entries: Iterable[Entry]) -> str:
     """What llms-full.txt has after llms.txt. It is the same at every origin."""
     inputs = {name: tool.usage.inputSchema for name, tool in network.tools.items()}
-    parts = [*(entry.markdown for entry in entries), json_document("Tool inputs", inputs)]
+    parts = [entry.markdown for entry in entries if not entry.is_unlisted]
+    parts.append(json_document("Tool inputs", inputs))
     return "".join(f"\n---\n\n{part}" for part in parts)
 
 

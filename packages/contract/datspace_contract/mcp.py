@@ -199,7 +199,7 @@ class Server:
         if cursor and not (isinstance(cursor, str) and re.fullmatch("[0-9]{1,9}", cursor)):
             raise RpcError(-32602, "The cursor must be the nextCursor of the page before.")
         start = int(cursor or 0)
-        clauses = "WHERE has_page ORDER BY row LIMIT ? OFFSET ?"
+        clauses = "WHERE has_page AND NOT is_unlisted ORDER BY row LIMIT ? OFFSET ?"
         found = catalog.listings(clauses, RESOURCES_PAGE + 1, start)
         if start and not found:
             raise RpcError(-32602, "The cursor is past the end of the list.")

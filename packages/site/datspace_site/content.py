@@ -39,6 +39,7 @@ _ICONS = ("favicon.svg", "favicon.ico", "favicon.png")
 class Content:
     bundle: Bundle
     # Kind by kind: works along the dial and then newest first, the others newest first.
+    # The unlisted are among them, so whatever makes a list reads `listed`.
     items: list[Item]
     cases: list[Case]
     bank: Bank | None
@@ -50,6 +51,10 @@ class Content:
     params: dict[str, Any]
     # The address of a favicon in content/static/.
     own_icon: str | None
+
+    @cached_property
+    def listed(self) -> list[Item]:
+        return [item for item in self.items if not item.entry.is_unlisted]
 
     @property
     def works(self) -> list[Work]:

@@ -1,6 +1,5 @@
 """The CV: from its file to a profile that may be published, and from that to an entry."""
 
-import json
 import re
 from hashlib import sha256
 from pathlib import Path
@@ -11,18 +10,12 @@ from datspace_contract.content.cv_outline import Item, Section, outline, ways_to
 from datspace_contract.content.entry import Entry
 from datspace_contract.content.site import Site
 from datspace_contract.tools.profile import GET_PROFILE
+from datspace_site.cv_privacy import withhold
 from datspace_site.reading import Reader
 from datspace_site.resume import read_resume
 
-_NEEDED = {
-    "work": ("name", "position", "startDate"),
-    "projects": ("name", "description"),
-    "skills": ("name",),
-}
 _MARKUP = re.compile(r"[\\`*\[\]<~]|&(?=#?\w+;)|\b_|_\b|^[#>+-]")
 _LIST_NUMBER = re.compile(r"^(\d+)([.)](?: |$))")
-# Shorter than this, a postal code may be a count, or part of a date.
-_TELLING_LENGTH = 7
 
 
 def profile_file(root: Path) -> Path:
@@ -42,45 +35,22 @@ def read_profile(reader: Reader, site: Site | None) -> Profile | None:
     if "name" not in basics:
         reader.report(path, "basics.name: is missing or empty")
         return None
-    withheld = _withhold(basics, site.publish if site else [])
-    published = _run_together(json.dumps(resume, ensure_ascii=False))
-    for key, value in withheld.items():
-        if len(value) >= _TELLING_LENGTH and _run_together(value) in published:
-            reader.warn(path, f"the {key} is withheld, but another field has it and is published")
+    if not withhold(reader, path, resume, site.publish if site else []):
+        return None
     if len({basics.get("email"), resume.get("contact", {}).get("email")} - {None}) > 1:
         reader.warn(path, "basics.email is left out, since contact.email is another address")
     return reader.check(path, Profile, _as_profile(resume))
 
 
-def _withhold(basics: dict[str, Any], publish: list[Any]) -> dict[str, str]:
-    """Takes the private fields out, and returns them."""
-    location = basics.get("location")
-    holders = {"phone": basics, "address": location, "postalCode": location}
-    return {
-        key: holder.pop(key)
-        for key, holder in holders.items()
-        if key not in publish and isinstance(holder, dict) and key in holder
-    }
-
-
-def _run_together(text: str) -> str:
-    """So that +44 20 7946 0000 is found in a link to wa.me/442079460000."""
-    return re.sub(r"[\s()+.-]", "", text).lower()
-
-
 def _as_profile(resume: dict[str, Any]) -> dict[str, Any]:
     profile = {key: part for key, part in resume.items() if key != "$schema"}
-    basics = profile["basics"] = {"label": "", "summary": ""} | resume["basics"]
+    basics = profile["basics"]
     profile["contact"] = {"email": basics.pop("email", "")} | resume.get("contact", {})
-    blank = {"network": "", "username": "", "url": ""}
-    basics["profiles"] = [blank | account for account in basics.get("profiles", [])]
     if isinstance(place := basics.get("location"), dict):
         order = ("address", "postalCode", "city", "region", "countryCode")
         parts = dict.fromkeys(place[key] for key in order if key in place)
         basics.update(location=", ".join(parts) or None, place=place or None)
-    for name, keys in _NEEDED.items():
-        profile[name] = [dict.fromkeys(keys, "") | record for record in resume.get(name, [])]
-    return profile
+    return {"work": [], "projects": [], "skills": []} | profile
 
 
 def cv_entry(profile: Profile, site: Site, has_page: bool) -> Entry:

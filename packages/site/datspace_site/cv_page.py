@@ -49,7 +49,7 @@ def as_resume(profile: Profile) -> dict[str, Any]:
     """In the form of JSON Resume's schema, which lets `contact` and `availability` stay."""
     resume = {"$schema": _SCHEMA, **profile.plain()}
     basics = resume["basics"]
-    basics["email"] = resume["contact"].pop("email")
+    basics["email"] = resume["contact"].pop("email", None)
     basics["location"] = basics.pop("place", None) or {"city": basics.get("location")}
     tidy: dict[str, Any] = _tidied(resume)
     return tidy
@@ -82,11 +82,13 @@ def _tidied(value: Any, key: str = "") -> Any:
     """With dates as ISO 8601, and without what is blank."""
     if isinstance(value, dict):
         parts = {name: _tidied(part, name) for name, part in value.items()}
+        if value.get("endDate") and not parts["endDate"]:
+            # A start with no end would read as a job that goes on.
+            parts.pop("startDate", None)
         return {name: part for name, part in parts.items() if part not in (None, "", [], {})}
     if isinstance(value, list):
         return [item for item in map(_tidied, value) if item]
     if key in _DATES:
-        # A job with no end at all would read as one that goes on.
         return iso_date(value) or year_of(value)
     return value
 

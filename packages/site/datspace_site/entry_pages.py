@@ -17,17 +17,22 @@ from datspace_site.tuner_page import along, signal
 
 
 def write_entries(frame: Frame) -> None:
-    for kind, items in by_kind(frame).items():
+    listed = by_kind(frame, frame.content.listed)
+    tag_pages = {tag_path(tag) for item in frame.content.listed for tag in item.entry.tags}
+    for kind, items in by_kind(frame, frame.content.items).items():
         if kind is CV:
             continue
         template = kind.template if frame.templates.exists(kind.template) else "entry.html"
         older: dict[str, Entry] = {}
         newer: dict[str, Entry] = {}
         if list_path(kind):
-            for first, second in pairwise(item.entry for item in items if item.entry.date):
+            for first, second in pairwise(item.entry for item in listed[kind] if item.entry.date):
                 older[first.id], newer[second.id] = second, first
         for item in counted(items, len(items), f"Making the pages of {kind.folder}"):
-            _write(frame, item, template, older.get(item.entry.id), newer.get(item.entry.id))
+            entry = item.entry
+            tags = [(tag, tag_path(tag)) for tag in entry.tags if tag_path(tag) in tag_pages]
+            links = {"tags": tags, "older": older.get(entry.id), "newer": newer.get(entry.id)}
+            _write(frame, item, template, links)
 
 
 def shows_cover(item: Item) -> bool:
@@ -35,9 +40,7 @@ def shows_cover(item: Item) -> bool:
     return item.cover is not None and f'src="{escape(item.cover.src)}"' not in item.html
 
 
-def _write(
-    frame: Frame, item: Item, template: str, older: Entry | None, newer: Entry | None
-) -> None:
+def _write(frame: Frame, item: Item, template: str, links: dict[str, Any]) -> None:
     entry = item.entry
     for address, file in item.files.items():
         frame.write(address, file)
@@ -51,12 +54,11 @@ def _write(
         source=item.source.relative_to(frame.root).as_posix(),
         item=item,
         entry=entry,
-        tags=[(tag, tag_path(tag)) for tag in entry.tags],
+        listed=not entry.is_unlisted,
         shows_cover=shows_cover(item),
         preview=_preview(frame, item),
-        older=older,
-        newer=newer,
         person=person(frame.bundle) if entry.path == "/about" else None,
+        **links,
         **(_of_work(frame, item.work) if item.work else {}),
     )
 
@@ -70,8 +72,8 @@ def _preview(frame: Frame, item: Item) -> str | None:
 
 def _of_work(frame: Frame, work: Work) -> dict[str, Any]:
     dial = frame.bundle.stations
-    below = [each for each in dial if work.label and each.frequency < work.frequency]
-    above = [each for each in dial if work.label and each.frequency > work.frequency]
+    below = [each for each in dial if work.frequency and each.frequency < work.frequency]
+    above = [each for each in dial if work.frequency and each.frequency > work.frequency]
     has_studies = work.slug == frame.site.studies
     return {
         "glyph": work.slug,

@@ -28,7 +28,7 @@ def write_feed(frame: Frame) -> None:
     # A page such as /about is not news, even with a date.
     items = newest_first(
         item
-        for item in frame.content.items
+        for item in frame.content.listed
         if item.entry.date and item.entry.has_page and item.entry.kind != PAGE.name
     )[:FEED_SIZE]
     changed = max(map(_changed, items), key=start_of, default="1970")

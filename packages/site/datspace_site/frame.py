@@ -22,7 +22,7 @@ A band is a module in `bands/` with `build(frame)`, which calls `frame.page(...)
   `moving` in `frame.js` is true meanwhile.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
@@ -70,6 +70,8 @@ class Frame:
     def __init__(self, content: Content, root: Path, last: "Frame | None" = None) -> None:
         """Pages that have not changed since the build `last` are taken from it."""
         self.content, self.root = content, root
+        # What templates get, so that no list in a theme names an unlisted entry.
+        self._public = replace(content, items=content.listed)
         self.files: dict[str, File] = {}
         self.drawn: dict[str, Drawn] = {}
         self.network, self.bundle, self.site = content.network, content.bundle, content.bundle.site
@@ -174,7 +176,7 @@ class Frame:
             "page": page,
             "site": self.site,
             "bundle": Watched("bundle", self.bundle, reads),
-            "content": Watched("content", self.content, reads),
+            "content": Watched("content", self._public, reads),
             "data": self._shared | (data or {}),
             "menu": self._menu,
             "contact": self._contact,

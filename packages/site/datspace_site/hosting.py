@@ -12,7 +12,8 @@ from datspace_site.loading.dates import start_of
 
 _CSP = "Content-Security-Policy"
 # Cloudflare reads 100 rules of `_headers`.
-_MOST_EXCEPTIONS = 60
+_MOST_EXCEPTIONS, _MOST_UNINDEXED = 60, 25
+_NOINDEX = "X-Robots-Tag: noindex"
 _REVALIDATE = ["! Cache-Control", "Cache-Control: public, max-age=0, must-revalidate"]
 _SECURITY = {
     "Cross-Origin-Opener-Policy": "same-origin",
@@ -81,6 +82,10 @@ def _headers(frame: Frame) -> str:
     else:
         for path in owners:
             rules[f"/assets/{quote(path.name)}{'/*' if path.is_dir() else ''}"] = _REVALIDATE
+    # A twin has no <meta>. Past the room for rules, no twin is indexed.
+    twins = [page.twin for page in frame.pages if page.twin and not page.listed]
+    for twin in twins if len(twins) <= _MOST_UNINDEXED else ["/*.md"]:
+        rules.setdefault(twin, []).append(_NOINDEX)
     return "".join("\n  ".join([path, *lines]) + "\n" for path, lines in rules.items())
 
 

@@ -63,10 +63,10 @@ def tag_path(tag: str) -> str:
     return _TAGS + slugify(tag)
 
 
-def by_kind(frame: Frame) -> dict[Kind, list[Item]]:
+def by_kind(frame: Frame, items: list[Item]) -> dict[Kind, list[Item]]:
     kinds = frame.network.kinds
     groups: dict[Kind, list[Item]] = {kind: [] for kind in kinds.values()}
-    for item in frame.content.items:
+    for item in items:
         if item.entry.has_page:
             groups[kinds[item.entry.kind]].append(item)
     return groups
@@ -78,7 +78,8 @@ def newest_first(items: Iterable[Item]) -> list[Item]:
 
 
 def write_index(frame: Frame) -> None:
-    site, owner, groups = frame.site, frame.bundle.profile.basics.name, by_kind(frame)
+    site, owner = frame.site, frame.bundle.profile.basics.name
+    groups = by_kind(frame, frame.content.listed)
     works = sorted(newest_first(groups.pop(WORK)), key=lambda item: not item.is_featured)
     sections = []
     for kind, items in groups.items():
@@ -109,14 +110,14 @@ def write_lists(frame: Frame) -> None:
     # A menu may name a list whose entries are all drafts.
     in_menu = {f"{link.url.rstrip('/')}/" for link in frame.site.menu or []}
     lists: dict[str, tuple[str, list[Item]]] = {}
-    for kind, items in by_kind(frame).items():
+    for kind, items in by_kind(frame, frame.content.listed).items():
         if (path := list_path(kind)) and (items or path in in_menu):
             lists.setdefault(path, (kind.title, []))[1].extend(items)
     for path, (title, items) in lists.items():
         about = f"{title} by {frame.bundle.profile.basics.name}"
         _write_list(frame, path, title, newest_first(items), about)
     tags: dict[str, tuple[str, list[Item]]] = {}
-    for item in newest_first(item for item in frame.content.items if item.entry.has_page):
+    for item in newest_first(item for item in frame.content.listed if item.entry.has_page):
         for tag in item.entry.tags:
             tags.setdefault(tag_path(tag), (tag, []))[1].append(item)
     for path, (tag, items) in tags.items():
@@ -164,11 +165,11 @@ def _sheets(path: str, items: list[Item]) -> Iterator[Sheet]:
 
 
 def _has_tags(frame: Frame) -> bool:
-    return any(item.entry.tags and item.entry.has_page for item in frame.content.items)
+    return any(item.entry.tags and item.entry.has_page for item in frame.content.listed)
 
 
 def _index_markdown(frame: Frame) -> str:
-    entries = [item.entry for item in frame.content.items if item.entry.has_page]
+    entries = [item.entry for item in frame.content.listed if item.entry.has_page]
     lines = [f"# {frame.site.name}", "", frame.site.description, ""]
     lines += [entry_line(entry, f"{entry.path}.md") for entry in entries]
     return "\n".join(lines) + "\n"

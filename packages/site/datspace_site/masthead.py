@@ -28,7 +28,7 @@ def home_path(site: Site) -> str:
 
 
 def menu_of(content: Content) -> list[MenuLink]:
-    site, entries = content.bundle.site, [item.entry for item in content.items]
+    site, entries = content.bundle.site, [item.entry for item in content.listed]
     if site.menu is not None:
         home = home_path(site)
         return [MenuLink(item.label, home if item.url == "/" else item.url) for item in site.menu]
@@ -40,7 +40,7 @@ def menu_of(content: Content) -> list[MenuLink]:
         ("Tuner", "/io", has_dial and site.home == "index" and len(site.bands) == 1),
         ("Posts", "/posts/", any(entry.kind == "post" for entry in entries)),
         ("About", "/about", "about" in pages),
-        ("CV", "/cv", True),
+        ("CV", "/cv", any(entry.path == "/cv" for entry in entries)),
         ("Colophon", "/colophon", "colophon" in pages),
         ("Tape", "/tape", has_dial),
     ]

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable
+from difflib import get_close_matches
 from pathlib import Path
 from typing import Any
 
@@ -10,6 +11,7 @@ from pydantic import TypeAdapter, ValidationError
 from datspace_contract.content.cv_dates import iso_date
 from datspace_contract.errors import echo, nearest
 from datspace_contract.model import Email, Url
+from datspace_site.loading.private_marks import may_hold_back
 from datspace_site.reading import Reader
 
 _EMAIL: TypeAdapter[str] = TypeAdapter(Email)
@@ -144,6 +146,9 @@ _OTHER_NAMES = {
     "summary": "description",
     "country": "countryCode",
     "visa": "rightToWork",
+    **dict.fromkeys(["start", "from", "since", "startyear"], "startDate"),
+    # Left out, any of these would make an old job a current one.
+    **dict.fromkeys(["end", "ended", "to", "until", "endyear", "dateend", "finishdate"], "endDate"),
 }
 
 
@@ -158,6 +163,12 @@ def read_resume(reader: Reader, path: Path) -> dict[str, Any] | None:
 def _folded(key: str) -> str:
     """`start_date` and `StartDate` are `startDate`."""
     return re.sub(r"[\s_-]", "", key).lower()
+
+
+def _is_end(key: str, shape: dict[str, Any], record: dict[str, Any]) -> bool:
+    """Whether a key is a slip for the `endDate` that its record lacks."""
+    is_lacking = "endDate" in shape and not record.get("endDate")
+    return is_lacking and bool(get_close_matches(_folded(key), ["enddate"], cutoff=0.8))
 
 
 class _Walk:
@@ -202,7 +213,9 @@ class _Walk:
             here, name = f"{where}.{key}".lstrip("."), names.get(_folded(key))
             if "rate" in shape and part and (rate := _RATE_KEY.fullmatch(_folded(key))):
                 name, part = "rate", f"{rate[2].upper()} {part} per {rate[1]}"
-            if name is None:
+            if name is None and part and _is_end(key, shape, given):
+                self.reader.report(self.path, f"{here}: is not a key of the CV; write endDate")
+            elif name is None:
                 self._unknown(key, part, shape, where)
             elif (value := self.value(part, shape[name], here)) is None:
                 continue
@@ -213,6 +226,10 @@ class _Walk:
     def _unknown(self, key: str, part: Any, shape: dict[str, Any], where: str) -> None:
         # It is not published, since it may be private. JSON Resume gives `meta` to any tool.
         if where == "meta" or part in (None, "", [], {}):
+            return
+        if may_hold_back(key, part):
+            problem = "would not keep this from being published; take out the item, or the key"
+            self.reader.report(self.path, f"{where}.{key}: {problem}".lstrip("."))
             return
         meant = nearest(key, shape)
         hint = f"; did you mean {meant}?" if meant else ""

@@ -56,5 +56,7 @@ def _by_path(catalog: "Catalog", name: str) -> Entry | None:
 def _by_id(catalog: "Catalog", name: str) -> Entry:
     """A bare slug, as `hits` and list_stations give, is a work's before it is another's."""
     entry = shelf.entry_where(catalog.db, "id = ?", name)
-    entry = entry or shelf.entry_where(catalog.db, "slug = ? ORDER BY row", name)
+    entry = entry or shelf.entry_where(
+        catalog.db, "slug = ? AND NOT is_unlisted ORDER BY row", name
+    )
     return entry or catalog.entry(name)

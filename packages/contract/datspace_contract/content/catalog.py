@@ -35,6 +35,7 @@ def write_catalog(
     documents = (
         Document(row, entry.title, entry.summary, entry.tags, entry.text, entry.date)
         for row, entry in enumerate(entries, 1)
+        if not entry.is_unlisted
     )
     write_index(db, documents, bundle.site.aliases)
     db.commit()
@@ -53,8 +54,8 @@ class Catalog:
         return self._open()
 
     def entries(self, kind: str | None = None) -> Sequence[Entry]:
-        """All of them, or those of one kind."""
-        query = "SELECT row FROM entries WHERE kind = coalesce(?, kind) ORDER BY row"
+        """All that are listed, or those of one kind."""
+        query = "SELECT row FROM listed WHERE kind = coalesce(?, kind) ORDER BY row"
         return shelf.Entries(self.db, [row for (row,) in self.db.execute(query, [kind])])
 
     def entry(self, id: str) -> Entry:
@@ -66,6 +67,7 @@ class Catalog:
         raise Problem("not_found", f"No entry has the id {echo(id)}.", fix)
 
     def listings(self, clauses: str = "ORDER BY row", *values: Any) -> list[Listing]:
+        """The unlisted too, unless the clauses leave them out."""
         return shelf.listings(self.db, clauses, *values)
 
     def has_page(self, path: str) -> bool:
@@ -84,8 +86,8 @@ class Catalog:
         return self.kinds[kind].published_as.format(kind=kind, slug=slug)
 
     def hashes(self) -> dict[str, str]:
-        """What a deploy publishes."""
-        rows = self.db.execute("SELECT kind, slug, hash FROM entries ORDER BY row")
+        """What a deploy publishes. The Ledger is public, so no unlisted entry is named in it."""
+        rows = self.db.execute("SELECT kind, slug, hash FROM listed ORDER BY row")
         return {self.published_as(kind, slug): hash for kind, slug, hash in rows}
 
     def work(self, slug: str) -> Work:
@@ -138,7 +140,7 @@ class Catalog:
         """Among the names that share its start or its end, so that a miss costs little."""
         slug = re.split("[:/]", name.strip("/"))[-1].lower()
         likeness = "(instr(slug, ?) > 0) + (instr(slug, ?) > 0) + (instr(slug, ?) > 0)"
-        query = f"SELECT slug, {column} FROM entries WHERE {condition} ORDER BY {likeness} DESC"
+        query = f"SELECT slug, {column} FROM listed WHERE {condition} ORDER BY {likeness} DESC"
         rows = self.db.execute(f"{query} LIMIT ?", [slug[:3], slug[-3:], slug[:8], _MOST_COMPARED])
         names: dict[str, str] = dict(rows)
         return names.get(nearest(slug, names) or "")
@@ -150,7 +152,7 @@ def _graph(entries: Sequence[Entry], bundle: Bundle) -> str:
     nodes = [Node(id=domain, kind="domain", label=domain) for domain in domains]
     edges = []
     for work in entries:
-        if work.kind != WORK.name:
+        if work.kind != WORK.name or work.is_unlisted:
             continue
         nodes.append(Node(id=work.slug, kind="work", label=work.title))
         home = work.fields["domain"]

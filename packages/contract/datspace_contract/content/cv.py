@@ -9,11 +9,11 @@ from datspace_contract.model import EMAIL_PATTERN, Model, Text, Url
 
 CV = Kind(name="cv", title="CV", folder="cv", path="/cv")
 
-# Clients rely on these fields, and JSON Resume lets each be left out. One that the owner left out
-# is "" here, and `get_profile` fills it in, so that its schema holds.
-Needed = Annotated[str, Field(json_schema_extra={"minLength": 1})]
-NeededUrl = Annotated[str, Field(json_schema_extra={"format": "uri"})]
-NeededEmail = Annotated[str, Field(json_schema_extra={"pattern": EMAIL_PATTERN, "format": "email"})]
+# Where the owner left one out it is "", which a template can print. A reply does not have it.
+Stated = Annotated[str, Field(default_factory=str, json_schema_extra={"minLength": 1})]
+StatedUrl = Annotated[str, Field(default_factory=str, json_schema_extra={"format": "uri"})]
+_EMAIL: dict[str, Any] = {"pattern": EMAIL_PATTERN, "format": "email"}
+StatedEmail = Annotated[str, Field(default_factory=str, json_schema_extra=_EMAIL)]
 
 # JSON Resume's own keys, which the build has checked. A model for each would slow the Worker's
 # import, and spend every agent's context on a schema that it knows.
@@ -22,15 +22,15 @@ Records = Annotated[list[dict[str, Any]], WithJsonSchema({"type": "array"})]
 
 
 class Account(Model):
-    network: Needed
-    username: Needed
-    url: NeededUrl
+    network: Stated
+    username: Stated
+    url: StatedUrl
 
 
 class Basics(Model):
     name: Text
-    label: Needed
-    summary: Needed
+    label: Stated
+    summary: Stated
     url: Url | None = None
     location: Text | None = None
     profiles: list[Account] = []
@@ -41,10 +41,10 @@ class Basics(Model):
 
 
 class Job(Model):
-    name: Needed
-    position: Needed
+    name: Stated
+    position: Stated
     # Dates are as the owner wrote them: see `cv_dates`.
-    startDate: Needed
+    startDate: Stated
     endDate: Text | None = None
     summary: Text | None = None
     highlights: list[Text] = []
@@ -58,8 +58,8 @@ class Job(Model):
 
 
 class Project(Model):
-    name: Needed
-    description: Needed
+    name: Stated
+    description: Stated
     url: Url | None = None
     startDate: str | None = None
     endDate: str | None = None
@@ -71,13 +71,13 @@ class Project(Model):
 
 
 class Skill(Model):
-    name: Needed
+    name: Stated
     keywords: list[Text] = []
     level: str | None = None
 
 
 class Contact(Model):
-    email: NeededEmail
+    email: StatedEmail
     preferences: Text | None = None
 
 
@@ -102,4 +102,11 @@ class Profile(Model):
 
     def plain(self) -> dict[str, Any]:
         # A section that was not asked for is left out, since [] would say that it is empty.
-        return self.model_dump(mode="json", exclude_none=True, include=self.model_fields_set)
+        data = self.model_dump(mode="json", exclude_none=True, include=self.model_fields_set)
+        return {section: _without_blanks(part) for section, part in data.items()}
+
+
+def _without_blanks(value: Any) -> Any:
+    if isinstance(value, dict):
+        return {key: _without_blanks(part) for key, part in value.items() if part != ""}
+    return [_without_blanks(part) for part in value] if isinstance(value, list) else value

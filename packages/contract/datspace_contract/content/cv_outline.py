@@ -100,7 +100,7 @@ def _item(record: Record, title: str, body: str = "", *facts: str, **given: Any)
 
 def _project(record: Record) -> Item:
     named = record | {"role": _joined(*record.get("roles", []))}
-    return _item(named, "name", "", "role", "entity", "type", text=record["description"])
+    return _item(named, "name", "", "role", "entity", "type", text=record.get("description", ""))
 
 
 def _study(record: Record) -> Item:

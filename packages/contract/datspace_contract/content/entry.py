@@ -33,8 +33,10 @@ class Listing(Model):
     date: str | None = None
     tags: list[str] = []
     hash: str
-    # Whether llms.txt lists it.
-    is_listed: bool = True
+    # False for a work that is unlit, which llms.txt leaves out.
+    is_live: bool = True
+    # Only whoever has its address finds it.
+    is_unlisted: bool = False
     # Without one it has no twin and no MCP resource either.
     has_page: bool = True
 

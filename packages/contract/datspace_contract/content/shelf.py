@@ -11,12 +11,14 @@ from pydantic_core import from_json, to_json
 from datspace_contract.content.entry import Entry, Kind, Listing
 
 # `resource` is null for an entry that has no page. `row` is the order of `write_entries`.
+# Whatever names entries to a stranger reads `listed`.
 _SCHEMA = """
 CREATE TABLE entries (
     row INTEGER PRIMARY KEY, id TEXT UNIQUE, kind TEXT, slug TEXT, path TEXT UNIQUE,
     resource TEXT UNIQUE, title TEXT, summary TEXT, label TEXT, date TEXT, tags TEXT, hash TEXT,
-    is_listed INTEGER, has_page INTEGER
+    is_live INTEGER, is_unlisted INTEGER, has_page INTEGER
 );
+CREATE VIEW listed AS SELECT * FROM entries WHERE NOT is_unlisted;
 CREATE TABLE documents (row INTEGER PRIMARY KEY, zipped BLOB);
 CREATE TABLE tags (folded TEXT, row INTEGER, tag TEXT, PRIMARY KEY (folded, row)) WITHOUT ROWID;
 """
@@ -56,7 +58,7 @@ def count_tags(
     db: sqlite3.Connection, condition: str, values: Sequence[str], most: int
 ) -> dict[str, int]:
     """The commonest tags of the entries that meet a condition."""
-    rows = f"SELECT row FROM entries WHERE {condition}"
+    rows = f"SELECT row FROM listed WHERE {condition}"
     query = f"SELECT min(tag), count(*) AS uses FROM tags WHERE row IN ({rows}) GROUP BY folded"
     return dict(db.execute(f"{query} ORDER BY uses DESC, folded LIMIT ?", [*values, most]))
 

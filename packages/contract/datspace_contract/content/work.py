@@ -18,8 +18,6 @@ Frequency = Annotated[float, Field(ge=LOWEST_FREQUENCY, le=HIGHEST_FREQUENCY)]
 Status = Literal["live", "unlit"]
 MAX_SUMMARY = 90
 Summary = Annotated[Text, Field(max_length=MAX_SUMMARY)]
-# Released clients read all four beats of every work.
-UNTOLD = "Not stated."
 
 WORK = Kind(
     name="work",
@@ -31,31 +29,35 @@ WORK = Kind(
 )
 
 
-class Station(Model):
+class _Heading(Model):
     slug: Slug
     title: Text
-    frequency: Frequency
+    frequency: Frequency | None = None
     domain: str
     status: Status
     summary: Summary
 
-    @field_serializer("frequency")
+    @field_serializer("frequency", when_used="unless-none")
     def _as_javascript_prints(self, frequency: float) -> int | float:
         return int(frequency) if frequency.is_integer() else frequency
 
 
+class Station(_Heading):
+    frequency: Frequency
+
+
 class Story(Model):
-    question: Text
-    prototype: Text
-    finding: Text
-    future: Text
+    question: Text | None = None
+    prototype: Text | None = None
+    finding: Text | None = None
+    future: Text | None = None
 
     @property
     def told(self) -> dict[str, str]:
-        return {beat: text for beat, text in self if text != UNTOLD}
+        return {beat: text for beat, text in self if text}
 
 
-class Work(Station):
+class Work(_Heading):
     story: Story
     links: list[Link]
     facets: list[Band]
@@ -64,7 +66,7 @@ class Work(Station):
     description: str | None = Field(default=None, description="The summary, uncut.")
     date: str | None = None
     tags: list[str] | None = None
-    onDial: bool | None = Field(default=None, description="If false, the frequency is nominal.")
+    onDial: bool | None = Field(default=None, description="If false, it has no frequency.")
 
     @property
     def station(self) -> Station:
@@ -72,7 +74,7 @@ class Work(Station):
 
     @property
     def label(self) -> str | None:
-        return None if self.onDial is False else f"{self.frequency:.1f} MHz"
+        return f"{self.frequency:.1f} MHz" if self.frequency else None
 
     def as_markdown(self) -> str:
         opening = self.description or self.summary

@@ -131,9 +131,9 @@ def list_entries(source: Source, query: EntriesQuery) -> Entries:
     if query.tag:
         where += " AND row IN (SELECT row FROM tags WHERE folded = ?)"
         values.append(query.tag.casefold())
-    [(total,)] = catalog.db.execute(f"SELECT count(*) FROM entries WHERE {where}", values)
+    [(total,)] = catalog.db.execute(f"SELECT count(*) FROM listed WHERE {where}", values)
     start = int(query.cursor or 0)
-    clauses = f"WHERE {where} ORDER BY date DESC, row LIMIT ? OFFSET ?"
+    clauses = f"WHERE {where} AND NOT is_unlisted ORDER BY date DESC, row LIMIT ? OFFSET ?"
     found = [
         Listed(
             id=entry.id,

@@ -50,11 +50,6 @@ def place(reader: Reader, works: Sequence[Candidate]) -> dict[str, int]:
     return {work.slug: tenths for tenths, work in [*stated, *held.items()]}
 
 
-def nominal(slug: str) -> int:
-    """For a work that is not on the dial: released clients read a frequency in every work."""
-    return _LOWEST + crc32(slug.encode()) % (_HIGHEST - _LOWEST + 1)
-
-
 def _claim(work: Candidate) -> tuple[bool, str, str]:
     return work.is_featured, work.date, work.slug
 

@@ -14,6 +14,7 @@ from datspace_contract.content.work import Frequency, Status
 from datspace_contract.model import Model, Slug, Text
 from datspace_site.loading.dates import read_date, start_of
 from datspace_site.loading.files import is_index
+from datspace_site.loading.private_marks import may_hold_back
 from datspace_site.reading import Reader, parse_markdown
 from datspace_site.slugs import slugify
 
@@ -69,6 +70,7 @@ class FrontMatter(Model):
     draft: bool = False
     # Jekyll's way to say it. As an unknown key it would let a draft out.
     published: bool = True
+    unlisted: bool = False
     aliases: Annotated[list[Text], Listed] = []
     params: dict[str, Any] = {}
 
@@ -141,6 +143,10 @@ def read_entry_file(reader: Reader, path: Path, kind: Kind, shape: type[Model]) 
     fields = reader.check(path, shape, particular, lenient=True)
     if not (front and fields):
         return None
+    for key, value in unknown.items() if front.published and not front.draft else ():
+        if may_hold_back(key, value):
+            ways = "`draft: true` or `unlisted: true`, or put it under `params`"
+            reader.report(path, f"{key}: would not hold the entry back; in its place write {ways}")
     slug, date = _named(path)
     if not (front.slug or slug):
         reader.report(path, "slug: is needed, as the file's name has no letter or digit")

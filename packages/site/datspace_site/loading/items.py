@@ -79,6 +79,7 @@ def item_of(
         date=file.date,
         tags=front.tags,
         body=rendered.markdown,
+        is_unlisted=front.unlisted,
         **particular,
     )
     return Item(
@@ -105,7 +106,7 @@ def _of_work(work: Work, rendered: Rendered) -> dict[str, Any]:
         "text": _sentences([rendered.text, *map(plain, work.story.told.values())]),
         "hash": work.hash,
         "fields": work.model_dump(mode="json", exclude={"markdown"}, exclude_none=True),
-        "is_listed": work.status == "live",
+        "is_live": work.status == "live",
     }
 
 

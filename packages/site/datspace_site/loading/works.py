@@ -5,7 +5,7 @@ from typing import Any
 
 from datspace_contract.content.entry import shortened
 from datspace_contract.content.site import Site
-from datspace_contract.content.work import MAX_SUMMARY, UNTOLD, Story, Work
+from datspace_contract.content.work import MAX_SUMMARY, Story, Work
 from datspace_contract.verifier.citation import hash_of
 from datspace_site.loading import dial
 from datspace_site.loading.front_matter import EntryFile, WorkFields
@@ -20,6 +20,8 @@ def place_works(reader: Reader, files: Sequence[EntryFile], site: Site | None) -
         fields = _fields(file)
         if site:
             _check_bands(reader, file, site)
+        if file.front.unlisted:
+            continue
         tenths = round(fields.frequency * 10) if fields.frequency else None
         is_live, date = fields.status == "live", file.date or ""
         candidates.append(
@@ -32,11 +34,11 @@ def work_of(file: EntryFile, site: Site, tenths: int | None, summary: str, markd
     fields = _fields(file)
     short = shortened(summary or file.front.title, MAX_SUMMARY)
     hashed = hashed_fields(file, site)
-    beats = {beat: hashed.get(beat) or UNTOLD for beat in Story.model_fields}
+    beats = {beat: hashed.get(beat) or None for beat in Story.model_fields}
     return Work(
         slug=file.slug,
         title=file.front.title,
-        frequency=(tenths or dial.nominal(file.slug)) / 10,
+        frequency=tenths / 10 if tenths else None,
         domain=hashed["domain"],
         status=fields.status,
         summary=short,

@@ -18,6 +18,9 @@ async def cite(
 ) -> Reply:
     entry, _ = locate(catalog, wanted.id, request.origin)
     key, event = await notary.key(), await published.of(entry)
+    if event is None and entry.is_unlisted:
+        fix = "It is unlisted, and a publish event would tell everyone its address."
+        raise Problem("not_found", f"{entry.id} cannot be cited.", fix)
     if event is None:
         fix = "Try again in a minute. The owner's deploy records each entry as its last step."
         raise Problem("not_found", f"The Ledger has no publish event for {entry.id} yet.", fix)

@@ -9,6 +9,7 @@ from datspace_contract.errors import Problem
 from datspace_contract.network import Network
 
 _VARY = {"vary": "accept"}
+_NOINDEX = {"x-robots-tag": "noindex"}
 
 
 @dataclass
@@ -32,7 +33,8 @@ class PageServer:
             page = await self.pages.fetch(request, "/" if band == "io" else f"/{band}")
             return page.with_headers(_VARY)
         if wants_markdown and (entry := self.network.catalog.page(request.path)):
-            return text_reply(entry.markdown, MARKDOWN, max_age=60).with_headers(_VARY)
+            headers = _VARY | _NOINDEX if entry.is_unlisted else _VARY
+            return text_reply(entry.markdown, MARKDOWN, max_age=60).with_headers(headers)
         page = await self.pages.fetch(request)
         return page.with_headers(_VARY) if self.network.catalog.has_page(request.path) else page
 
