@@ -1,6 +1,9 @@
 """`datspace dev` as a process, from its start to its end."""
 
+import os
 import shutil
+import signal
+import socket
 import subprocess
 from contextlib import chdir
 from functools import partial
@@ -146,6 +149,43 @@ def test_a_bad_edit_is_named_and_the_last_good_build_is_served(datspace, run):
     edit(config, "minify = 1", "workers_dev = true")
     eventually(lambda: "Rebuilt" in run.printed().partition("Waiting for")[2], 120)
     assert " 93.5" in datspace("ls", "--api", run.url).out
+
+
+@pytest.mark.parametrize(
+    ("path", "rest"),
+    [
+        ("/api/transmit", 'content-length: 99\r\n\r\n{"reply_to": "a@example.com", "body": "Hi"}'),
+        ("/mcp", 'transfer-encoding: chunked\r\n\r\n3\r\n{"a\r\n'),
+        ("/contact", "content-length: 99\r\n\r\nbody=Hi"),
+        ("/api/transmit", "content-length: 99\r\n\r\n"),
+    ],
+)
+def test_a_client_that_leaves_in_mid_body_puts_no_traceback_in_the_log(run, path, rest):
+    before = len(run.printed())
+    is_served = partial(httpx.get, f"{run.url}/api/stations", timeout=120, trust_env=False)
+    with socket.create_connection(("127.0.0.1", run.port)) as client:
+        client.sendall(f"POST {path} HTTP/1.1\r\nhost: localhost\r\n{rest}".encode())
+        assert is_served().is_success
+    # wrangler's one line about it.
+    eventually(lambda: "connection lost" in run.printed()[before:])
+    assert is_served().is_success and "Traceback" not in run.printed()[before:]
+
+
+@pytest.mark.parametrize("dying", [slice(2), slice(1), slice(1, 2)], ids=["both", "one", "other"])
+def test_it_answers_again_with_its_data_and_edits_after_workerd_dies(datspace, run, dying):
+    ask, word = partial(datspace, DATSPACE_API=run.url), f"Curlew{dying.start}{dying.stop}"
+    deploys = ask("ledger", "--type=deploy", "--json").json["events"]
+    edit(run.root / "content/pages/about.md", "# About\n", f"# About\n\n{word}\n")
+    eventually(lambda: word in httpx.get(f"{run.url}/about", trust_env=False).text, 120)
+    recoveries = run.printed().count("running again")
+    workerds = sorted(pid for pid, args in descendants(run.pid).items() if "workerd serve" in args)
+    assert len(workerds) == 2
+    for pid in workerds[dying]:
+        os.kill(pid, signal.SIGKILL)
+    eventually(lambda: run.printed().count("running again") > recoveries, 180)
+    assert word in httpx.get(f"{run.url}/about", trust_env=False).text
+    assert word in ask("search", word).out
+    assert ask("ledger", "--type=deploy", "--json").json["events"][-1] == deploys[-1]
 
 
 def test_a_kill_leaves_no_process_and_no_copy_of_the_secrets(run):

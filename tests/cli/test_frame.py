@@ -6,12 +6,13 @@ import socket
 import subprocess
 from importlib.metadata import version
 
+import httpx
 import pytest
 
 from datspace_cli import Client, Failure, connection
 from datspace_cli.options import own_address
 from datspace_cli.starter import write_starter
-from support.command import COMMAND, NOWHERE, refusal, stub
+from support.command import COMMAND, NOWHERE, edit, refusal, stub
 
 HOSTILE = "a\x1b]0;title\x07\x1b[2J\x9b31m\r\u202e\ud800z"
 STATION = {"slug": "a", "title": "A", "frequency": 101, "domain": ".io", "status": "unlit"}
@@ -156,6 +157,43 @@ def test_a_project_gives_its_address_and_keeps_its_local_secrets_local(datspace,
     with stub(lambda asked: {"messages": []}) as server:
         assert datspace("inbox", "--api", server.url).out == "No messages.\n"
     assert server.asked[0].headers["authorization"] == "Bearer local"
+
+
+READERS = [["search", "tide"], ["verify"], ["watch"], ["cite", "cv"], ["rule", "verify"]]
+READERS += [["transmit", "--reply-to=a@example.com", "--body=Hi"], ["reading-time"]]
+
+
+@pytest.fixture
+def asked(monkeypatch):
+    """The hosts of the requests that were made. None is sent."""
+    hosts = set()
+
+    def refuse(self, request, **how):
+        hosts.add(request.url.host)
+        raise httpx.ConnectError("not sent")
+
+    monkeypatch.setattr(httpx.Client, "send", refuse)
+    monkeypatch.setattr(connection, "DEFAULT_API", "https://default.test")
+    monkeypatch.delenv("DATSPACE_API")
+    return hosts
+
+
+@pytest.mark.parametrize("words", [*READERS, ["check"], ["ls", "--api="]], ids=" ".join)
+def test_in_a_project_a_reader_asks_its_network(datspace, asked, tmp_path, monkeypatch, words):
+    write_starter(tmp_path, "example", "example.test", ["io"])
+    edit(tmp_path / "content/site.toml", "[domains]", '[params]\nmotto = "Mine"\n[domains]')
+    monkeypatch.chdir(tmp_path / "content/stations")
+    datspace(*words)
+    assert asked == {"example.test"}
+
+
+@pytest.mark.parametrize("words", READERS, ids=" ".join)
+def test_a_project_with_no_known_address_asks_nobody(datspace, asked, tmp_path, words):
+    write_starter(tmp_path, "example", None, ["io"])
+    ran = datspace(*words)
+    assert ran.code == 2 and "--api http://localhost:8787" in ran.err
+    (tmp_path / "content/site.toml").write_text("<<<<<<< HEAD")
+    assert "Cannot read content/site.toml" in datspace(*words).err and not asked
 
 
 def test_an_error_goes_to_stderr_even_with_json(datspace):

@@ -33,7 +33,7 @@ from datspace_cli.commands import (
 )
 from datspace_cli.commands.names import OWN_COMMANDS
 from datspace_cli.failure import Failure
-from datspace_cli.options import VERSION, connect
+from datspace_cli.options import VERSION, connect, project_address
 from datspace_cli.terminal import note, say
 from datspace_contract.tools import TOOLS
 
@@ -110,12 +110,14 @@ def _rearranged(words: list[str]) -> list[str]:
 
 
 def _app_for(words: list[str]) -> typer.Typer:
-    """A command that is not known here may be a tool of the network that was named."""
+    """A command that is not known here may be a tool of the network named, or the project's."""
     command, api = words[0], _named_api(words)
     is_known = command in OWN_COMMANDS or any(t.command == command for t in TOOLS.values())
-    if is_known or command.startswith("-") or not api:
+    if is_known or command.startswith("-"):
         return app
     try:
+        if not (api := api or project_address()):
+            return app
         with connect(api) as network:
             usages = [usage for usage in network.usages().values() if usage.command == command]
     except Failure as failure:

@@ -24,7 +24,7 @@ Api = Annotated[
         envvar="DATSPACE_API",
         metavar="URL",
         help="The network's address.",
-        show_default=DEFAULT_API,
+        show_default=f"this project's; outside one, {DEFAULT_API}",
     ),
 ]
 OwnApi = Annotated[
@@ -34,7 +34,7 @@ OwnApi = Annotated[
         envvar="DATSPACE_API",
         metavar="URL",
         help="Your network's address.",
-        show_default="its domain in content/site.toml",
+        show_default="this project's",
     ),
 ]
 Json = Annotated[bool, typer.Option("--json", help="Print JSON and nothing else on stdout.")]
@@ -62,9 +62,9 @@ Restore = Annotated[
 
 
 def connect(api: str | None, token: str | None = None, timeout: float | None = None) -> Client:
-    """A client for any reader. Only without a token may it fall back on the default address."""
+    """A client for any reader. The default address is only for no token and no project."""
     return Client(
-        own_address(api) if token else api,
+        own_address(api) if token else api or project_address(),
         token=token,
         timeout=timeout or _timeout(),
         agent=f"cli/{VERSION}",
@@ -87,14 +87,26 @@ def connect_as_owner(
 
 def own_address(api: str | None) -> str:
     """The address given, else this project's. Never the built-in default."""
-    if api:
+    if api := api or project_address():
         return address(api)
-    with suppress(NoProject):
-        if domain := Project.find().site().agents_domain:
-            return f"https://{domain}"
     raise Misuse(
-        "Name the network with --api or DATSPACE_API, or run this in a project whose "
-        "content/site.toml has a domain. This command never uses the default address."
+        "Name the network with --api or DATSPACE_API, or run this in its project. "
+        "This command never uses the default address."
+    )
+
+
+def project_address() -> str | None:
+    """The address of the project that holds the working directory. None outside any."""
+    try:
+        project = Project.find()
+    except NoProject:
+        return None
+    if api := project.address():
+        return api
+    raise Misuse(
+        "This project has no known address: content/site.toml names no domain, and it has not "
+        "been deployed from this folder. Name the network with --api or DATSPACE_API, such as "
+        f"--api http://localhost:{DEV_PORT} while datspace dev runs."
     )
 
 

@@ -53,9 +53,28 @@ class Project:
 
     def site(self) -> Site:
         try:
-            return Site.model_validate(self.toml("content/site.toml"))
+            # The keys that are not known are the owner's, for templates.
+            return Site.model_validate(self.toml("content/site.toml"), extra="ignore")
         except ValueError:
             raise Failure("content/site.toml is not valid; datspace build says why.") from None
+
+    def address(self) -> str | None:
+        """Where its network is: where the last deploy from here left it, if that had no domain."""
+        if self._address_file.exists():
+            return self._address_file.read_text("utf-8").strip()
+        domain = self.site().agents_domain
+        return domain and f"https://{domain}"
+
+    def keep_address(self, address: str | None) -> None:
+        """None says that the network is at its domain."""
+        if address:
+            (self.private / self._address_file.name).write_text(address, "utf-8")
+        else:
+            self._address_file.unlink(missing_ok=True)
+
+    @property
+    def _address_file(self) -> Path:
+        return self.root / ".datspace" / "address"
 
     def commit(self) -> str | None:
         """The checked-out commit, or None outside git and before the first commit."""

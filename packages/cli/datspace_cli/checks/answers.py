@@ -42,7 +42,7 @@ def general_cases(network: Client) -> list[Case]:
     rows: list[tuple[str, str, dict[str, Any], list[str], Any]] = [
         ("What is on the dial?", "list_stations", {}, ['"slug"'], None),
         ("Where does each work live?", "get_graph", {}, ["lives-on"], None),
-        ("How do I make contact?", "get_profile", {}, ['"email"'], None),
+        ("Whose network is it?", "get_profile", {}, ['"name"'], None),
         ("When was the last deploy?", "get_ledger", {"type": "deploy"}, ['"commit"'], None),
         ("What if a work does not exist?", "get_work", {"slug": absent}, [], "not_found"),
         ("What if a message has no address?", "transmit", {"body": "Hello"}, [], "invalid_input"),

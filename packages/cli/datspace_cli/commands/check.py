@@ -30,7 +30,7 @@ def check(
             envvar="DATSPACE_API",
             metavar="URL",
             help="The network's address.",
-            show_default="the project's domain, or datspace dev's address if it has none",
+            show_default="this project's, or datspace dev's if it names no domain",
         ),
     ] = None,
     as_json: Json = False,
@@ -44,9 +44,8 @@ def check(
     project = None
     with suppress(NoProject):
         project = Project.find()
-    if project and not api:
-        domain = project.site().agents_domain
-        api = f"https://{domain}" if domain else f"http://localhost:{DEV_PORT}"
+    if project and not api and not project.site().domains:
+        api = f"http://localhost:{DEV_PORT}"
     results = []
     with connect(api) as network:
         for result in run_checks(network, project, cases=cases, pages=pages):

@@ -131,6 +131,6 @@ def _ask(name: str, description: str) -> str:
         print(f"{description.rstrip('.')}: ", end="", file=sys.stderr, flush=True)
         return sys.stdin.readline().strip()
     try:
-        return sys.stdin.buffer.read(_MOST_PIPED).decode() if name == _PIPED else ""
+        return sys.stdin.buffer.read(_MOST_PIPED).decode("utf-8-sig") if name == _PIPED else ""
     except UnicodeError:
         raise Misuse("The piped text is not UTF-8.") from None

@@ -11,6 +11,7 @@ from dataclasses import replace
 from itertools import count
 from pathlib import Path
 from threading import Timer
+from typing import Any
 
 import httpx
 
@@ -61,6 +62,8 @@ def dev(
             announce(built.name, _addresses(built.bands, options.port))
             for changed in changes:
                 run.server.check_alive()
+                if run.server.has_crashed:
+                    run.recover()
                 if changed:
                     run.follow(changed)
         except KeyboardInterrupt:
@@ -97,6 +100,7 @@ class _Run:
         self._builder = Builder(project, self._overlay.url)
         # Named after the run too, so that a page left open from an earlier one reloads.
         self._editions = (f"{folder.name}-{number}" for number in count())
+        self._workers: dict[str, dict[str, Any]] = {}
         self._shown: Path | None = None
         self._needs_restart = False
         self._recording: Timer | None = None
@@ -158,6 +162,14 @@ class _Run:
         self._recording.daemon = True
         self._recording.start()
 
+    def recover(self) -> None:
+        """Starts wrangler afresh on the build that it had. The overlay still has the edits."""
+        self._door.hold()
+        self.server.stop()
+        self._serve()
+        self._door.open()
+        note("The Workers are running again.")
+
     def stop(self) -> None:
         self._cancel_recording()
         self._builder.stop()
@@ -189,11 +201,14 @@ class _Run:
         shutil.rmtree(served, ignore_errors=True)
         built.folder.rename(served)
         self._show(built, Edition(built.folder.name, built.files.keys()))
-        configs = {str(w): local_config(self._project, w, served, self._options) for w in WORKERS}
-        self.server.start(configs, self._secrets, self._log)
+        self._workers = {w: local_config(self._project, w, served, self._options) for w in WORKERS}
+        self._serve()
+        self._needs_restart = False
+
+    def _serve(self) -> None:
+        self.server.start(self._workers, self._secrets, self._log)
         self.server.wait_until_ready()
         self.server.try_calls()
-        self._needs_restart = False
 
     def _show(self, built: Built, edition: Edition) -> None:
         self._overlay.edition = edition

@@ -10,7 +10,7 @@ import textwrap
 import time
 from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
-from threading import Thread
+from threading import Event, Thread
 from typing import Any
 
 import httpx
@@ -25,6 +25,8 @@ _START_SECONDS = 180
 _STOP_SECONDS = 5
 # wrangler lists every bundled file, in some 150 lines.
 _MODULE_TABLE = ("Attaching additional modules", *"┌│├└")
+# wrangler then starts workerd again, but if both of its two died, every request waits for ever.
+_CRASH = "The Workers runtime crashed unexpectedly"
 # Each passes through the Worker to another part, and none adds an event to the Ledger.
 _TRIAL_CALLS = {
     "/ledger.json?limit=1": "The Ledger",
@@ -65,6 +67,7 @@ class Server:
         self._process: subprocess.Popen[str] | None = None
         self._locks = locks
         self._keeper: Keeper | None = None
+        self._crash = Event()
         self.environment = self._tools.environment | {
             "WRANGLER_REGISTRY_PATH": str(folder / "registry"),
             "WRANGLER_LOG_PATH": str(folder / "logs"),
@@ -113,7 +116,15 @@ class Server:
             pass_fds=self._locks,
         )
         self._keeper.watch(self._process.pid)
-        Thread(target=relay, args=(self._process.stdout, log), daemon=True).start()
+        # A new one, as the last wrangler's lines may still be arriving.
+        self._crash = crash = Event()
+
+        def read(line: str) -> None:
+            log(line)
+            if _CRASH in line:
+                crash.set()
+
+        Thread(target=relay, args=(self._process.stdout, read), daemon=True).start()
 
     def wait_until_ready(self, path: str = "/llms.txt") -> None:
         deadline = time.monotonic() + _START_SECONDS
@@ -142,6 +153,11 @@ class Server:
     def check_alive(self) -> None:
         if self._process and self._process.poll() is not None:
             raise Failure(f"wrangler dev ended with status {self._process.returncode}; see above.")
+
+    @property
+    def has_crashed(self) -> bool:
+        """Whether a workerd process has died under the wrangler that is running."""
+        return self._process is not None and self._crash.is_set()
 
     @property
     def group(self) -> int | None:

@@ -11,6 +11,7 @@ from pyodide.ffi import JsException
 
 from datspace_ai.web.http import Reply, Request, too_large
 from datspace_ai.web.router import Router
+from datspace_contract.errors import Problem
 from datspace_objects.cloudflare.values import headers_of, to_js
 
 _DISCARD_SECONDS = 0.25
@@ -42,6 +43,12 @@ class _Body:
         self.is_pending = "content-length" in headers or "transfer-encoding" in headers
 
     async def read(self, limit: int) -> bytes:
+        try:
+            return await self._read(limit)
+        except JsException:  # The client left.
+            raise Problem("invalid_input", "The body was cut off.", "Send it again.") from None
+
+    async def _read(self, limit: int) -> bytes:
         if self._length.isdecimal():
             if int(self._length) > limit:
                 raise too_large(limit)

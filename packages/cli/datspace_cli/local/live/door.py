@@ -35,7 +35,7 @@ class Door:
         self._awaiting: set[StreamWriter] = set()
         self._loop = asyncio.new_event_loop()
         self._server = self._loop.run_until_complete(
-            asyncio.start_server(self._visit, sock=listener)
+            asyncio.start_server(self._visit, sock=listener, backlog=socket.SOMAXCONN)
         )
         Thread(target=self._loop.run_forever, daemon=True).start()
 

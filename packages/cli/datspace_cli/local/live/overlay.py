@@ -3,6 +3,7 @@
 import mimetypes
 import posixpath
 import secrets
+import socket
 import time
 from collections.abc import Collection, Mapping
 from contextlib import suppress
@@ -90,6 +91,11 @@ def _address_of(name: str) -> str:
     return name.removesuffix(".html")
 
 
+class _Server(ThreadingHTTPServer):
+    # The Worker opens a connection for each question, and one page asks dozens at once.
+    request_queue_size = socket.SOMAXCONN
+
+
 class Overlay:
     """Serves `edition`, which is replaced whole, at `url`."""
 
@@ -100,23 +106,26 @@ class Overlay:
         class Handler(BaseHTTPRequestHandler):
             disable_nagle_algorithm = True
 
+            def handle(self) -> None:
+                with suppress(ConnectionError):  # The visitor went away.
+                    super().handle()
+
             def do_GET(self) -> None:
                 if not self.path.startswith(f"/{key}/"):
                     self.send_error(404)
                     return
                 name, answer = overlay._answer(self.path.removeprefix(f"/{key}"))
-                with suppress(OSError):  # The visitor went away.
-                    self.send_response_only(answer.status)
-                    more = {"edition": name, "content-length": str(len(answer.body))}
-                    for header in (answer.headers | more).items():
-                        self.send_header(*header)
-                    self.end_headers()
-                    self.wfile.write(answer.body)
+                self.send_response_only(answer.status)
+                more = {"edition": name, "content-length": str(len(answer.body))}
+                for header in (answer.headers | more).items():
+                    self.send_header(*header)
+                self.end_headers()
+                self.wfile.write(answer.body)
 
             def log_message(self, *line: object) -> None:
                 pass
 
-        server = ThreadingHTTPServer(("127.0.0.1", 0), Handler)
+        server = _Server(("127.0.0.1", 0), Handler)
         self.url = f"http://127.0.0.1:{server.server_port}/{key}"
         Thread(target=server.serve_forever, daemon=True).start()
 
