@@ -58,7 +58,8 @@ def rewrite(path, pattern, new=""):
         (AI, "^routes.*", "", DEPLOY, 'routes needs { pattern = "example.test"'),
         (AI, '"example-ai"', '"example"', DEPLOY, "must end in -ai"),
         (AI, "transmit@", "other@", DEPLOY, "must allow transmit@example.test"),
-        (AI, "build/ai/main.py", "mine.py", NOTHING, "build/ai/main.py"),
+        (AI, "build/ai/main.py", "mine.py", DEPLOY, "build/ai/main.py"),
+        (WEB, "build/site", "content", DEPLOY, "../../build/site"),
         (AI, '.*"FEED_LIMIT".*', "", NOTHING, "FEED_LIMIT"),
     ],
 )

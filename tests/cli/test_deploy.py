@@ -1,5 +1,6 @@
 """The deploy sequence. An upload starts the Workers, on memory ports or under wrangler dev."""
 
+import re
 import shutil
 from collections import Counter
 from contextlib import ExitStack
@@ -115,9 +116,93 @@ def steps(ran):
     return [line[2:] for line in ran.err.splitlines() if line.startswith("> ")]
 
 
-def test_an_address_left_over_from_local_work_is_refused(datspace, account):
-    assert "DATSPACE_API names this machine" in datspace("deploy", **FROM_HOME).err
+def test_an_address_left_over_from_other_work_is_refused(datspace, account):
+    assert "not this project's address" in datspace("deploy", **FROM_HOME).err
     assert account.uploads == []
+    assert preflight.foreign_address(account.project, "https://friend-ai.someone.workers.dev")
+    assert not preflight.foreign_address(account.project, "https://example-ai.someone.workers.dev")
+
+
+def remove_folders(content):
+    for name in ("stations", "posts", "pages"):
+        shutil.rmtree(content / name)
+
+
+def remove_most(content):
+    shutil.rmtree(content / "stations")
+    shutil.rmtree(content / "posts")
+
+
+def make_drafts(content):
+    for path in content.glob("[sp][to]*/*.md"):
+        edit(path, "\ntitle:", "\ndraft: true\ntitle:")
+
+
+def swap_for_others(content):
+    for path in list(content.glob("*/*.md")):
+        path.rename(path.with_stem(f"other-{path.stem}"))
+
+
+@pytest.mark.parametrize("mishap", [remove_folders, remove_most, make_drafts, swap_for_others])
+def test_a_deploy_stops_when_most_of_what_is_live_would_vanish(
+    datspace, account, monkeypatch, mishap
+):
+    root = account.project.root
+    for path in root.glob("content/*/*.md"):
+        path.write_text(re.sub(r"\]\([^)]*\)", "]", path.read_text()))
+    account.upload("ai", {"COMMIT": "aaaaaaa"}, SECRETS)
+    account.uploads.clear()
+    mishap(root / "content")
+    # With no domain and no --api, as on workers.dev.
+    monkeypatch.setattr(RealAccount, "workers_dev_address", lambda self: account.url)
+    for flags in ([], ["--trust-anew"]):
+        ran = datspace("deploy", *flags, DATSPACE_API=None, **IN_CI)
+        assert "of 4 live entries would vanish" in ran.err and "seed-library" in ran.err, ran.err
+        assert (ran.code, account.uploads) == (1, [])
+    assert "record the deploy" in steps(account.deploy("--remove-entries", **IN_CI))
+
+
+def test_half_of_the_entries_may_go(account):
+    account.upload("ai", {"COMMIT": "aaaaaaa"}, SECRETS)
+    for name in ("posts", "pages"):
+        shutil.rmtree(account.project.root / "content" / name)
+    assert "record the deploy" in steps(account.deploy(**IN_CI))
+
+
+@pytest.mark.parametrize("reply", [refusal(500, "internal"), {"worker": "0ld", "ledger": "0ld"}])
+def test_an_empty_build_stops_though_the_network_lists_nothing(datspace, account, reply):
+    account.secrets = SECRETS
+    remove_folders(account.project.root / "content")
+    with stub(lambda asked: reply) as server:
+        ran = datspace("deploy", "--trust-anew", "--api", server.url, **IN_CI)
+    assert "This build has no entries" in ran.err and account.uploads == []
+
+
+def test_commands_follow_a_deploy_that_left_the_domain_out(datspace, account):
+    project = account.project
+    edit(project.root / "content/site.toml", "# [domains]\n# io", "[domains]\nio")
+    edit(project.root / "wrangler.toml", "# routes", "routes")
+    assert account.deploy("--workers-dev", **FROM_HOME).code == 0
+    assert project.address() == account.url
+    assert "seed-library" in datspace("search", "beans", "--json", DATSPACE_API=None).out
+    assert account.deploy("--replace-dns", **FROM_HOME).code == 0
+    assert project.address() == "https://example.com"
+
+
+def test_a_key_that_cannot_be_compared_is_not_replaced(datspace, account, monkeypatch):
+    account.secrets, sent = SECRETS, {}
+    monkeypatch.setattr(Cloudflare, "upload", lambda *upload: sent.update(upload[-1]))
+    deploy = partial(
+        datspace, "deploy", "--wait=0", "--api", NOWHERE, LEDGER_KEY="ab" * 32, **IN_CI
+    )
+    assert "keeps its own LEDGER_KEY" in deploy().err and sent == {}
+    deploy("--trust-anew")
+    assert sent == {"LEDGER_KEY": "ab" * 32}
+
+
+def test_a_new_token_that_could_be_guessed_is_refused(account):
+    ran = account.deploy(**FROM_HOME | {"OWNER_TOKEN": "letmein"})
+    assert "OWNER_TOKEN could be guessed" in ran.err and account.uploads == []
 
 
 @in_both

@@ -173,6 +173,7 @@ def asked(monkeypatch):
         raise httpx.ConnectError("not sent")
 
     monkeypatch.setattr(httpx.Client, "send", refuse)
+    monkeypatch.setattr(socket, "getaddrinfo", lambda *_, **__: pytest.fail("a name was sought"))
     monkeypatch.setattr(connection, "DEFAULT_API", "https://default.test")
     monkeypatch.delenv("DATSPACE_API")
     return hosts

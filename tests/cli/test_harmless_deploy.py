@@ -8,6 +8,7 @@ from functools import partial
 import pytest
 
 from datspace_cli.deploy import sequence
+from datspace_cli.deploy.account import Account
 from datspace_cli.deploy.cloudflare import Cloudflare
 from datspace_cli.failure import Failure
 from datspace_cli.local.toolchain import Toolchain
@@ -72,8 +73,16 @@ def test_every_domain_in_use_is_listed_before_any_upload(cloud, uploads):
 
 def test_the_networks_own_workers_are_no_conflict(cloud, uploads):
     cloud.go_live(WEB), cloud.go_live(AI)
+    cloud.domains = dict.fromkeys(DOMAINS.values(), AI)
+    cloud.deploy()
+    assert uploads == [(WEB, True), (AI, True)]
+
+
+def test_a_domain_that_no_config_names_is_not_detached_unasked(cloud, uploads):
+    cloud.go_live(WEB), cloud.go_live(AI)
     cloud.domains = dict.fromkeys([*DOMAINS.values(), "old.example"], AI)
-    ran = cloud.deploy()
+    assert "old.example" in cloud.deploy().err and uploads == []
+    ran = cloud.deploy("--replace-dns")
     assert uploads == [(WEB, True), (AI, True)]
     assert [line for line in ran.err.splitlines() if "detaches" in line] == [
         "  old.example is not under routes, so the upload detaches it."
@@ -109,6 +118,15 @@ def test_the_roll_back_names_the_earlier_version_of_each_worker_that_changed(clo
         f"rollback {ai} --name {AI}",
         f"versions deploy a@50% b@50% --name {WEB}",
     ]
+
+
+@pytest.mark.parametrize("is_told_by_the_worker", [True, False])
+def test_the_workers_dev_address_is_known_before_an_upload(cloud, tmp_path, is_told_by_the_worker):
+    if is_told_by_the_worker:
+        cloud.scripts[AI] = {}
+        cloud.answer = lambda a: (403, "", {}) if a.path.endswith("/subdomain") else cloud(a)
+    account = Account(example.write_project(tmp_path / "site"))
+    assert account.workers_dev_address() == f"https://{AI}.someone.workers.dev"
 
 
 def test_a_killed_upload_leaves_no_secrets_file(tmp_path):

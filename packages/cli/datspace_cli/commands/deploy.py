@@ -21,7 +21,12 @@ def deploy(
     ] = False,
     replace_dns: Annotated[
         bool,
-        typer.Option("--replace-dns", help="Take the domains from their DNS records or Workers."),
+        typer.Option(
+            "--replace-dns", help="Take domains that are in use, and detach unnamed ones."
+        ),
+    ] = False,
+    remove_entries: Annotated[
+        bool, typer.Option("--remove-entries", help="Go on though most live entries would vanish.")
     ] = False,
     restore: Restore = None,
     pages: Pages = False,
@@ -62,6 +67,7 @@ def deploy(
         wait,
         from_variable,
         replace_dns,
+        remove_entries,
     )
     cloudflare = Cloudflare(project, routes=not workers_dev, dry_run=dry_run)
     outcome = Deployment(project, plan, cloudflare).run()

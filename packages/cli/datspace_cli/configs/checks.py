@@ -109,7 +109,7 @@ def _files(config: Config, project: Project, worker: Worker) -> Found:
         if not given:
             yield Stops.DEPLOY, f'add {key} = "{wanted}"'
         elif (folder / given).resolve() != (folder / wanted).resolve():
-            yield Stops.NOTHING, f'{key} is not "{wanted}", so a deploy would not upload its build'
+            yield Stops.DEPLOY, f'{key} is not "{wanted}", so a deploy would not upload its build'
     if not (folder / "pyproject.toml").is_file():
         yield Stops.DEPLOY, "it needs a pyproject.toml beside it, as datspace init writes"
 

@@ -54,6 +54,18 @@ class _Changeset(BaseModel):
     removed: list[_Domain]
 
 
+class _Subdomain(BaseModel):
+    url: str | None = None
+
+
+class _Worker(BaseModel):
+    subdomain: _Subdomain
+
+
+class _AccountName(BaseModel):
+    subdomain: str
+
+
 @dataclass(frozen=True)
 class DomainChanges:
     # A line for each domain that serves something other than this network.
@@ -72,6 +84,14 @@ class Account:
         if not found or not found.deployments:
             return {}
         return {live.version_id: live.percentage for live in found.deployments[0].versions}
+
+    def workers_dev_address(self) -> str | None:
+        """The ai Worker's. The account is asked last, as a token for one Worker may not read it."""
+        worker = self._ask(_Worker, "ai", f"workers/{self.name('ai')}")
+        if worker and worker.subdomain.url:
+            return worker.subdomain.url
+        account = self._ask(_AccountName, "ai", "subdomain")
+        return f"https://{self.name('ai')}.{account.subdomain}.workers.dev" if account else None
 
     def domain_changes(self, worker: Worker, domains: list[str]) -> DomainChanges | None:
         """What attaching these would do. None if the Worker must exist first."""

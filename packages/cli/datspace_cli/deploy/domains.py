@@ -1,4 +1,4 @@
-"""Keeps a deploy from taking a domain that serves something else.
+"""Keeps a deploy from taking a domain that serves something else, or dropping one of its own.
 
 With its output piped, wrangler replaces DNS records and other Workers' domains without asking.
 """
@@ -24,7 +24,8 @@ def are_free(account: Account, domains: Mapping[Worker, list[str]]) -> bool:
     known = [changes for changes in asked if changes]
     if conflicts := [f"  {line}" for changes in known for line in changes.conflicts]:
         raise Failure("\n".join(["These domains are in use:", *conflicts, _FIX]))
-    _note_dropped(known, domains)
+    if dropped := _dropped(known, domains):
+        raise Failure("\n".join([*dropped, "If that is on purpose, add --replace-dns."]))
     return len(known) == len(asked)
 
 
@@ -35,14 +36,15 @@ def note_losses(account: Account, domains: Mapping[Worker, list[str]]) -> None:
         for changes in known:
             for line in changes.conflicts:
                 note(f"  {line}, and the upload takes it.")
-        _note_dropped(known, domains)
+        for line in _dropped(known, domains):
+            note(line)
 
 
 def _ask(account: Account, domains: Mapping[Worker, list[str]]) -> list[DomainChanges | None]:
     return [account.domain_changes(worker, names) for worker, names in domains.items() if names]
 
 
-def _note_dropped(known: list[DomainChanges], domains: Mapping[Worker, list[str]]) -> None:
+def _dropped(known: list[DomainChanges], domains: Mapping[Worker, list[str]]) -> list[str]:
     kept = {name for names in domains.values() for name in names}
-    for name in sorted({name for changes in known for name in changes.dropped} - kept):
-        note(f"  {name} is not under routes, so the upload detaches it.")
+    dropped = sorted({name for changes in known for name in changes.dropped} - kept)
+    return [f"  {name} is not under routes, so the upload detaches it." for name in dropped]

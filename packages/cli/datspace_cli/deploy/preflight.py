@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Mapping, Set
+from urllib.parse import urlsplit
 
 from datspace_cli.configs.checks import Stops, find_faults
 from datspace_cli.project import WORKERS, Project, Worker
@@ -9,6 +10,7 @@ from datspace_contract.content.site import Site
 from datspace_contract.routes import LONG_TOKEN_LENGTH
 
 _MAKE_ONE = "openssl rand -hex 32"
+_SHORTEST_TOKEN = 16
 _ACCOUNT = {
     "CLOUDFLARE_API_TOKEN": "a Cloudflare API token that may edit Workers, D1 and R2",
     "CLOUDFLARE_ACCOUNT_ID": "the id of the Cloudflare account",
@@ -28,6 +30,18 @@ def config_problems(project: Project, *, workers_dev: bool) -> list[str]:
     """Warnings are left to the build, which wrangler runs before each upload."""
     faults = find_faults(project, workers_dev=workers_dev)
     return [fault.text for fault in faults if fault.stops is not Stops.NOTHING]
+
+
+def foreign_address(project: Project, api: str) -> list[str]:
+    """Of a DATSPACE_API left over from work on a local network, or on someone else's."""
+    host, worker = urlsplit(api).hostname or "", project.config("ai").get("name")
+    is_workers_dev = host.startswith(f"{worker}.") and host.endswith(".workers.dev")
+    if is_workers_dev or host in project.site().domains.values():
+        return []
+    return [
+        f"DATSPACE_API names {api}, which is not this project's address. That network would get "
+        "the token, and be checked in place of the uploaded one. Unset it, or give --api."
+    ]
 
 
 def missing_account(environment: Mapping[str, str]) -> list[str]:
@@ -54,6 +68,8 @@ def secret_problems(given: Mapping[str, str], held: Set[str], *, restoring: bool
     for name in ("DEPLOY_TOKEN", "OWNER_TOKEN"):
         if not re.fullmatch("[ -~]*", given.get(name, "")):
             problems.append(f"{name} must be one line of ASCII")
+        elif name not in held and 0 < len(given.get(name, "")) < _SHORTEST_TOKEN:
+            problems.append(f"{name} could be guessed: make a longer one with {_MAKE_ONE}")
     return problems
 
 

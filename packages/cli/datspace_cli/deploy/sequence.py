@@ -3,7 +3,7 @@
 import os
 import time
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import asdict, dataclass
 from hashlib import sha256
 from pathlib import Path
@@ -13,8 +13,8 @@ from datspace_cli.backup import HAS_EVENTS, Export, newest_event
 from datspace_cli.checks import Result, failures
 from datspace_cli.checks.pages import missing_for_pages
 from datspace_cli.checks.suite import run_checks
-from datspace_cli.connection import address, is_loopback
-from datspace_cli.deploy import domains, preflight
+from datspace_cli.connection import address
+from datspace_cli.deploy import domains, preflight, removals
 from datspace_cli.deploy.account import Account
 from datspace_cli.deploy.cloudflare import Cloudflare
 from datspace_cli.deploy.continuity import ON_PURPOSE, Continuity
@@ -28,13 +28,9 @@ from datspace_cli.project import Project, Worker
 from datspace_cli.terminal import note
 from datspace_cli.trust import key_of, recall
 from datspace_contract.ledger import Event
+from datspace_site.content import Content
 
 _SHORTEST_PAUSE, _LONGEST_PAUSE = 0.25, 10
-
-_LEFTOVER_ADDRESS = (
-    "DATSPACE_API names this machine, so the local network would be checked in place of the "
-    "uploaded one. Unset it, or give --api."
-)
 
 
 @dataclass(frozen=True)
@@ -49,6 +45,7 @@ class Plan:
     wait: float = 600
     api_from_variable: bool = False
     replace_dns: bool = False
+    remove_entries: bool = False
 
 
 class Deployment:
@@ -65,7 +62,7 @@ class Deployment:
         with self._step("settings"):
             api = self._check_settings()
         with self._step("build"):
-            build(self._project, self._project.root / "build")
+            content = build(self._project, self._project.root / "build")
             commit = plan.commit or self._name_the_build()
         vars = {"COMMIT": commit} | ({"RESTORE": "1"} if self._export else {})
         if plan.dry_run:
@@ -73,6 +70,8 @@ class Deployment:
             self._upload("ai", vars, {})
             return {"commit": commit, "dryRun": True}
         ledger = self._look_before(api) if api else None
+        if self._held is not None and not plan.remove_entries:
+            self._look_at_entries(api, content)
         if not self._domains_are_free():
             self._create_workers(vars)
         web_address = self._upload("web", {}, {})
@@ -82,6 +81,7 @@ class Deployment:
         with connect(ledger.network.api, self._token) as admin:
             with self._step("wait for the new code"):
                 self._wait(lambda: _lag(admin.request("GET", "/admin/version"), commit))
+            self._project.keep_address(None if self._domain else admin.api)
             if self._export:
                 with self._step("restore"):
                     self._wait(lambda: self._hold_is_open(admin.request("GET", "/admin/restore")))
@@ -123,7 +123,7 @@ class Deployment:
 
     def _check_settings(self) -> str | None:
         """Gives the network's address, unless only an upload can tell it."""
-        plan, site = self._plan, self._project.site()
+        plan, domain = self._plan, self._domain
         problems = preflight.config_problems(self._project, workers_dev=plan.workers_dev)
         problems += missing_for_pages() if plan.pages else []
         if not plan.dry_run:
@@ -133,8 +133,8 @@ class Deployment:
             problems += missing + preflight.secret_problems(
                 self._secrets, held, restoring=restoring
             )
-            if plan.api and plan.api_from_variable and is_loopback(address(plan.api)):
-                problems.append(_LEFTOVER_ADDRESS)
+            if plan.api and plan.api_from_variable:
+                problems += preflight.foreign_address(self._project, address(plan.api))
         if problems:
             raise Failure("\n".join(f"  {problem}" for problem in problems))
         if plan.restore:
@@ -145,11 +145,17 @@ class Deployment:
         unset = preflight.unset_extras({*self._secrets, *(self._held or ())})
         for line in unset + preflight.short_tokens(self._secrets):
             note(f"  {line}")
-        domain = None if plan.workers_dev else site.agents_domain
         api = plan.api or (domain and f"https://{domain}")
+        if not api and self._held is not None:
+            api = self._account.workers_dev_address()
         if api:
             connect(api, self._token).close()
         return api and address(api)
+
+    @property
+    def _domain(self) -> str | None:
+        site = self._project.site()
+        return None if self._plan.workers_dev else site.agents_domain
 
     @property
     def _token(self) -> str:
@@ -223,6 +229,7 @@ class Deployment:
                 except (ApiError, Unreachable) as failure:
                     # A deploy is how a broken network gets mended, and how a new domain starts.
                     note(f"  It cannot be read, so it is checked after the upload only. {failure}")
+                    self._keep_key(ledger)
             elif ledger.trust and not self._export:
                 fix = f"Bring its data with --restore FILE. {ON_PURPOSE}"
                 raise Failure(f"A new ledger would replace the one seen at {api}. {fix}")
@@ -232,6 +239,23 @@ class Deployment:
                 why = "LEDGER_KEY or the domain has changed, so every reader would see a new key."
                 raise Failure(f"{why} {ON_PURPOSE}")
             return ledger
+
+    def _keep_key(self, ledger: Continuity) -> None:
+        """Cloudflare never shows a secret again, so a key that is replaced unseen is lost."""
+        may_replace = ledger.trust or self._plan.trust_anew or self._export
+        if not may_replace and "LEDGER_KEY" in self._secrets.keys() & (self._held or ()):
+            del self._secrets["LEDGER_KEY"]
+            note("  So the Worker keeps its own LEDGER_KEY. To replace it, add --trust-anew.")
+
+    def _look_at_entries(self, api: str | None, content: Content) -> None:
+        with self._step("look at the live entries"):
+            live = None
+            if api:
+                with connect(api, self._token) as admin, suppress(ApiError, Unreachable):
+                    live = patient_request(admin, "GET", "/admin/version?entries").get("entries")
+            if live is None:
+                note("  The network does not list them, so only an empty build is refused.")
+            removals.refuse_if_most_vanish(live, content)
 
     def _inspect(self, ledger: Continuity) -> None:
         is_restoring = False

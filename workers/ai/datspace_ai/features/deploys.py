@@ -7,7 +7,7 @@ from datspace_ai.features.ledger import problem_for
 from datspace_ai.features.reviews.queue import ReviewQueue
 from datspace_ai.ports import Settings
 from datspace_ai.store import Store
-from datspace_ai.web.http import Json
+from datspace_ai.web.http import Json, Request
 from datspace_ai.web.router import no_route
 from datspace_contract.admin import Deploy
 from datspace_contract.content.catalog import Catalog
@@ -18,8 +18,10 @@ from datspace_contract.objects.remote import Refused, Remote
 from datspace_contract.routes import Route
 
 
-async def version(ledger: Remote[LedgerApi], store: Store, settings: Settings) -> Json:
-    """The commit that the Worker and the Ledger each run."""
+async def version(
+    request: Request, ledger: Remote[LedgerApi], store: Store, settings: Settings, catalog: Catalog
+) -> Json:
+    """The commit that the Worker and the Ledger each run. `?entries` adds each entry's name."""
     # A deploy polls this route, so the first call with a token finds the tables ready.
     with suppress(Problem):
         await store.migrate()
@@ -27,7 +29,10 @@ async def version(ledger: Remote[LedgerApi], store: Store, settings: Settings) -
         running = await ledger.call(LedgerApi.version)
     except Problem:
         running = "unknown"
-    return {"worker": settings.get("COMMIT") or "dev", "ledger": running}
+    reply: Json = {"worker": settings.get("COMMIT") or "dev", "ledger": running}
+    if "entries" in request.parameters:
+        reply["entries"] = list(catalog.hashes())
+    return reply
 
 
 async def deploy(
