@@ -13,6 +13,7 @@ from datspace_cli.terminal import one_line, say, say_json
 
 if TYPE_CHECKING:
     from datspace_cli.importing.plan import Plan
+    from datspace_cli.importing.source import Note
 
 
 def import_site(
@@ -62,22 +63,28 @@ def _say_json(plan: "Plan", dry_run: bool) -> None:
             "removed": sorted(plan.changes.removed),
             "redirects": plan.moves,
             "notes": [asdict(note) for note in plan.notes],
+            "held": [asdict(note) for note in plan.held],
         }
     )
 
 
+def _say_notes(heading: str, notes: list["Note"]) -> None:
+    if notes:
+        say(heading, bold=True)
+        for note in notes:
+            say(f"  {one_line(note)}")
+        say()
+
+
 def _say(plan: "Plan", dry_run: bool) -> None:
     changes = plan.changes
+    _say_notes("Held back, as the old site may have hidden it. Read each first:", plan.held)
     if dry_run:
         for name in sorted(changes.written):
             say(f"would write   {one_line(name)}")
         for name in sorted(changes.removed):
             say(f"would remove  {one_line(name)}")
-    if plan.notes:
-        say("Left out or changed:", bold=True)
-        for note in plan.notes:
-            say(f"  {one_line(note)}")
-        say()
+    _say_notes("Left out or changed:", sorted({*plan.notes} - {*plan.held}))
     counts = {**plan.counts, "redirects": len(plan.moves)}
     parts = [f"{n} {name[:-1] if n == 1 else name}" for name, n in counts.items() if n]
     say(f"From {plan.generator}: {', '.join(parts)}.", bold=True)

@@ -3,10 +3,12 @@
 import re
 from bisect import bisect_right
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import AbstractContextManager
 from itertools import accumulate
 
 from markdown_it import MarkdownIt
 
+from datspace_cli.importing.patience import patience
 from datspace_cli.importing.source import Source
 
 Edit = tuple[int, int, str]
@@ -23,6 +25,8 @@ class Body:
         self.source, self.file = source, file
         # MDX has no indented code, and in the `markdown` package an indent continues a list.
         self.indent_is_code = True
+        # Whether it holds words that the old site may have hidden.
+        self.is_doubtful = False
         self._set(text, list(range(first_line, first_line + text.count("\n") + 1)))
 
     def _set(self, text: str, origins: list[int]) -> None:
@@ -36,6 +40,16 @@ class Body:
     def note(self, offset: int, message: str) -> None:
         self.source.note(self.file, message, self._origins[self._row(offset)])
 
+    def hold(self, offset: int, why: str) -> None:
+        self.is_doubtful = True
+        self.source.hold(self.file, f"became a draft: {why}", self._origins[self._row(offset)])
+
+    def doubt(self, found: re.Match[str]) -> None:
+        self.hold(found.start(), f"{quoted(found[0])} may have hidden words that were kept")
+
+    def patience(self) -> AbstractContextManager[None]:
+        return patience(self.file, len(self.text))
+
     def left_out(self, found: re.Match[str], why: str = "was not converted") -> str:
         """Reports a match, and gives the nothing that takes its place."""
         self.note(found.start(), f"{quoted(found[0])} {why}")
@@ -45,6 +59,10 @@ class Body:
         if self._code is None:
             self._code = self._find_code()
         return bool(self._code[offset])
+
+    def is_comment(self, offset: int) -> bool:
+        start = self.text.rfind("<!--", 0, offset)
+        return start >= 0 and self.text.find("-->", start) > offset and not self.is_code(start)
 
     def _find_code(self) -> bytearray:
         code = bytearray(len(self.text) + 1)

@@ -1,7 +1,6 @@
 """Splits a file into its front matter and its text."""
 
 import datetime
-import json
 import posixpath
 import re
 from typing import Any
@@ -11,6 +10,7 @@ from datspace_cli.importing.body import Body
 from datspace_cli.importing.model import Document
 from datspace_cli.importing.source import Source, parse
 from datspace_site.loading.dates import read_date, start_of
+from datspace_site.reading import load_json_at
 
 MARKDOWN = (".md", ".markdown", ".mdown", ".mkd", ".mkdn")
 HTML = (".html", ".htm")
@@ -20,7 +20,8 @@ DATE_KEYS = (
 )
 DATED_NAME = re.compile(r"(\d{4}-\d{1,2}-\d{1,2})[-_ ](.+)")
 _FRONT_MATTER = re.compile(
-    r"\s*(?P<mark>---|\+\+\+)[ \t]*\n(?P<front>.*?)^(?:(?P=mark)|\.\.\.)[ \t]*$\n?",
+    r"\s*(?P<mark>---|\+\+\+)(?P<form>yaml|toml|json)?[ \t]*\n"
+    r"(?P<front>.*?)^(?:(?P=mark)|\.\.\.)[ \t]*$\n?",
     re.DOTALL | re.MULTILINE,
 )
 _MONTH_FIRST = re.compile(r"(0?[1-9]|1[0-2])[/-](\d{1,2})[/-](\d{4})\b")
@@ -53,7 +54,7 @@ def read_document(source: Source, file: str, *, is_yaml: bool = True) -> Documen
         front, end = _front_matter(text)
     except ValueError as error:
         if is_yaml:
-            source.note(file, f"was not imported: its front matter is not valid ({error})")
+            source.hold(file, f"was not imported: its front matter is not valid ({error})")
             return None
         front, end = {}, 0
     body = Body(source, file, text[end:], text.count("\n", 0, end) + 1)
@@ -63,14 +64,14 @@ def read_document(source: Source, file: str, *, is_yaml: bool = True) -> Documen
 
 def _front_matter(text: str) -> tuple[dict[str, Any], int]:
     if re.match(r'\s*\{\s*"', text):
-        front, end = json.JSONDecoder().raw_decode(text, text.index("{"))
+        front, end = load_json_at(text, text.index("{"))
         return values.table(front), end
     found = _FRONT_MATTER.match(text)
     if not found:
         return {}, 0
     # Padded, so that a line's number is the file's.
     padded = "\n" * text.count("\n", 0, found.start("front")) + found["front"]
-    front = parse(padded, ".toml" if found["mark"] == "+++" else ".yaml")
+    front = parse(padded, "." + (found["form"] or ("toml" if found["mark"] == "+++" else "yaml")))
     if front and not isinstance(front, dict):
         raise ValueError("it is not lines of `key: value`")
     return values.table(front), found.end()

@@ -37,6 +37,7 @@ _LINKS = {
 # These have done their work in the entry's address, kind, date or tags.
 _SPENT = (
     *("title", "slug", "url", "permalink", "save_as", "aliases", "alias", "redirect_from"),
+    *("unlisted", "password", "passphrase", "passcode"),
     *("draft", "status", "tags", "tag", "layout", "menu", "menus", "cascade", "params", *DATE_KEYS),
 )
 _MADE_WITH = ("technologies", "tech", "stack", "techStack", "skills", "tools")
@@ -78,6 +79,7 @@ def front_matter(entry: Entry, links: Links) -> dict[str, Any]:
         "updated": date_in(document, *_UPDATED),
         "tags": document.tags,
         "draft": document.is_draft,
+        "unlisted": bool(document.unlisted_by),
         **_cover(entry, links, spent),
     }
     first(*_UPDATED)

@@ -64,6 +64,7 @@ def cases_text(titles: dict[Entry, str], owner: str) -> str:
         call: dict[str, Any] = {"tool": "get_profile", "mustContain": [_in_json(owner)]}
         cases.append({"question": "Whose site is this?", **call})
     works = [entry for entry in titles if entry.document.kind == "work" and entry.is_public]
+    works = [entry for entry in works if not entry.document.unlisted_by]
     works.sort(key=lambda entry: entry.document.date or "", reverse=True)
     for work in works[:3]:
         call = {"tool": "get_work", "input": {"slug": work.slug}}

@@ -1,6 +1,5 @@
 """Decides which documents become entries, and the address of each entry and file."""
 
-import datetime
 import posixpath
 import re
 import tempfile
@@ -15,7 +14,7 @@ from selectolax.lexbor import LexborHTMLParser
 
 from datspace_cli.importing import values
 from datspace_cli.importing.body import quoted
-from datspace_cli.importing.documents import moment_of, own_name, suffix
+from datspace_cli.importing.documents import own_name, suffix
 from datspace_cli.importing.model import (
     CV,
     HOME,
@@ -57,8 +56,7 @@ class Entry:
 
     @property
     def is_public(self) -> bool:
-        is_due = moment_of(self.document) <= datetime.datetime.now(datetime.UTC)
-        return is_due and not self.document.is_draft
+        return self.document.is_public
 
     def attach(self, file: str, name: str = "") -> str:
         """Puts a file of the source in its folder, and gives the name that it has there."""
@@ -90,7 +88,8 @@ class Layout:
         self.by_file: dict[str, Entry | str] = {}
         self._place_documents(site)
         self.public = {entry.path: entry for entry in self.entries if entry.is_public}
-        self.pages = ours.pages([entry.document for entry in self.public.values()])
+        shown = (entry.document for entry in self.public.values())
+        self.pages = ours.pages([document for document in shown if not document.unlisted_by])
         self._place_files()
         self._live = {page_key(quote(path)) for path in (*self.served, *self.public, *self.pages)}
         for address, target in old.lists.items():
@@ -113,7 +112,13 @@ class Layout:
 
     def _place_documents(self, site: Site) -> None:
         originals = {d.identity: d for d in self.old.documents if d.identity and not d.language}
-        translations = [d for d in self.old.documents if d.language and d.identity in originals]
+        translations = [
+            d
+            for d in self.old.documents
+            if d.language and d.identity in originals
+            # The only version that was published is kept.
+            if originals[d.identity].is_public or not d.is_public
+        ]
         kept = [d for d in self.old.documents if d not in translations and self._is_entry(d)]
         # A name goes to what is published, and then to what had the shortest address.
         kept.sort(key=lambda d: (d.is_draft, d.address == HOME, d.address.count("/"), d.file))
@@ -140,7 +145,7 @@ class Layout:
             if not place.is_public:
                 return
             place = place.path
-        for address in self.addresses_of(document) if not document.is_draft else []:
+        for address in self.addresses_of(document) if document.is_public else []:
             self.moves.setdefault(address, place)
 
     def addresses_of(self, document: Document) -> list[str]:

@@ -14,6 +14,7 @@ from datspace_cli.importing.body import quoted
 from datspace_cli.importing.documents import HTML, MARKDOWN, suffix
 from datspace_cli.importing.layout import Entry, Layout
 from datspace_cli.importing.markup.snippets import FILE_SCHEME, PICTURES, destination
+from datspace_cli.importing.patience import timed
 from datspace_cli.importing.redirects import follow
 from datspace_contract.content.site import Site
 from datspace_contract.model import DOMAIN_PATTERN
@@ -67,6 +68,8 @@ class Links:
         body = entry.document.body
 
         def attempt(found: re.Match[str], address: str, is_picture: bool) -> str | None:
+            if body.is_comment(found.start()):  # No file is published for its sake.
+                return address
             try:
                 return self.picture(address, entry) if is_picture else self.link(address, entry)
             except Elsewhere as why:
@@ -107,7 +110,7 @@ class Links:
             use = rf"!?\[({_LABEL})\] ?\[{name}\]|!?\[({name})\](?:\[\])?(?![(:])"
             body.sub(re.compile(use, re.IGNORECASE), lambda found: found[1] or found[2] or "")
         body.sub(_TAG, lambda found: _rewritten_tag(found, attempt))
-        left = _FILE_IN_TEXT.finditer(body.text)
+        left = [f for f in _FILE_IN_TEXT.finditer(body.text) if not body.is_comment(f.start())]
         body.edit([(*found.span(), self._in_text(found[0], entry)) for found in left])
 
     def _in_text(self, address: str, entry: Entry) -> str:
@@ -263,7 +266,7 @@ def _is_picture(path: Path) -> bool:
     if path.suffix.lower() == ".svg":
         return b"<svg" in path.read_bytes()
     try:
-        with Image.open(path) as image:
+        with timed(0), Image.open(path) as image:
             image.load()
     except (OSError, SyntaxError, ValueError, Image.DecompressionBombError):
         return False

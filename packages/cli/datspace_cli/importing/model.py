@@ -1,5 +1,6 @@
 """What a generator's module finds. Addresses are paths from the site's base, not yet quoted."""
 
+import datetime
 import math
 import posixpath
 from collections.abc import Iterator
@@ -8,6 +9,7 @@ from typing import Any, Literal
 from urllib.parse import unquote, urlsplit
 
 from datspace_cli.importing.body import Body
+from datspace_site.loading.dates import start_of
 from datspace_site.slugs import slugify
 
 Kind = Literal["work", "post", "page"]
@@ -39,12 +41,27 @@ class Document:
     aliases: list[str] = field(default_factory=list)
     date: str | None = None
     is_draft: bool = False
+    # The key that kept it out of the old site's lists.
+    unlisted_by: str = ""
     tags: list[str] = field(default_factory=list)
     # The files that were published beside it, each with its path from there.
     beside: dict[str, str] = field(default_factory=dict)
+    # Files that are served, by address, only if it is published.
+    static: dict[str, str] = field(default_factory=dict)
     # Translations share an identity, and all but the site's own language name theirs.
     identity: str = ""
     language: str = ""
+
+    @property
+    def is_public(self) -> bool:
+        is_due = start_of(self.date or "0001") <= datetime.datetime.now(datetime.UTC)
+        return is_due and not self.is_draft
+
+    def hold(self, why: str) -> None:
+        """Makes it a draft, and reports that unless it was one."""
+        if not self.is_draft:
+            self.body.source.hold(self.file, f"became a draft: {why}")
+        self.is_draft = True
 
 
 @dataclass(frozen=True)
@@ -80,7 +97,7 @@ class OldSite:
     redirects: list[Redirect] = field(default_factory=list)
     # Folders in which a picture's path may start.
     asset_folders: list[str] = field(default_factory=list)
-    # Folders that the generator writes.
+    # Folders that the generator writes. The first holds the built site.
     output_folders: list[str] = field(default_factory=list)
 
     @property

@@ -10,6 +10,7 @@ from datspace_cli.importing import entries, examples, profile, redirects, settin
 from datspace_cli.importing.changes import Changes
 from datspace_cli.importing.documents import own_name, split_dated
 from datspace_cli.importing.generators import read_site
+from datspace_cli.importing.holding import hold_back
 from datspace_cli.importing.layout import FOLDERS, Entry, Layout
 from datspace_cli.importing.leftovers import note_leftovers
 from datspace_cli.importing.links import Dead, Links
@@ -37,6 +38,8 @@ class Plan:
     moves: dict[str, str]
     changes: Changes
     notes: list[Note]
+    # Those of the notes that say what was held back from readers.
+    held: list[Note]
 
 
 def plan_import(project: Project, folder: Path, *, force: bool) -> Plan:
@@ -45,15 +48,17 @@ def plan_import(project: Project, folder: Path, *, force: bool) -> Plan:
     titles = {values.text(document.front, "title") for document in old.documents}
     old.documents += [work for work in works_in_data(source) if work.name not in titles]
     if not old.documents:
-        notes = "".join(f"\n  {note}" for note in sorted(source.notes))
-        raise Failure(f"{folder} has no posts, projects or pages that can be read.{notes}")
+        why = "".join(f"\n  {note}" for note in sorted(source.notes))
+        raise Failure(f"{folder} has no posts, projects or pages that can be read.{why}")
     site = project.site()
     is_python = old.generator == "Pelican"
     if is_python:
         site = site.model_copy(update={"markdown": "python"})
     for document in old.documents:
-        tidy(document, has_attributes=is_python)
-        document.tags = entries.usable_tags(document)
+        with document.body.patience():
+            tidy(document, old.generator)
+            document.tags = entries.usable_tags(document)
+    hold_back(source, old)
 
     resume = profile.find_resume(source, old)
     stated = redirects.stated_rules(source, old)
@@ -61,7 +66,8 @@ def plan_import(project: Project, folder: Path, *, force: bool) -> Plan:
     links = Links(layout, redirects.table_of(stated), site)
     fronts = {entry: entries.front_matter(entry, links) for entry in layout.entries}
     for entry in layout.entries:
-        links.rewrite(entry)
+        with entry.document.body.patience():
+            links.rewrite(entry)
 
     changes = Changes(project.root, removed=examples.untouched_examples(project.root))
     aliases, moves = _add_redirects(changes, links, stated)
@@ -81,7 +87,8 @@ def plan_import(project: Project, folder: Path, *, force: bool) -> Plan:
     named = {entry: front["title"] for entry, front in fronts.items()}
     _add_cases(changes, source, examples.cases_text(named, owner if has_profile else ""))
     note_leftovers(layout)
-    return Plan(old.generator, _counts(layout), bool(resume), moves, changes, sorted(source.notes))
+    notes, held = sorted(source.notes), sorted(source.held & source.notes)
+    return Plan(old.generator, _counts(layout), bool(resume), moves, changes, notes, held)
 
 
 def _source(project: Project, folder: Path) -> Source:

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from datspace_cli.importing import values
+from datspace_cli.importing.holding import PRIVATE
 from datspace_cli.importing.model import OldSite
 from datspace_cli.importing.source import Source, parse
 from datspace_contract.model import EMAIL_PATTERN
@@ -34,6 +35,9 @@ def find_resume(source: Source, old: OldSite) -> dict[str, Any] | None:
     for file in sorted(files, key=lambda name: name.count("/")):
         # Served as it is, it would publish the phone and address that the CV withholds.
         old.static = {path: other for path, other in old.static.items() if other != file}
+        if source.is_ignored(file) or PRIVATE.search(posixpath.dirname(file).lower()):
+            source.hold(file, "is not the CV: its folder is private, or an ignore file names it")
+            continue
         try:
             resume = values.table(parse(source.text(file) or "", ".json"))
             problems = ["another is the CV"] if chosen else _problems(resume)

@@ -4,6 +4,7 @@ import re
 
 from datspace_cli.importing import documents, values
 from datspace_cli.importing.body import Body
+from datspace_cli.importing.holding import read_marks
 from datspace_cli.importing.model import Document
 from datspace_cli.importing.source import Source, parse
 
@@ -26,7 +27,9 @@ def works_in_data(source: Source) -> list[Document]:
                 work = Document(file, record, Body(source, file, "", 0), "work", title)
                 work.date = documents.date_in(work, "date", "year")
                 work.tags = documents.tags_in(record)
-                work.is_draft = bool(values.flag(record, "draft", "hidden"))
+                read_marks(work)
+                if work.unlisted_by:
+                    work.hold(f"{title} had no page, and its `{work.unlisted_by}` hid it")
                 works.append(work)
             else:
                 source.note(file, f"record {number} was not imported: it has no title or name")

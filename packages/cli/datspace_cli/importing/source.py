@@ -3,19 +3,23 @@
 import json
 import os
 import posixpath
-import tomllib
+import re
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 import yaml
+from pathspec import GitIgnoreSpec
 
 from datspace_cli.failure import Failure
-from datspace_site.reading import MAX_FILE_BYTES
+from datspace_cli.importing.patience import patience
+from datspace_site.reading import MAX_FILE_BYTES, load_json, load_toml, load_yaml
 
 MAX_FILES = 100_000
 # What tools install or build, which is no part of a site's source.
 _TOOL_FOLDERS = {"node_modules", "__pycache__"}
+_IGNORE_FILES = (".gitignore", ".eleventyignore", ".htaccess")
+_LOCKED = re.compile(r"^\s*AuthType|\A[^<]*(deny from all|all denied)", re.I | re.MULTILINE)
 
 
 @dataclass(frozen=True, order=True)
@@ -37,6 +41,9 @@ class Source:
     def __init__(self, root: Path, skipped: Path) -> None:
         self.root = root.resolve()
         self.notes: set[Note] = set()
+        # The notes of what was held back from readers, which the report starts with.
+        self.held: set[Note] = set()
+        self._ignored: list[tuple[str, GitIgnoreSpec]] = []
         self.used: set[str] = set()
         self.files: dict[str, Path] = {}
         self._walk(skipped.resolve())
@@ -52,6 +59,13 @@ class Source:
                 if _is_source(name) and Path(top, name) != skipped
                 if not Path(top, name, "pyvenv.cfg").exists()
             ]
+            for path in (Path(top, name) for name in _IGNORE_FILES):
+                if path.is_file() and not path.is_symlink():
+                    name = self._name(path)
+                    text = path.read_text("utf-8-sig", "replace")
+                    if path.name == ".htaccess":
+                        text = "*" if _LOCKED.search(text) else ""
+                    self.ignore(name, text.splitlines(), posixpath.dirname(name))
             for path in (Path(top, name) for name in sorted(folders + names) if _is_source(name)):
                 if not path.name.isprintable():
                     self.note(self._name(path), "was not imported: its name cannot be an address")
@@ -76,6 +90,25 @@ class Source:
     def note(self, file: str, message: str, line: int = 0) -> None:
         self.notes.add(Note(file, line, message))
         self.used.add(file)
+
+    def hold(self, file: str, message: str, line: int = 0) -> None:
+        self.note(file, message, line)
+        self.held.add(Note(file, line, message))
+
+    def ignore(self, file: str, patterns: list[str], folder: str) -> None:
+        """Takes the patterns that a file gives for a folder, in git's form."""
+        try:
+            spec = GitIgnoreSpec.from_lines(re.sub(r"^(!?)\./", r"\1/", p) for p in patterns)
+        except (ValueError, re.error) as error:
+            raise Failure(f"Cannot read {file}: {error}") from None
+        self._ignored.append((f"{posixpath.normpath(folder)}/".removeprefix("./"), spec))
+
+    def is_ignored(self, file: str) -> bool:
+        with patience(file, 0):
+            return any(
+                file.startswith(folder) and spec.match_file(file[len(folder) :])
+                for folder, spec in self._ignored
+            )
 
     def leave(self, file: str, why: str) -> None:
         """Reports a whole file. What was noted of its lines has ceased to matter."""
@@ -119,19 +152,20 @@ class Source:
 
 
 def _is_source(name: str) -> bool:
-    return name == ".well-known" or not (name.startswith(".") or name in _TOOL_FOLDERS)
+    is_hidden = name.startswith(".") and name not in (".well-known", ".eleventy.js")
+    return not (is_hidden or name in _TOOL_FOLDERS)
 
 
 def parse(text: str, suffix: str) -> Any:
     """TOML, JSON or YAML as plain values. YAML's scalars stay text. Raises ValueError."""
     try:
         if suffix == ".toml":
-            return json.loads(json.dumps(tomllib.loads(text), default=str))
+            return json.loads(json.dumps(load_toml(text), default=str))
         if suffix == ".json":
-            return json.loads(text)
-        return yaml.load(text, yaml.BaseLoader)
+            return load_json(text)
+        return load_yaml(text)
     except yaml.MarkedYAMLError as error:
         line = error.problem_mark.line + 1 if error.problem_mark else 1
         raise ValueError(f"{error.problem}, on line {line}") from None
-    except (yaml.YAMLError, RecursionError) as error:
+    except yaml.YAMLError as error:
         raise ValueError(str(error)) from None

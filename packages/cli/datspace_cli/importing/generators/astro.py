@@ -9,6 +9,8 @@ from datspace_cli.importing.body import Body
 from datspace_cli.importing.documents import HTML, MARKDOWN, stem, suffix
 from datspace_cli.importing.generators import astro_config
 from datspace_cli.importing.generators.astro_config import CONFIGS, SCRIPTS, script, string_at
+from datspace_cli.importing.globs import is_chosen
+from datspace_cli.importing.holding import read_marks
 from datspace_cli.importing.markup.mdx import convert_components, convert_mdx, imports_in
 from datspace_cli.importing.markup.other_formats import from_html
 from datspace_cli.importing.markup.tidy import replace_embeds
@@ -27,12 +29,19 @@ from datspace_cli.importing.model import (
     rooted,
     tag_page,
 )
+from datspace_cli.importing.patience import patience
 from datspace_cli.importing.source import Source
 
 _TEXTS = (*MARKDOWN, ".mdx")
 _PARAMETER = re.compile(r"\[(?:\.\.\.)?(\w+)\]")
 _COLLECTION = re.compile(r"(\w+)\s*[=:]\s*defineCollection\(")
 _SCRIPT = re.compile(r"\s*---\n(.*?)^---[ \t]*$", re.DOTALL | re.MULTILINE)
+_GLOBS = re.compile(r"""pattern\s*:\s*((?:\[\s*)?(?:["'`][^"'`]*["'`]\s*,?\s*)+)""")
+_DEFAULT = re.compile(
+    r"\b(\w*(?:[dD]raft|[pP]ubli|[pP]rivate|[hH]idden)\w*)\s*:\s*z\.[^\n:]*\.default\(\W?(\w+)"
+)
+_FILTER = re.compile(r"getStaticPaths.{0,600}?params", re.DOTALL)
+_TEST = re.compile(r"""(!?)(?:\w+\.)?data\??\.(\w+)(?:\s*([!=])==?\s*(true|false|["'][\w-]+))?""")
 _TERM_PARAMETERS = ("tag", "tags", "category", "categories")
 # The smallest that themes use, so that no page of a list is missed.
 _PAGE_SIZE = 4
@@ -52,6 +61,8 @@ class _Reader:
         self.source = source
         self.top = posixpath.normpath(string_at(config, "srcDir") or "src")
         self.site = astro_config.read_settings(source, file, self.top)
+        # The text that defines each collection, by its name.
+        self.definitions: dict[str, str] = {}
         self.ending = ".html" if string_at(config, "format") == "file" else "/"
         for name, path in source.under(string_at(config, "publicDir") or "public").items():
             self.site.static[f"/{path}"] = name
@@ -65,8 +76,10 @@ class _Reader:
     def read(self) -> OldSite:
         for name, folder in self._collections().items():
             route = self._route_of(name)
+            definition = self.definitions.get(name, "")
+            globs = re.findall(r"""["'`]([^"'`]+)["'`]""", "".join(_GLOBS.findall(definition)))
             for file, path in self.source.under(folder).items():
-                if suffix(file) in _TEXTS and "/_" not in f"/{path}":
+                if suffix(file) in _TEXTS and "/_" not in f"/{path}" and is_chosen(globs, path):
                     self._add_entry(file, path, name, route)
         taken = {document.address for document in self.site.documents}
         for file, route in self.routes.items():
@@ -80,7 +93,8 @@ class _Reader:
             elif suffix(file) in _TEXTS:
                 self._add_page(file, route)
             elif suffix(file) in (".astro", *HTML) and self._address(route) not in taken:
-                self._add_template(file, route)
+                with patience(file, self.source.files[file].stat().st_size):
+                    self._add_template(file, route)
         self.site.lists["/sitemap-index.xml"] = self.site.lists["/sitemap-0.xml"] = SITEMAP
         return self.site
 
@@ -102,8 +116,10 @@ class _Reader:
                 base = string_at(definition, "base")
                 if constant := re.search(r"base\s*:\s*(?:`\./\$\{)?(\w+)", definition):
                     base = string_at(text, constant[1])
+                name = key[1] if key else variable
+                self.definitions[name] = definition
                 if base:
-                    folders[key[1] if key else variable] = posixpath.normpath(base.lstrip("/"))
+                    folders[name] = posixpath.normpath(base.lstrip("/"))
         for path in self.source.under(f"{self.top}/content").values():
             name, slash, _ = path.partition("/")
             folder = f"{self.top}/content/{name}"
@@ -135,11 +151,17 @@ class _Reader:
         name = "/".join(re.sub(r"[^\w\- ]", "", part.lower()).replace(" ", "-") for part in parts)
         shown_at = "" if route else self._page_that_shows(collection, name)
         is_listed = kind_of(collection, is_dated=False) != "page"
-        document = self._document(file) if route or shown_at or is_listed else None
+        defaults = dict(_DEFAULT.findall(self.definitions.get(collection, "")))
+        document = self._document(file, defaults) if route or shown_at or is_listed else None
         if document is None:
             return
+        document.kind = kind_of(collection, is_dated=bool(document.date))
+        read_marks(document)
         if not route and (job := _job(document)):
-            self.site.jobs.append(job)
+            if document.is_draft or document.unlisted_by or document.body.is_doubtful:
+                self.source.hold(file, "was not imported: it is a job that was not shown")
+            else:
+                self.site.jobs.append(job)
             return
         if not (route or shown_at or values.text(document.front, "title", "name")):
             self.source.note(file, "was not imported: it has no title, and had no page")
@@ -148,16 +170,25 @@ class _Reader:
         document.name = documents.split_dated(posixpath.basename(name))[1]
         document.section = collection
         if shown_at:
-            document.address = self._address(shown_at)
-        else:
-            document.kind = kind_of(collection, is_dated=bool(document.date))
+            document.kind, document.address = "page", self._address(shown_at)
         if route:
             moment = documents.moment_of(document)
             dates = {"year": f"{moment:%Y}", "month": f"{moment:%m}", "day": f"{moment:%d}"}
             dates |= {"lang": "", "locale": ""}
             filled = _PARAMETER.sub(lambda found: dates.get(found[1], name), route)
             document.address = self._address(filled)
+            self._apply_filter(document, route)
         self.site.documents.append(document)
+
+    def _apply_filter(self, document: Document, route: str) -> None:
+        """A route makes pages only of the entries that pass the plain tests in its code."""
+        file = next(file for file, address in self.routes.items() if address == route)
+        code = "".join(_FILTER.findall(script(self.source, file)))
+        for is_not, key, sign, wanted in _TEST.findall(code):
+            said = str(values.get(document.front, key) or False).lower()
+            is_same = said == (wanted.strip("\"'").lower() or "false")
+            if (is_not or sign) and is_same == (sign == "!") and key not in ("lang", "locale"):
+                document.hold(f"{file} leaves it out for its `{key}`")
 
     def _page_that_shows(self, collection: str, name: str) -> str:
         call = re.compile(
@@ -166,25 +197,25 @@ class _Reader:
         pages = (r for file, r in self.routes.items() if call.search(self.source.peek(file)))
         return next((route for route in pages if "[" not in route), "")
 
-    def _document(self, file: str) -> Document | None:
+    def _document(self, file: str, defaults: dict[str, str]) -> Document | None:
         document = documents.read_document(self.source, file)
         if document:
-            front = document.front
+            front = document.front = defaults | document.front
             # JavaScript reads 03/04/2025 as March.
             document.date = documents.date_in(document, *documents.DATE_KEYS, month_first=True)
-            document.is_draft = bool(values.flag(front, "draft", "isDraft"))
-            document.is_draft |= values.flag(front, "published", "publish") is False
             document.tags = documents.tags_in(front)
             if suffix(file) == ".mdx":
-                convert_mdx(document.body)
+                with document.body.patience():
+                    convert_mdx(document.body)
         return document
 
     def _add_page(self, file: str, route: str) -> None:
-        if document := self._document(file):
+        if document := self._document(file, {}):
             document.address = self._address(route)
             document.name = posixpath.basename(route)
             document.section = route.split("/")[1] if route.count("/") > 1 else ""
             document.kind = kind_of(document.section, is_dated=bool(document.date))
+            read_marks(document)
             self.site.documents.append(document)
 
     def _add_template(self, file: str, route: str) -> None:
@@ -210,9 +241,13 @@ class _Reader:
         convert_components(body, imports_in(code))
         from_html(body)
         name = posixpath.basename(route) or stem(file)
-        self.site.documents.append(
-            Document(file, front, body, name=name, address=self._address(route))
-        )
+        document = Document(file, front, body, name=name, address=self._address(route))
+        if re.search(r"Astro\.(redirect|rewrite|locals|cookies)|new Response", code):
+            document.hold("its code decides who may see it")
+        if re.search("noindex", text, re.IGNORECASE):
+            document.unlisted_by = "noindex"
+        read_marks(document)
+        self.site.documents.append(document)
 
     def _add_lists(self, route: str) -> None:
         """The addresses of a route that lists tags, or pages of entries."""

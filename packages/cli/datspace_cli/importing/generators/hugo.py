@@ -1,13 +1,14 @@
 """Hugo: sections, bundles, taxonomies and menus."""
 
-import datetime
 import posixpath
 import re
 from collections import Counter
-from contextlib import suppress
 from dataclasses import dataclass
+from functools import cached_property
+from pathlib import PurePosixPath
 from typing import Any
 
+from datspace_cli.failure import Failure
 from datspace_cli.importing import documents, values
 from datspace_cli.importing.documents import HTML, MARKDOWN, stem, suffix
 from datspace_cli.importing.generators import hugo_config
@@ -18,6 +19,7 @@ from datspace_cli.importing.generators.hugo_config import (
     pattern_for,
     urlize,
 )
+from datspace_cli.importing.holding import read_marks
 from datspace_cli.importing.markup.other_formats import from_html
 from datspace_cli.importing.markup.shortcodes import convert_shortcodes
 from datspace_cli.importing.markup.snippets import file_address
@@ -36,10 +38,12 @@ from datspace_cli.importing.model import (
     rooted,
     tag_page,
 )
+from datspace_cli.importing.patience import patience, timed
 from datspace_cli.importing.source import Source
 from datspace_site.loading.dates import start_of
 
 _UNREAD = (".adoc", ".asciidoc", ".ad", ".org", ".rst", ".pdc", ".pandoc", ".gotmpl", ".rmd")
+_UNRENDERED = ("never", "link", "false")
 _DATE_KEYS = ("date", "publishDate", "pubdate", "published", "lastmod", "modified")
 
 
@@ -59,7 +63,8 @@ def read(source: Source) -> OldSite:
     own = merged(config, values.table(languages.get(default)))
     site = _settings(own, default)
     for folder in values.words(values.get(own, "staticDir")) or _mounts(own, "static"):
-        site.static |= {f"/{path}": file for file, path in source.under(folder).items()}
+        files = source.under(folder).items()
+        site.static |= {f"/{path}": f for f, path in files if hugo_config.is_mounted(own, f)}
     for code in dict.fromkeys([default, *languages]):
         settings = merged(config, values.table(languages.get(code)))
         _Language(source, site, settings, code, default, set(languages)).read()
@@ -118,21 +123,23 @@ class _Language:
         named = values.table(values.get(config, "taxonomies")).values()
         self.taxonomies = values.words(list(named)) or ["tags", "categories"]
         self.pages: dict[str, _Page] = {}
+        # The folders that have an `index`, in any language or format.
+        self.leaves: set[str] = set()
+        # The sections that were not published, or whose `_index` could not be read.
+        self.closed: set[str] = set()
 
     def read(self) -> None:
         others = self._find_pages()
         # A list comes before its pages, to which it may hand down front matter.
         for page in sorted(self.pages.values(), key=lambda p: (not p.is_list, len(p.path))):
-            self._describe(page)
+            with page.document.body.patience():
+                self._describe(page)
         for file, path in others.items():
-            bundle = self._bundle_of(path)
-            if bundle:
-                bundle.document.beside[file] = posixpath.relpath(path, bundle.path)
-            elif self.code == self.default:
-                self.site.static[f"/{path}"] = file
+            self._place(file, path)
         self._add_lists()
         for page in self.pages.values():
-            self._convert(page)
+            with page.document.body.patience():
+                self._convert(page)
         if self.code == self.default:
             self.site.menu = self._menu()
 
@@ -140,7 +147,12 @@ class _Language:
         """Fills `pages`, and gives the files that are not pages."""
         files = {f: p for f, p in self.source.under(self.folder).items() if not self._ignores(f)}
         texts = {file: path for file, path in files.items() if suffix(file) in (*MARKDOWN, *HTML)}
-        leaves = {posixpath.dirname(p) for p in texts.values() if self._name(p)[0] == "index"}
+        for file, path in files.items():
+            name, language = self._name(path)
+            if name == "index" and suffix(file) in (*MARKDOWN, *HTML, *_UNREAD):
+                self.leaves.add(posixpath.dirname(path))
+            if name == "_index" and language == self.code and suffix(file) in _UNREAD:
+                self.closed.add(posixpath.dirname(path))
         for file, path in texts.items():
             name, language = self._name(path)
             folder = posixpath.dirname(path)
@@ -148,20 +160,29 @@ class _Language:
             inside = parents[:-1] if name == "index" else parents
             if language != self.code:
                 continue
-            if set(inside) & (leaves - {""}):
+            if set(inside) & (self.leaves - {""}):
                 self.source.note(file, "was not imported: it is part of a bundle, not a page")
             elif document := documents.read_document(self.source, file):
                 path = folder if name in ("index", "_index") else posixpath.join(folder, name)
                 self.pages[path] = _Page(document, path, name == "_index" or not path)
+            elif name == "_index":
+                self.closed.add(folder)
         return {f: p for f, p in files.items() if f not in texts and suffix(f) not in _UNREAD}
 
     def _ignores(self, file: str) -> bool:
-        for pattern in values.words(values.items(values.get(self.config, "ignoreFiles"))):
-            with suppress(re.error):
-                if re.search(pattern, f"/{file}"):
-                    self.source.note(file, "was not imported: ignoreFiles names it")
-                    return True
-        return False
+        patterns = values.words(values.items(values.get(self.config, "ignoreFiles")))
+        try:
+            with patience("ignoreFiles", 0):
+                is_named = any(re.search(pattern, f"/{file}") for pattern in patterns)
+                is_named |= any(re.search(pattern, file) for pattern in patterns)
+        except re.error as error:
+            raise Failure(f"Cannot read a pattern of ignoreFiles: {error}") from None
+        if is_named:
+            self.source.note(file, "was not imported: ignoreFiles names it")
+        elif re.search("/#|~$", file) or not hugo_config.is_mounted(self.config, file):
+            self.source.note(file, "was not imported: Hugo does not read it")
+            return True
+        return is_named
 
     def _name(self, path: str) -> tuple[str, str]:
         """A file's name and language: `about.fr.md` is in French."""
@@ -171,12 +192,27 @@ class _Language:
         has_own_folder = values.get(self.config, f"languages.{self.code}.contentDir")
         return stem(path), self.code if has_own_folder else self.default
 
-    def _bundle_of(self, path: str) -> _Page | None:
-        while path := posixpath.dirname(path):
-            page = self.pages.get(path)
-            if page and not page.is_list and stem(page.document.file).startswith("index"):
-                return page
-        return None
+    def _place(self, file: str, path: str) -> None:
+        """A file that is no page is published with the page or the section that it belongs to."""
+        folders = [str(folder) for folder in PurePosixPath(path).parents[:-1]]
+        leaf = next((folder for folder in reversed(folders) if folder in self.leaves), None)
+        owner = self.pages.get(leaf or next((f for f in folders if f in self.pages), ""))
+        name, language = self._name(path)
+        if language != self.code and name != stem(path):
+            return
+        front = owner.document.front if owner else {}
+        # Links find the files that a page does use.
+        if values.flag(front, "build.publishResources", "_build.publishResources") is False:
+            return
+        if leaf and owner:
+            owner.document.beside[file] = posixpath.relpath(path, leaf)
+        elif leaf or self.code != self.default or self._is_closed(path):
+            return
+        else:
+            self.site.static[f"/{path}"] = file
+
+    def _is_closed(self, path: str) -> bool:
+        return any(_is_within(path, section) for section in self.closed)
 
     def _describe(self, page: _Page) -> None:
         document = page.document
@@ -205,7 +241,7 @@ class _Language:
         document.section = page.path.partition("/")[0] if "/" in page.path else ""
         if not page.is_list:
             document.kind = self._kind(document)
-        document.is_draft = self._is_unpublished(document)
+        self._hold(page)
         for taxonomy in dict.fromkeys(["tags", *self.taxonomies]):
             if taxonomy not in ("authors", "author"):
                 document.tags += values.words(values.get(front, taxonomy, f"params.{taxonomy}"))
@@ -231,24 +267,28 @@ class _Language:
                     target, page.path
                 ):
                     for key, value in values.table(given).items():
-                        if "target" not in key and values.get(page.document.front, key) is None:
+                        own = values.get(page.document.front, key)
+                        if isinstance(own, dict) and isinstance(value, dict):
+                            own.update({k: v for k, v in value.items() if k not in own})
+                        elif "target" not in key and own is None:
                             page.document.front[key] = value
 
-    def _is_unpublished(self, document: Document) -> bool:
-        front, now = document.front, datetime.datetime.now(datetime.UTC)
-        expiry = documents.date_in(document, "expiryDate", "unpublishdate")
-        start = documents.date_in(document, "publishDate", "pubdate")
-        rendered = str(values.get(front, "build.render", "_build.render")).lower()
-        # A work that had no page was shown in its list.
-        is_hidden = values.flag(front, "headless") or rendered in ("never", "false")
-        if (
-            (expiry and start_of(expiry) < now)
-            or (start and start_of(start) > now >= documents.moment_of(document))
-            or (is_hidden and document.kind != "work")
-        ):
-            document.body.source.note(document.file, "became a draft: Hugo would not publish it")
-            return True
-        return bool(values.flag(front, "draft"))
+    def _hold(self, page: _Page) -> None:
+        document, config = page.document, self.config
+        rendered = str(values.get(document.front, "build.render", "_build.render")).lower()
+        has_no_page = values.flag(document.front, "headless") or rendered in _UNRENDERED
+        read_marks(document)
+        if self._is_closed(page.path):
+            document.hold("its section was not published, or could not be read")
+        if page.is_list and page.path and not document.is_public:
+            self.closed.add(page.path)
+        if has_no_page and (document.kind != "work" or document.body.text.strip()):
+            document.hold("Hugo made no page of it")
+        disabled = values.words(values.get(config, "disableLanguages"))
+        if self.code in map(str.lower, disabled) or values.flag(config, "disabled"):
+            document.hold("its language is disabled")
+        if "page" in values.words(values.get(config, "disableKinds")) and not page.is_list:
+            document.hold("disableKinds turns pages off")
 
     def _address(self, page: _Page, slug: str) -> str:
         document, config = page.document, self.config
@@ -278,12 +318,12 @@ class _Language:
         return rooted(f"{self.prefix}/{path}/")
 
     def _add_lists(self) -> None:
-        pages = [p for p in self.pages.values() if not (p.is_list or p.document.is_draft)]
+        pages = [p for p in self.pages.values() if p.document.is_public and not p.is_list]
         self._add_list(f"{self.prefix}/", HOME, len(pages), POSTS)
         if self.codes:
             self.site.lists |= {f"/{self.code}/": HOME, f"/{self.code}/sitemap.xml": SITEMAP}
         sections = {p.document.section for p in pages} | {
-            path for path, page in self.pages.items() if page.is_list
+            path for path, page in self.pages.items() if page.is_list and path not in self.closed
         }
         for section in sorted(sections - {""}):
             members = [p.document for p in pages if _is_within(p.path, section)]
@@ -345,6 +385,10 @@ class _Language:
             from_html(document.body)
         self.site.documents.append(document)
 
+    @cached_property
+    def _by_path(self) -> dict[str, _Page]:
+        return {path.lower(): page for path, page in self.pages.items()}
+
     def _find(self, page: _Page | None, reference: str) -> str:
         """As `ref` does: beside the page, then from the top, then by name alone."""
         name, mark, fragment = reference.partition("#")
@@ -357,8 +401,9 @@ class _Language:
         if page and not name.startswith("/"):
             starts = [posixpath.dirname(page.path), page.path, ""]
         wanted = [rooted(f"{start}/{path}").strip("/").lower() for start in starts]
-        by_path = {key.lower(): found for key, found in self.pages.items()}
-        wanted += [key for key in by_path if key.endswith(f"/{path.lower()}")]
+        by_path = self._by_path
+        with timed(0):  # This grows with the site, and not with the file.
+            wanted += [key for key in by_path if key.endswith(f"/{path.lower()}")]
         found = next((by_path[key] for key in wanted if key in by_path), None)
         if not name:
             return reference

@@ -8,6 +8,7 @@ from typing import Any
 
 from datspace_cli.importing import values
 from datspace_cli.importing.documents import stem, suffix
+from datspace_cli.importing.globs import fits, is_chosen
 from datspace_cli.importing.source import Source
 
 _FORMATS = (".toml", ".yaml", ".yml", ".json")
@@ -77,7 +78,7 @@ def pattern_for(config: dict[str, Any], kind: str, path: str) -> str:
     if isinstance(permalinks, list):
         for rule in permalinks:
             wanted = values.get(rule, "target")
-            if _fits(values.text(wanted, "kind"), kind) and matches(wanted, path):
+            if fits(values.text(wanted, "kind"), kind) and matches(wanted, path):
                 return values.text(rule, "pattern")
         return ""
     section = path.partition("/")[0] if "/" in path or kind != "page" else "/"
@@ -88,15 +89,8 @@ def pattern_for(config: dict[str, Any], kind: str, path: str) -> str:
 
 
 def matches(target: Any, path: str) -> bool:
-    return _fits(values.text(target, "path"), f"/{path.lower()}")
-
-
-def _fits(glob: str, name: str) -> bool:
-    signs = {"**": ".*", "*": "[^/]*", "{": "(?:", "}": ")", ",": "|"}
-    if glob.count("{") != glob.count("}") or glob.find("}") < glob.find("{"):
-        return False
-    pattern = re.sub(r"\*\*|.", lambda found: signs.get(found[0], re.escape(found[0])), glob)
-    return not glob or bool(re.fullmatch(pattern, name, re.IGNORECASE))
+    is_live = fits(values.text(target, "environment"), "production")
+    return is_live and fits(values.text(target, "path"), f"/{path.lower()}")
 
 
 def expand(
@@ -139,3 +133,15 @@ def _slice(sections: list[str], bounds: str) -> str:
     start, colon, end = bounds.partition(":")
     chosen = sections[index(start) : index(end)]
     return posixpath.join("", *(chosen if colon else chosen[:1]))
+
+
+def is_mounted(config: dict[str, Any], file: str) -> bool:
+    """False if the mounts of its folder all leave it out."""
+    answers = []
+    for mount in values.items(values.get(config, "module.mounts")):
+        folder = posixpath.normpath(values.text(mount, "source")) + "/"
+        if file.startswith(folder):
+            globs = values.words(values.items(values.get(mount, "files", "includeFiles")))
+            globs += [f"!{glob}" for glob in values.items(values.get(mount, "excludeFiles"))]
+            answers.append(is_chosen(globs, file.removeprefix(folder)))
+    return any(answers or [True])

@@ -5,12 +5,14 @@ import posixpath
 import re
 from contextlib import suppress
 from fnmatch import fnmatch
+from functools import cached_property
 from typing import Any
 from urllib.parse import unquote
 from zoneinfo import ZoneInfo
 
 from datspace_cli.importing import documents, values
 from datspace_cli.importing.documents import HTML, MARKDOWN, stem, suffix
+from datspace_cli.importing.holding import read_marks
 from datspace_cli.importing.markup.liquid import Liquid
 from datspace_cli.importing.markup.other_formats import from_html
 from datspace_cli.importing.markup.snippets import file_address
@@ -96,7 +98,8 @@ class _Reader:
         for file, path in self.source.under(self.top).items():
             self._take(file, path)
         for document in self.site.documents:
-            self._convert(document)
+            with document.body.patience():
+                self._convert(document)
         self._add_lists()
         self.site.menu = self._menu()
         return self.site
@@ -123,6 +126,8 @@ class _Reader:
         # GitHub Pages makes a page of Markdown that has no front matter, too.
         elif is_markdown or (has_front and suffix(file) in HTML):
             self._add(file, path, collection, inner)
+        elif collection and not values.flag(self.collections[collection], "output"):
+            return
         elif not has_front:
             self.site.static[rooted(f"{collection}/{inner}")] = file
         elif re.search("feed|atom|rss", path) and suffix(file) in (".xml", ".atom", ".rss"):
@@ -143,30 +148,36 @@ class _Reader:
     def _is_hidden(self, path: str, inner: str) -> bool:
         if path in (*self.included, "_redirects"):
             return False
-        parts = [part for part in inner.split("/") if part not in self.included]
+        # Jekyll never finds the `_posts` of a folder that it passes over.
+        above = re.split("(?:^|/)_(?:posts|drafts)/", path)[0] if inner != path else ""
+        above = "" if above == path or above == self.config.get("collections_dir") else above
+        parts = [part for part in f"{above}/{inner}".split("/") if part not in self.included]
         is_built = path.partition("/")[0] in self.site.output_folders
-        return is_built or any(part.startswith(("_", "#")) or part.endswith("~") for part in parts)
+        return is_built or any(re.search("^[_#~]|~$", part) for part in parts)
 
     def _excluded_as(self, path: str) -> str:
         """The folder or the pattern in `exclude` that takes it in."""
         if path in self.included:
             return ""
         for pattern in [*_EXCLUDED, *values.words(values.get(self.config, "exclude"))]:
-            if path.startswith(folder := f"{pattern.strip('/')}/"):
-                return folder
-            if fnmatch(path, pattern.strip("/")):
-                return pattern.strip("/")
+            name = posixpath.normpath(pattern).strip("/")
+            if fnmatch(path, f"{name}/*"):
+                return f"{name}/"
+            # For Jekyll, the start of a name is enough.
+            if fnmatch(path, name) or path.startswith(pattern.removeprefix("./").lstrip("/")):
+                return name
         return ""
 
     def _add(self, file: str, path: str, collection: str, inner: str) -> None:
         document = documents.read_document(self.source, file)
         if document is None:
             return
+        is_bare = not self.source.peek(file, 100).lstrip().startswith("---")
         front = document.front = self._defaults(path, collection or "pages") | document.front
         named_date, name = documents.split_dated(stem(file))
         is_post = collection in ("posts", "drafts")
         document.date = documents.date_in(document, "date") or named_date
-        document.is_draft = collection == "drafts" or values.flag(front, "published") is False
+        document.is_draft = collection == "drafts"
         document.section = collection or path.partition("/")[0] if "/" in path else collection
         folders = re.split(r"_(?:posts|drafts)/", path)[0].split("/")[:-1] if is_post else []
         folders = [f for f in folders if f != values.text(self.config, "collections_dir")]
@@ -188,7 +199,10 @@ class _Reader:
             document.name = values.text(front, "slug") or documents.split_dated(document.name)[1]
         if not is_post and values.text(front, "permalink"):
             document.name = documents.own_name(document.address.rstrip("/"))
-        if target := values.text(front, "redirect_to"):
+        read_marks(document)
+        if is_bare and not collection and stem(file) != "index":
+            document.hold("it has no front matter, so it may be the repository's own notes")
+        if (target := values.text(front, "redirect_to")) and document.is_public:
             for address in addresses + document.aliases:
                 self.site.redirects.append(Redirect(self.site.base + address, target, file=file))
         else:
@@ -252,7 +266,8 @@ class _Reader:
         body = document.body
         if values.flag(document.front, "render_with_liquid") is not False:
             page = {"url": document.address} | document.front
-            liquid = Liquid(body, {"site": self.config, "page": page}, self._find)
+            names = {"site": self.config, "page": page, "jekyll": {"environment": "production"}}
+            liquid = Liquid(body, names, self._find)
             liquid.convert()
             if liquid.has_loop and document.kind == "page" and list_for(document.address) != "/":
                 self.site.lists[document.address] = list_for(document.address)
@@ -263,19 +278,22 @@ class _Reader:
             body.sub(_TIGHT_HEADING, lambda found: f"{found[1]} ")
             body.sub(_MARKDOWN_INSIDE, lambda found: f"{found[0]}\n")
 
+    @cached_property
+    def _posts(self) -> dict[str, str]:
+        return {stem(d.file): d.file for d in reversed(self.site.documents) if "_posts/" in d.file}
+
     def _find(self, name: str) -> str:
         """`link` names a file, and `post_url` a post with no suffix."""
         name = name.strip("/")
-        for document in self.site.documents:
-            if stem(document.file) == posixpath.basename(name) and "_posts/" in document.file:
-                return file_address(document.file)
+        if post := self._posts.get(posixpath.basename(name)):
+            return file_address(post)
         below = values.text(self.config, "collections_dir")
         files = [posixpath.normpath(posixpath.join(self.top, f, name)) for f in ("", below)]
         return file_address(self.source.first(*files) or name)
 
     def _add_lists(self) -> None:
         config, lists = self.config, self.site.lists
-        posts = [d for d in self.site.documents if "_posts/" in d.file and not d.is_draft]
+        posts = [d for d in self.site.documents if "_posts/" in d.file and d.is_public]
         lists[rooted(values.text(config, "feed.path") or "feed.xml")] = FEED
         for category in values.words(values.get(config, "feed.categories")):
             lists[f"/feed/{category}.xml"] = FEED

@@ -4,6 +4,7 @@ import posixpath
 import re
 from collections import Counter
 from contextlib import suppress
+from fnmatch import fnmatch
 from typing import Any
 from urllib.parse import unquote
 
@@ -11,7 +12,8 @@ from selectolax.lexbor import LexborHTMLParser
 
 from datspace_cli.importing import documents, values
 from datspace_cli.importing.documents import HTML, MARKDOWN, stem, suffix
-from datspace_cli.importing.generators.pelican_config import read_settings, slug_of
+from datspace_cli.importing.generators.pelican_config import UNREAD, read_settings, slug_of
+from datspace_cli.importing.holding import read_marks
 from datspace_cli.importing.markup.liquid import Liquid
 from datspace_cli.importing.markup.other_formats import from_html, from_rst
 from datspace_cli.importing.markup.snippets import file_address
@@ -26,6 +28,7 @@ from datspace_cli.importing.model import (
     rooted,
     tag_page,
 )
+from datspace_cli.importing.patience import patience
 from datspace_cli.importing.source import Source
 
 _METADATA = re.compile(r"\A(?:---\n)?(?: {0,3}[\w-]+:.*(?:\n|\Z)(?: {4,}\S.*\n)*)+(?:---\n)?")
@@ -72,12 +75,18 @@ class _Reader:
             is_article = self._is_in(path, "ARTICLE_PATHS")
             is_article &= not self._is_in(path, "ARTICLE_EXCLUDES")
             is_static = self._is_in(path, "STATIC_PATHS")
+            is_static &= not self._is_in(path, "STATIC_EXCLUDES")
+            is_article &= not self._is_in(path, "PAGE_PATHS")
             if file.partition("/")[0] in self.site.output_folders:
                 continue
-            if is_text and (is_page or is_article) and not (is_static and suffix(file) in HTML):
-                self._add(file, path, is_page)
+            ignored = values.words(values.items(self.settings.get("IGNORE_FILES")))
+            if any(fnmatch(part, glob) for part in (path, *path.split("/")) for glob in ignored):
+                self.source.note(file, "was not imported: IGNORE_FILES names it")
+            elif is_text and (is_page or is_article) and not (is_static and suffix(file) in HTML):
+                with patience(file, self.source.files[file].stat().st_size):
+                    self._add(file, path, is_page)
             elif is_static:
-                extra = self._extra(path)
+                extra = values.table(self.settings.get("EXTRA_PATH_METADATA")).get(path)
                 self.site.static[rooted(values.text(extra, "save_as", "path") or path)] = file
         self._add_lists()
         menu = [values.words(entry) for entry in values.items(self.settings.get("MENUITEMS"))]
@@ -87,7 +96,7 @@ class _Reader:
                 (values.text(page.front, "title"), file_address(page.file))
                 for page in self.site.documents
                 if page.kind == "page" and not (page.language or page.is_draft)
-                if values.text(page.front, "status").lower() != "hidden"
+                if not page.unlisted_by
             ]
         return self.site
 
@@ -96,7 +105,10 @@ class _Reader:
         return any(f"/{path}/".startswith(folder) for folder in folders)
 
     def _extra(self, path: str) -> dict[str, Any]:
-        return values.table(values.table(self.settings.get("EXTRA_PATH_METADATA")).get(path))
+        """What is said of a file, over what is said of its folders."""
+        every = sorted(values.table(self.settings.get("EXTRA_PATH_METADATA")).items())
+        said = [table for name, table in every if f"{path}/".startswith(f"{name.rstrip('/')}/")]
+        return {key: value for table in said for key, value in values.table(table).items()}
 
     def _add(self, file: str, path: str, is_page: bool) -> None:
         document = documents.read_document(self.source, file, is_yaml=False)
@@ -105,8 +117,6 @@ class _Reader:
         own = {key.lower(): value for key, value in (document.front or _metadata(document)).items()}
         front = document.front = self._from_path(path) | own
         title = values.text(front, "title")
-        if not title:
-            self.source.note(file, "became a draft: Pelican skips a file with no title")
         by_name = values.text(self.settings, "SLUGIFY_SOURCE") == "basename"
         slug = values.text(front, "slug") or self._slug(
             stem(file) if by_name or not title else title
@@ -119,7 +129,15 @@ class _Reader:
         language = values.text(front, "lang").lower()
         document.name, document.section = posixpath.basename(slug), folder
         document.date = documents.date_in(document, "date", month_first=True)
-        document.is_draft = status in ("draft", "skip") or not title
+        document.is_draft = status == "draft"
+        read_marks(document)
+        is_dated = is_page or values.get(front, "date") or self.settings.get("DEFAULT_DATE")
+        if not (title and is_dated) or status not in ("", "published", "hidden"):
+            document.hold("Pelican skips a file with no title or date, or with such a status")
+        if front.get("save_as") == "":
+            document.hold("its `save_as` is empty, so it had no page")
+        if unread := self.settings.get(UNREAD):
+            document.hold(f"{unread} could not be read, and may hold it back")
         document.tags = _listed(front.get("tags"))
         document.identity = f"{is_page} {slug}"
         document.language = "" if language == self.site.language.lower() else language
@@ -174,9 +192,10 @@ class _Reader:
                 return tag_page(name) if kind in ("tag", "category") else POSTS
             start = self.top if name.startswith("/") else posixpath.dirname(document.file)
             file = posixpath.normpath(f"{start}/{name}")
-            is_new = file in self.source.files and file not in self.site.static.values()
-            if kind == "static" and is_new and not document.is_draft:
-                self.site.static[rooted(posixpath.relpath(file, self.top))] = file
+            path = posixpath.relpath(file, self.top)
+            is_new = file in self.source.files and not self._is_in(path, "STATIC_PATHS")
+            if kind == "static" and is_new and not document.body.is_comment(found.start()):
+                document.static[rooted(path)] = file
             return file_address(file)
 
         if "liquid_tags" in str(self.settings.get("PLUGINS")):

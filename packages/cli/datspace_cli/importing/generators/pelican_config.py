@@ -8,6 +8,7 @@ from anyascii import anyascii
 
 from datspace_cli.failure import Failure
 from datspace_cli.importing.source import Source
+from datspace_site.reading import MAX_FILE_BYTES
 
 _DEFAULTS: dict[str, Any] = {
     "ARTICLE_PATHS": [""],
@@ -35,6 +36,9 @@ _DEFAULTS: dict[str, Any] = {
 }
 # The settings that change an address or what is read.
 _NEEDED = re.compile(r"URL$|SAVE_AS$|PATHS?$|FEED|METADATA|^SITE|^MENUITEMS|^AUTHOR$")
+# Those that can hold a page back. One that could not be read is put under UNREAD.
+_HOLDING = re.compile(r"_METADATA$|^IGNORE_FILES$|_EXCLUDES$|^(ARTICLE|PAGE)_PATHS$")
+UNREAD = "unread setting"
 
 
 def read_settings(source: Source) -> dict[str, Any]:
@@ -43,13 +47,20 @@ def read_settings(source: Source) -> dict[str, Any]:
     for file in filter(source.first, ("pelicanconf.py", "publishconf.py")):
         try:
             statements = ast.parse(source.text(file) or "").body
-        except (SyntaxError, ValueError, RecursionError) as error:
+        except (SyntaxError, ValueError, RecursionError, MemoryError) as error:
             raise Failure(f"Cannot read {file}: {error}") from None
+        room = MAX_FILE_BYTES
         for statement in statements:
+            names = [n.id for n in ast.walk(statement) if isinstance(n, ast.Name)]
+            for name in names:
+                # A setting that is added to itself doubles each time.
+                if (room := room - len(repr(settings.get(name)))) < 0:
+                    raise Failure(f"Cannot read {file}: its values grow too large.")
             try:
                 settings |= _assigned(statement, settings)
-            except (ValueError, TypeError, KeyError):
-                names = [n.id for n in ast.walk(statement) if isinstance(n, ast.Name)]
+            except (ValueError, TypeError, KeyError, RecursionError):
+                for name in filter(_HOLDING.search, names):
+                    settings[UNREAD] = name
                 if needed := [name for name in names if _NEEDED.search(name)]:
                     message = f"{needed[0]} was not read: it takes running the file"
                     source.note(file, message, statement.lineno)

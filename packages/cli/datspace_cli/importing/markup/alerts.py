@@ -11,7 +11,7 @@ from datspace_cli.importing.body import Body
 
 NAMES = ("alert", "admonition", "aside", "callout", "hint", "note", "notice", "tip", "warning")
 CLOSING = "\n:::\n"
-_KINDS = {
+KINDS = {
     **{kind: kind.upper() for kind in ("note", "tip", "important", "warning", "caution")},
     **{"info": "NOTE", "danger": "CAUTION", "error": "CAUTION"},
 }
@@ -22,7 +22,7 @@ _MARK = re.compile(
 
 def opening(name: str, said: Mapping[str, str]) -> str:
     choices = (word.lower() for word in (said.get("type", ""), said.get("0", ""), name))
-    kind = next((word for word in choices if word in _KINDS), "note")
+    kind = next((word for word in choices if word in KINDS), "note")
     title = " ".join((said.get("title") or said.get("1", "")).split())
     return f"\n:::{kind}[{title}]\n"
 
@@ -37,13 +37,13 @@ def convert_alerts(body: Body) -> None:
             opened.append(mark)
         elif opened:
             start = opened.pop()
-            if not opened and start[2].lower() in _KINDS:
+            if not opened and start[2].lower() in KINDS:
                 edits.append((start.start(), mark.end(), _quoted(start, mark)))
     body.edit(edits)
 
 
 def _quoted(start: re.Match[str], end: re.Match[str]) -> str:
-    lines = [f"[!{_KINDS[start[2].lower()]}]"]
+    lines = [f"[!{KINDS[start[2].lower()]}]"]
     if start[3]:
         lines += [f"**{start[3]}**", ""]
     lines += start.string[start.end() : end.start()].strip().split("\n")

@@ -5,21 +5,29 @@ import re
 from collections.abc import Callable
 from typing import Any
 
+from datspace_cli.failure import Failure
 from datspace_cli.importing import values
 from datspace_cli.importing.body import Body, Edit
 from datspace_cli.importing.documents import MARKDOWN, suffix
-from datspace_cli.importing.markup import snippets
+from datspace_cli.importing.markup import hidden, snippets
+from datspace_site.reading import MAX_FILE_BYTES
 
+# No part reads past the next opening, or those that never close would each cost the whole file.
 _TAG = re.compile(
-    r"\{%-?\s*(?P<name>\w+|#)(?P<arguments>.*?)-?%\}|\{\{-?(?P<output>.*?)-?\}\}", re.DOTALL
+    r"\{%-?\s*+(?P<name>\w++|#)(?P<arguments>(?:(?!\{%).)*?)-?%\}"
+    r"|\{\{-?(?P<output>(?:(?!\{[{%]).)*?)-?\}\}",
+    re.DOTALL,
 )
 _RAW_MARK = re.compile(r"\{%-?\s*(?:end)?raw\s*-?%\}")
 _FILTER = re.compile(r"""(?:"[^"]*"|'[^']*'|[^|])+""")
 _VARIABLE = re.compile(r"\b(?:site|page)\.[\w.]+")
 _NO_EFFECT = ("markdownify", "escape", "strip", "uri_escape", "smartify", "bust_file_cache")
-_BRANCHES = ("if", "unless", "elsif", "else")
-_CLOSERS = ("else", "when", "#")
-_CONDITION = re.compile(r"""((?:site|page)\.[\w.-]+)(?:\s*([=!]=)\s*("[^"]*"|'[^']*'|true))?""")
+_OPENERS = ("if", "unless", "case", "comment", "capture")
+_CLOSERS = ("else", "when", "#", "endif", "endunless", "endcase")
+_NO_WORDS = re.compile(r"\{%-?\s*for\b.*?endfor\s*-?%\}|\{%[^%]*%\}|<[^<>]*>", re.DOTALL)
+_CONDITION = re.compile(
+    r"""((?:site|page|jekyll)\.[\w.-]+)(?:\s*([=!]=)\s*("[^"]*"|'[^']*'|true))?"""
+)
 _MADE_BY_JEKYLL = re.compile(r"site\.(data|posts|pages|tags|categories|github)\b|.*\.size$")
 
 
@@ -29,12 +37,15 @@ class Liquid:
     def __init__(self, body: Body, names: dict[str, Any], find: Callable[[str], str]) -> None:
         self.body, self.names, self.find = body, names, find
         self.has_loop = False
+        self._room = MAX_FILE_BYTES
 
     def convert(self) -> None:
         edits: list[Edit] = []
         position = 0
+        branches = _branches(self.body.text)
         while found := _TAG.search(self.body.text, position):
-            if found["name"] in _BRANCHES and (end := self._after_branches(found)):
+            marks = branches.get(found.start())
+            if marks and (end := self._after_branches(found, marks)):
                 position = end
                 edits.append((found.start(), end, ""))
                 continue
@@ -48,11 +59,8 @@ class Liquid:
         """For Pelican's plugin, which has tags but no output and no blocks."""
         self.body.sub(_TAG, lambda found: self._single(found) if found["name"] else found[0])
 
-    def _after_branches(self, found: re.Match[str]) -> int | None:
+    def _after_branches(self, found: re.Match[str], marks: list[re.Match[str]]) -> int | None:
         """Where to read on: in the branch that holds, or past the end once one has been read."""
-        marks = _later_branches(found)
-        if not marks:
-            return None
         if found["name"] in ("else", "elsif"):
             return marks[-1].end()
         for mark in [found, *marks]:
@@ -61,12 +69,19 @@ class Liquid:
             holds = self._holds(mark["arguments"])
             if holds is None:
                 self.body.left_out(mark, "was taken to hold; any other branch was left out")
+                end = next(later for later in marks if later.start() > mark.start())
+                inside = mark.string[mark.end() : end.start()]
+                # A list's frame, such as `<ul>` around a loop, has no words to give away.
+                if re.search(r"\w", _NO_WORDS.sub("", inside)):
+                    self.body.doubt(mark)
             if holds is None or holds != (mark["name"] == "unless"):
                 return mark.end()
         return None
 
     def _holds(self, condition: str) -> bool | None:
         """Only for one setting or key, alone or compared with a constant."""
+        if condition.strip() in ("true", "false", "nil"):
+            return condition.strip() == "true"
         found = _CONDITION.fullmatch(condition.strip())
         if not found or _MADE_BY_JEKYLL.match(found[1]):
             return None
@@ -106,10 +121,11 @@ class Liquid:
             variable, _, expression = rest.partition("=")
             self.names[variable.strip()] = value = self._evaluate(expression)
             new = None if value is None else ""
-        elif name in _CLOSERS or name.startswith("end"):
+        elif name in _CLOSERS:
             new = ""
-        elif name == "case":
-            new = self.body.left_out(found, "was not run; the text of every branch was kept")
+        elif name in _OPENERS or name.startswith("end"):
+            why = "was not run; the text inside it was kept"
+            new = hidden.unknown(self.body, found, name.removeprefix("end"), why)
         else:
             new = self._included(found, name, rest)
         if new is not None:
@@ -128,7 +144,7 @@ class Liquid:
                 text = self._filled(self.body.source.peek(file))
                 if not _TAG.search(text):
                     self.body.source.used.add(file)
-                    return text
+                    return self._counted(text)
         said = snippets.arguments(self._filled(rest))
         for key, value in said.items():
             if _VARIABLE.fullmatch(value) or value in self.names:
@@ -138,7 +154,7 @@ class Liquid:
         if name == "img":  # Octopress's, where classes may come before the address.
             said["src"] = next((v for v in said.values() if "/" in v or "." in v), "")
         if guess := snippets.by_its_arguments(said):
-            self.body.left_out(found, "was kept only as plain words, a link or a picture")
+            hidden.unknown(self.body, found, name)
         return guess
 
     def _filled(self, text: str) -> str:
@@ -167,18 +183,26 @@ class Liquid:
                 return None
         return value
 
+    def _counted(self, text: str) -> str:
+        """A variable that is added to itself doubles each time."""
+        self._room -= len(text)
+        if self._room < 0:
+            limit = f"over {MAX_FILE_BYTES:,} letters"
+            raise Failure(f"Cannot read {self.body.file}: its Liquid makes {limit}.")
+        return text
+
     def _value(self, term: str) -> str | None:
         term = term.strip()
         if re.fullmatch(r""""[^"]*"|'[^']*'""", term):
             return term[1:-1]
         if isinstance(captured := self.names.get(term), str):
-            return captured
+            return self._counted(captured)
         # Links are worked out from the root, so the host adds nothing.
         if term in ("site.url", "site.github.url"):
             return ""
         if term == "site.baseurl":
             return values.text(self.names, term).rstrip("/")
-        return values.text(self.names, term) or None
+        return self._counted(values.text(self.names, term)) or None
 
 
 def _closing(found: re.Match[str]) -> re.Match[str] | None:
@@ -198,17 +222,20 @@ def _closing(found: re.Match[str]) -> re.Match[str] | None:
     return None
 
 
-def _later_branches(found: re.Match[str]) -> list[re.Match[str]]:
-    """The `elsif` and `else` tags that follow in the same block, and its end."""
-    marks: list[re.Match[str]] = []
-    depth = 0
-    for mark in _TAG.finditer(found.string, found.end()):
-        if mark["name"] in ("if", "unless", "case", "for"):
-            depth += 1
-        elif mark["name"] in ("endif", "endunless", "endcase", "endfor"):
-            if depth == 0:
-                return [*marks, mark] if mark["name"] in ("endif", "endunless") else []
-            depth -= 1
-        elif depth == 0 and mark["name"] in ("elsif", "else"):
-            marks.append(mark)
-    return []
+def _branches(text: str) -> dict[int, list[re.Match[str]]]:
+    """By where a branch's tag starts: the later tags of its `if`, to the end."""
+    later: dict[int, list[re.Match[str]]] = {}
+    opened: list[list[re.Match[str]]] = []
+    position = 0
+    while mark := _TAG.search(text, position):
+        name = mark["name"]
+        position = ((_closing(mark) if name in ("raw", "comment") else None) or mark).end()
+        if name in ("if", "unless", "case", "for"):
+            opened.append([mark])
+        elif opened and name in ("elsif", "else"):
+            opened[-1].append(mark)
+        elif opened and name in ("endif", "endunless", "endcase", "endfor"):
+            first, *rest = [*opened.pop(), mark]
+            if name in ("endif", "endunless"):
+                later |= {first.start(): rest} | {other.start(): [mark] for other in rest[:-1]}
+    return later

@@ -3,15 +3,16 @@
 import re
 
 from datspace_cli.importing.body import Body
-from datspace_cli.importing.markup import alerts, snippets
+from datspace_cli.importing.markup import alerts, hidden, snippets
 
 _BRACES = r"\{(?:[^{}]|\{(?:[^{}]|\{(?:[^{}]|\{[^{}]*\})*\})*\})*\}"
 _STATEMENTS = re.compile(r"^(?:import|export)\s.*?(?=\n[ \t]*\n|\Z)", re.DOTALL | re.MULTILINE)
+_MARKS = re.compile(r"(?:draft|private|hidden|publish(?:ed)?)\W*[:=]", re.IGNORECASE)
 _IMPORT = re.compile(r"""import\s+(\w+)\s+from\s+["']([^"']+)["']""")
 _MARKUP = re.compile(
     rf"""<(?P<end>/?)(?P<name>[A-Z][\w.]*|img\b|a\b)"""
     rf"""(?P<attributes>(?:"[^"]*"|'[^']*'|{_BRACES}|[^>"'{{])*?)(?P<empty>/?)>"""
-    rf"|\$\$[^$]+\$\$|(?<!\\){_BRACES}"
+    rf"|\$\$[^$]+\$\$|(?<!\\)(?:\{{\s*/\*(?s:.*?)\*/\s*\}}|{_BRACES}|\{{)"
 )
 _IN_BRACES = re.compile(rf"=\s*({_BRACES})")
 _STRING = re.compile(r"""\{\s*(?:"([^"]*)"|'([^']*)'|`([^`$]*)`)\s*\}""")
@@ -28,6 +29,10 @@ def convert_mdx(body: Body) -> None:
         imported.update(imports_in(found[0]))
         if re.search("^export", found[0], re.MULTILINE):
             body.left_out(found, "was left out")
+            # It may go on past an empty line, or be the page's front matter.
+            is_cut = any(found[0].count(a) != found[0].count(b) for a, b in ("{}", "[]", "()"))
+            if is_cut or found[0].count("`") % 2 or _MARKS.search(found[0]):
+                body.hold(found.start(), "an `export` could not be read")
         return ""
 
     body.indent_is_code = False
@@ -80,11 +85,11 @@ def convert_components(body: Body, imported: dict[str, str]) -> None:
         if known := snippets.embed(name, said):
             return known
         if guess := snippets.by_its_arguments(said):
-            body.left_out(found, "was kept only as plain words, a link or a picture")
+            hidden.unknown(body, found, name)
             return f"<p>{guess}</p>" if body.file.endswith(".astro") else f"{guess}\n"
         if found["empty"]:
             return body.left_out(found)
-        return body.left_out(found, "was not converted; the text inside it was kept")
+        return hidden.unknown(body, found, name, "was not converted; the text inside it was kept")
 
     body.sub(_MARKUP, convert)
 
@@ -98,4 +103,6 @@ def _expression(body: Body, found: re.Match[str]) -> str:
     is_maths = found[0].startswith("$") or line_so_far.count("$") % 2 == 1
     if is_maths or found[0].startswith("{#"):
         return found[0]
+    if found[0] == "{":  # Its end was not found.
+        body.doubt(found)
     return body.left_out(found, "was not run")

@@ -5,7 +5,7 @@ import re
 
 from datspace_cli.importing import values
 from datspace_cli.importing.body import Body, quoted
-from datspace_cli.importing.markup import snippets
+from datspace_cli.importing.markup import hidden, snippets
 from datspace_cli.importing.markup.alerts import convert_alerts
 from datspace_cli.importing.model import Document
 
@@ -28,17 +28,21 @@ _MATHS = re.compile(r"\$\$.+?\$\$", re.DOTALL)
 _DIRECTIVE = re.compile(r"^:{2,}[a-z].*", re.MULTILINE)
 
 
-def tidy(document: Document, *, has_attributes: bool) -> None:
-    """`has_attributes` says that our renderer will read `{: .lists}` in this dialect."""
+def tidy(document: Document, generator: str) -> None:
     body = document.body
 
     def heading(found: re.Match[str]) -> str:
         return f'{found[1]}<a id="{html.escape(found[2])}"></a>'
 
+    hidden.doubt_front_matter(body)
+    hidden.remove_comments(body, is_note=generator == "Markdown")
+    if generator not in ("Hugo", "Jekyll"):
+        hidden.doubt_templates(body)
     replace_embeds(body)
     convert_alerts(body)
     body.sub(_CONTENTS, lambda found: body.left_out(found, "was left out: a table of contents"))
-    if not has_attributes:
+    # In the dialect that a Pelican site gets, our renderer reads `{: .lists}` itself.
+    if generator != "Pelican":
         body.sub(_HEADING_ID, heading)
         body.sub(_ATTRIBUTES, lambda found: _without_attributes(body, found))
     for found in body.outside_code(_DIRECTIVE):
@@ -87,4 +91,5 @@ def replace_embeds(body: Body) -> None:
             body.note(found.start(), f"<{tag}> became a link to {quoted(address)}")
         return f'<a href="{html.escape(address)}">{html.escape(label)}</a>'
 
+    hidden.doubt_hidden(body)
     body.sub(_ACTIVE, convert)
