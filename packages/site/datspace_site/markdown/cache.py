@@ -3,7 +3,7 @@
 import os
 import pickle
 from functools import cache
-from hashlib import sha256
+from hashlib import file_digest, sha256
 from pathlib import Path
 from typing import Any
 
@@ -48,7 +48,8 @@ def digest_of(root: Path, file: Path) -> str:
     memo = folder(root, "digests") / key_of(file)
     digest: str | None = recall(memo, key)
     if digest is None:
-        digest = sha256(file.read_bytes()).hexdigest()
+        with file.open("rb") as opened:
+            digest = file_digest(opened, sha256).hexdigest()
         store(memo, key, digest)
     return digest
 
