@@ -220,12 +220,36 @@ def test_a_heading_has_our_name_and_githubs(project, heading, names):
     assert set(found(project.render(f"# {heading}"), "h2, h2 span", "id")) == names
 
 
-def test_repeated_headings(project):
-    page = project.render("# Notes\n# Notes\n# Notes\n[a](#notes-2) [b](#Notes-1)")
-    assert found(page, "h2", "id") == ["notes", "notes-2", "notes-3"]
-    assert found(page, "#notes-2 span", "id") == ["notes-1"]
-    assert found(page, "a", "href") == ["#notes-2", "#notes-1"]
-    assert [line for line, _ in page.warnings] == [4]
+@pytest.mark.parametrize(
+    ("headings", "names"),
+    [
+        (["Notes"] * 2, ["notes", "notes-1 notes-2"]),
+        (["Notes"] * 3, ["notes", "notes-1", "notes-2 notes-3"]),
+        (["Notes"] * 4, ["notes", "notes-1", "notes-2", "notes-3 notes-4"]),
+        (["Notes", "Notes", "Notes 2"], ["notes", "notes-1", "notes-2"]),
+        (["v1.2", "v1 2"], ["v12", "v1-2 v1-2-2"]),
+    ],
+)
+def test_a_name_that_github_gives_leads_where_it_does_there(project, headings, names):
+    page = project.render("".join(f"# {heading}\n" for heading in headings) + "[a](#Notes-1)")
+    tree = LexborHTMLParser(page.html)
+    assert [" ".join(sorted(node.id for node in h.css("[id]"))) for h in tree.css("h2")] == names
+    assert page.warnings == []
+
+
+@pytest.mark.parametrize(
+    "unseen",
+    [
+        "[//]: # (Atlantis)",
+        '[comment]: <> "Atlantis (lost)\nAtlantis"',
+        "[^old]: Atlantis\n*Atlantis*\n\n    Atlantis\n    - Atlantis",
+    ],
+)
+def test_what_the_page_leaves_out_is_not_in_the_twin(project, unseen):
+    rest = "# Two\n\n```\n[//]: # (code)\n[^code]: x\n```\n\n[^a]: Used.\n\n[top]: # (Up)"
+    page = project.render(f"One[^a] [top]\n\n{unseen}\n{rest}")
+    assert "Atlantis" not in page.html + page.text
+    assert page.markdown == f"One[^a] [top]\n\n\n{rest}"
 
 
 def test_the_frames_ids_are_reserved():

@@ -8,7 +8,6 @@ from urllib.parse import unquote
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 from datspace_site.markdown.blocks import element
-from datspace_site.markdown.notes import Notes
 
 # The ids of the templates that a body is shown in.
 PAGE_IDS = {"main-content", "page-data"}
@@ -18,8 +17,8 @@ _HEADINGS = ("h2", "h3", "h4", "h5", "h6")
 _PUNCTUATION = re.compile(r"[^\w\- ]")
 
 
-def name_places(tree: LexborHTMLParser, notes: Notes) -> None:
-    """The owner's own ids come first, then datspace's names for headings, then GitHub's."""
+def name_places(tree: LexborHTMLParser) -> None:
+    """The owner's own ids come first, then GitHub's names for headings, then datspace's."""
     owners: dict[str, LexborNode] = {}
     for node in tree.css("[id], a[name]"):
         # cmark-gfm percent-encodes the id of a footnote such as [^é].
@@ -29,21 +28,19 @@ def name_places(tree: LexborHTMLParser, notes: Notes) -> None:
                 del node.attrs[attribute]
         _claim(owners, name, node)
     headings = tree.css(", ".join(_HEADINGS))
+    on_github = dict(zip(_github_names(headings), headings, strict=True))
+    # Ours is claimed first, to be the heading's id, unless GitHub gives it to another heading.
     for name, heading in zip(_our_names(headings), headings, strict=True):
+        if on_github.get(name, heading).mem_id == heading.mem_id:
+            _claim(owners, name, heading)
+    for name, heading in on_github.items():
         _claim(owners, name, heading)
-    disputed = set()
-    for name, heading in zip(_github_names(headings), headings, strict=True):
-        _claim(owners, name, heading)
-        if name and owners[name].mem_id != heading.mem_id and owners[name].tag in _HEADINGS:
-            disputed.add(name)
     for link in tree.css('a[href^="#"]'):
         written = link.attrs.get("href") or ""
         name = unquote(written[1:])
         if name not in owners:
             # GitHub finds a heading whatever the case, and under its own prefix.
             name = name.removeprefix(PREFIX).lower()
-        if name in disputed:
-            notes.about(written, f"{written} is another heading on GitHub; give one its own words")
         if name in owners and _id(name) != unquote(written[1:]):
             link.attrs["href"] = f"#{_id(name)}"
 

@@ -13,7 +13,7 @@ from datspace_site.markdown.dialects import DIALECTS, TooMuch, commonmark
 from datspace_site.markdown.notes import Note, Notes
 from datspace_site.markdown.pictures import Picture
 from datspace_site.markdown.references import Answer, Question, References
-from datspace_site.markdown.source import cut, find_comments, readdress
+from datspace_site.markdown.source import cut, find_comments, readdress, without_unseen
 from datspace_site.markdown.targets import Targets
 
 _FOOTNOTE = re.compile(r"(\[\^[^\[\]\s]+\])(:?)")
@@ -84,13 +84,13 @@ class Renderer:
         comments = find_comments(body, self._dialect, notes)
         shown = cut(body, comments, keep_breaks=True)
         tree = document.parse(shown, self._dialect, notes)
-        anchors.name_places(tree, notes)
+        anchors.name_places(tree)
         references.resolve(tree)
         html = document.html_of(tree)
         words, lead = text.take_words(tree)
         if self._dialect is commonmark:
             _report_unused_footnotes(shown, words, notes)
-        markdown = cut(body, comments)
+        markdown = without_unseen(cut(body, comments), self._dialect)
         if references.moved:
             markdown = readdress(markdown, self._dialect, references.moved)
         return Rendered(html, markdown, words, lead, references.files, notes.in_order())

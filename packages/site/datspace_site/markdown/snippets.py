@@ -15,7 +15,8 @@ _TAG_START = re.compile(r"(?<!\]\()<(?=[A-Za-z/])(?![\w.+-]+[:@][^\s<>]*>)")
 
 
 def without_comments(markdown: str) -> str:
-    return source.cut(markdown, source.find_comments(markdown, commonmark, Notes(markdown)))
+    comments = source.find_comments(markdown, commonmark, Notes(markdown))
+    return source.without_unseen(source.cut(markdown, comments), commonmark)
 
 
 def prose(markdown: str) -> Markup:
@@ -25,7 +26,7 @@ def prose(markdown: str) -> Markup:
         tree = document.parse(without_comments(markdown), commonmark, notes)
     except TooMuch:
         return escape(without_comments(markdown))
-    anchors.name_places(tree, notes)
+    anchors.name_places(tree)
     return Markup(document.html_of(tree))
 
 

@@ -26,6 +26,18 @@ _ADDRESS = re.compile(
     """,
     re.VERBOSE | re.IGNORECASE,
 )
+# A footnote, or a comment that is written as a link's definition: [//]: # (Like this).
+_DEFINITION = re.compile(
+    r"""^ {0,3}\[(?:\^[^\[\]\s]++\]:|[^\[\]\n]++\]:[ \t]*(?:#|<>)\s++(["'(]))""", re.MULTILINE
+)
+_NEW_BLOCK = r" {0,3}(?:\[\^|[>`~]{3}|[><]|(?:#+|[*+-]|\d+[.)]) |---)"
+_REST_OF = {
+    None: re.compile(rf".*(?:\n(?![ \t\r]*(?:\n|\Z)|{_NEW_BLOCK}).*|\n\s*\n(?: {{4}}|\t).*)*"),
+    **{
+        opening: re.compile(rf"(?s:.*?)(?:[{closing}][ \t\r]*$|\Z)", re.MULTILINE)
+        for opening, closing in zip("\"'(", "\"')", strict=True)
+    },
+}
 _ESCAPE = re.compile(r"\\([!-/:-@\[-`{-~])")
 
 
@@ -66,6 +78,20 @@ def cut(markdown: str, comments: Iterable[Span], *, keep_breaks: bool = False) -
             if keep_breaks and markdown.startswith(("\n", "\r"), done):
                 parts.append("<!-- -->")
     return "".join([*parts, markdown[done:]])
+
+
+def without_unseen(markdown: str, dialect: Dialect) -> str:
+    """Less the footnotes that nothing refers to, and the comments that look like definitions."""
+    found = list(_DEFINITION.finditer(markdown))
+    if not found:
+        return markdown
+    shown = set(_MARKS.findall(dialect(_marked(markdown, [each.end() for each in found]))))
+    spans = [(0, 0)]
+    for number, each in enumerate(found):
+        is_unseen = str(number) not in shown and each.start() >= spans[-1][1]
+        if is_unseen and (rest := _REST_OF[each[1]].match(markdown, each.end())):
+            spans.append((each.start(), rest.end()))
+    return cut(markdown, spans[1:])
 
 
 def readdress(markdown: str, dialect: Dialect, moved: Mapping[str, str]) -> str:
