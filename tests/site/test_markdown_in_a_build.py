@@ -10,6 +10,7 @@ from datspace_site.content import load
 from datspace_site.render import render_site
 from support import example
 from support.network import ROOT
+from support.small_site import build_site
 
 PAGE = "---\ntitle: Photos\n---\n![a](a.jpg) ![b](https://img.example/b.png) <!-- Atlantis -->"
 
@@ -45,6 +46,13 @@ def test_the_page_has_its_styles_and_its_pictures(out):
     assert any(".footnotes" in sheet.read_text() for sheet in sheets)
     versions = page.css_first("main img").attributes["srcset"].split(", ")
     assert all((out / version.split()[0][1:]).is_file() for version in versions)
+
+
+def test_a_link_from_another_file_reaches_the_heading_that_it_does_on_github(tmp_path):
+    notes = "# Notes\n\n## Notes\n\nSecond\n\n## Notes\n\nThird\n\n## Notes\n\nFourth"
+    site = build_site(tmp_path, {"pages/a.md": notes, "pages/b.md": "# B\n\n[a](a.md#notes-2)"})
+    assert "/a#notes-2" in site.values("/b", "main a")
+    assert site.page("/a").css_first("h2#notes-2 + p, h2:has(#notes-2) + p").text() == "Third"
 
 
 def test_the_policy_allows_the_owners_picture_hosts(out):

@@ -51,6 +51,7 @@ REFUSED = {
     "own alias": (yaml_post("tags: &a [*a]"), "recursive"),
     "long alias": (yaml_post(f"a: &a {'x' * 50_000}\ntags: [{'*a,' * 9_000}]"), "with aliases"),
     "tag": (yaml_post("summary: !Kung songs"), "quote this text"),
+    "escape": (yaml_post('summary: "\\UFFFFFFFF"'), "is no character"),
     "json depth": (("profile.json", "[" * 100_000), DEEP),
     "json depth that parses": (("profile.json", '{"a":' * 400 + "1" + "}" * 400), DEEP),
     "json keys": (("profile.json", json.dumps(dict.fromkeys(range(60_000), 1))), "1,000 keys"),

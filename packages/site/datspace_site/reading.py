@@ -114,6 +114,8 @@ def _load(parser: Callable[..., Any], *arguments: Any, **options: Any) -> Any:
         return bounded(parser(*arguments, **options))
     except RecursionError:
         raise ValueError(_TOO_DEEP) from None
+    except OverflowError:
+        raise ValueError("has a \\U escape that is no character") from None
 
 
 def load_yaml(text: str, loader: type[_BoundedLoader] = _BoundedLoader) -> Any:
@@ -194,6 +196,8 @@ class Document:
     body: str
     # The line of the file on which the body starts.
     first_line: int
+    # The heading that was taken from the body to be the title.
+    heading: str | None = None
 
 
 def parse_markdown(text: str) -> Document:
@@ -208,13 +212,15 @@ def parse_markdown(text: str) -> Document:
     if not isinstance(front, dict):
         raise ValueError("the front matter must be lines of `key: value`")
     has_title = any(str(key).lower() == "title" for key in front)
-    if not has_title and (heading := _TITLE.match(text, end)):
+    heading = None if has_title else _TITLE.match(text, end)
+    if heading:
         front["title"], end = heading[1], heading.end()
     elif not found:
         raise ValueError("must start with front matter between two lines of --- or +++")
     rest = text[end:]
     start = end + len(rest) - len(rest.lstrip())
-    return Document(front, rest.strip(), text.count("\n", 0, start) + 1)
+    first_line = text.count("\n", 0, start) + 1
+    return Document(front, rest.strip(), first_line, heading[1] if heading else None)
 
 
 def _as_typed(value: Any) -> Any:

@@ -101,6 +101,8 @@ class EntryFile:
     params: dict[str, Any]
     body: str
     first_line: int
+    # The heading that stood in for a title.
+    heading: str | None
 
     @property
     def moment(self) -> datetime.datetime:
@@ -161,6 +163,7 @@ def read_entry_file(reader: Reader, path: Path, kind: Kind, shape: type[Model]) 
         params=front.params | unknown,
         body=parsed.body,
         first_line=parsed.first_line,
+        heading=parsed.heading,
     )
 
 

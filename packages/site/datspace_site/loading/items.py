@@ -45,7 +45,7 @@ def item_of(
 ) -> Item:
     """`tenths` is a work's place on the dial."""
     front, path = file.front, file.kind.path_of(file.slug)
-    rendered = renderer.render(file.body, file.path, path, file.first_line)
+    rendered = renderer.render(file.body, file.path, path, file.first_line, file.heading)
     for line, message in rendered.warnings:
         reader.warn(file.path, f"line {line}: {message}")
     for line, message in rendered.problems:

@@ -17,8 +17,11 @@ _HEADINGS = ("h2", "h3", "h4", "h5", "h6")
 _PUNCTUATION = re.compile(r"[^\w\- ]")
 
 
-def name_places(tree: LexborHTMLParser) -> None:
-    """The owner's own ids come first, then GitHub's names for headings, then datspace's."""
+def name_places(tree: LexborHTMLParser, title: str | None = None) -> None:
+    """The owner's own ids come first, then GitHub's names for headings, then datspace's.
+
+    `title` is a heading that GitHub shows above these, and counts.
+    """
     owners: dict[str, LexborNode] = {}
     for node in tree.css("[id], a[name]"):
         # cmark-gfm percent-encodes the id of a footnote such as [^é].
@@ -28,7 +31,9 @@ def name_places(tree: LexborHTMLParser) -> None:
                 del node.attrs[attribute]
         _claim(owners, name, node)
     headings = tree.css(", ".join(_HEADINGS))
-    on_github = dict(zip(_github_names(headings), headings, strict=True))
+    above = [title] if title else []
+    names = _github_names([*above, *(heading.text() for heading in headings)])
+    on_github = dict(zip(names[len(above) :], headings, strict=True))
     # Ours is claimed first, to be the heading's id, unless GitHub gives it to another heading.
     for name, heading in zip(_our_names(headings), headings, strict=True):
         if on_github.get(name, heading).mem_id == heading.mem_id:
@@ -73,12 +78,12 @@ def _our_names(headings: list[LexborNode]) -> list[str]:
     return names
 
 
-def _github_names(headings: list[LexborNode]) -> list[str]:
+def _github_names(headings: list[str]) -> list[str]:
     """Punctuation goes and each space is a hyphen, so whats-next. A repeat ends in -1."""
     names: dict[str, None] = {}
     repeats = Counter[str]()
     for heading in headings:
-        name = stem = _PUNCTUATION.sub(_if_mark, heading.text().lower()).replace(" ", "-")
+        name = stem = _PUNCTUATION.sub(_if_mark, heading.lower()).replace(" ", "-")
         while name in names:
             repeats[stem] += 1
             name = f"{stem}-{repeats[stem]}"

@@ -42,19 +42,29 @@ class Renderer:
         """Grows whenever a result depends on a file other than its own."""
         return self._targets.looks
 
-    def render(self, body: str, source: Path, page_path: str, first_line: int = 1) -> Rendered:
-        """A kept result serves while its body is the same and its addresses lead where they did."""
+    def render(
+        self,
+        body: str,
+        source: Path,
+        page_path: str,
+        first_line: int = 1,
+        heading: str | None = None,
+    ) -> Rendered:
+        """A kept result serves while its body is the same and its addresses lead where they did.
+
+        `heading` stood above the body in its file.
+        """
         notes = Notes(body, first_line)
         references = References(self._targets, source, page_path, notes)
         memo = self._kept / cache.key_of(str(source))
-        key = cache.key_of(body, page_path, first_line, self._dialect.__name__)
+        key = cache.key_of(body, page_path, first_line, heading, self._dialect.__name__)
         kept: tuple[dict[Question, Answer], Rendered] | None = cache.recall(memo, key)
         if kept:
             answers, rendered = kept
             if all(references.ask(question) == answer for question, answer in answers.items()):
                 return rendered
         try:
-            rendered = self._render(body, references, notes)
+            rendered = self._render(body, references, notes, heading)
         except TooMuch as error:
             return Rendered(problems=[(first_line, str(error))])
         cache.store(memo, key, (references.answers, rendered))
@@ -80,11 +90,13 @@ class Renderer:
         """The files of an entry's folder by address, but for Markdown and hidden ones."""
         return self._targets.attachments(folder, page_path)
 
-    def _render(self, body: str, references: References, notes: Notes) -> Rendered:
+    def _render(
+        self, body: str, references: References, notes: Notes, heading: str | None = None
+    ) -> Rendered:
         comments = find_comments(body, self._dialect, notes)
         shown = cut(body, comments, keep_breaks=True)
         tree = document.parse(shown, self._dialect, notes)
-        anchors.name_places(tree)
+        anchors.name_places(tree, heading)
         references.resolve(tree)
         html = document.html_of(tree)
         words, lead = text.take_words(tree)
