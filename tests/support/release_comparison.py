@@ -56,6 +56,13 @@ _MEANT = [
     (r"tools/list", r"outputSchema.*\.(\$schema|additionalProperties|default|format) is gone$"),
     (r"tools/list", r"outputSchema.*\.(pattern|m..Length|(exclusiveM|m)..imum) is gone$"),
     (r"tools/list", r"outputSchema.*\.(status|kind|facets\.items)\.type is gone$"),
+    # A work and the CV leave out what the owner did not write.
+    (
+        r"openapi.json",
+        r"^body\.paths\./api/(profile|work/\{slug\})\.get\.responses\..*\.required\b",
+    ),
+    (r"tools/list", r"\.(story|basics|profiles|work|projects|skills|contact)(\.items)?\.required"),
+    (r"tools/list", r"outputSchema\.required: 11 items became 10$"),
     # An event is given as it is stored, so that a damaged one does not break its schema.
     (
         r"openapi.json|tools/list",
