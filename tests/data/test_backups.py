@@ -66,7 +66,7 @@ def test_a_torn_export_of_the_release_is_named_restored_and_erasable(
 
 
 @pytest.mark.parametrize("source", ["file", "network", "file of the release"])
-def test_a_restore_says_what_it_brings_back_and_reerase_undoes_it(
+def test_a_restore_with_no_record_lists_what_it_brings_back_and_reerase_undoes_it(
     network, run, tmp_path, capsys, monkeypatch, source
 ):
     agent, leaked = network.mint("transmit"), network.mint("search")
@@ -86,8 +86,11 @@ def test_a_restore_says_what_it_brings_back_and_reerase_undoes_it(
     else:
         run("export", newer)
     monkeypatch.setenv("DATSPACE_TRUST_DIR", str(tmp_path / "elsewhere"))
+    monkeypatch.setattr("datspace_cli.revived.timestamp", lambda: "2026-11-02")
     with restored_from(tmp_path / "old.jsonl") as new:
-        assert "datspace reerase NEWER --api http://localhost:8787" in capsys.readouterr().err
+        said = capsys.readouterr().err.partition("Restoring ")[0]
+        assert "datspace reerase NEWER --api http://localhost:8787" in said
+        assert f"token {leaked['id']}" in said and f"message {gone}" in said
         new.pass_time(1)
         since = json_call(new, "transmit", MESSAGE, new_client()).json()["id"]
         if source == "network":

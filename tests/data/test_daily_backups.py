@@ -10,7 +10,7 @@ from pathlib import Path
 import pytest
 
 from datspace_ai.features.backup import writer
-from datspace_ai.features.backup.shelf import DAY_SECONDS
+from datspace_ai.features.backup.shelf import DAY_SECONDS, Backups
 from datspace_cli import Failure
 from datspace_cli.backup import Export
 from datspace_contract.errors import unavailable
@@ -52,6 +52,10 @@ def newest(network):
     return Export.open(path)
 
 
+def keys(network):
+    return network.wait_for(network.app.services.get(Backups).keys())
+
+
 def take_turn(network):
     return network.app.services.get(writer.BackupWriter).work()
 
@@ -66,10 +70,10 @@ def test_a_deploy_starts_one_a_day_and_the_newest_seven_stay(network, run):
     network.deploy()
     network.pass_time(8 * DAY_SECONDS + 1)
     assert days(network) == [10, 9, 8, 7, 6, 5, 4]
-    assert len(network.ports.blobs.kept) == 7 + 1 and not network.ports.blobs.uploads
+    assert len(network.ports.blobs.kept) == 7 + 2 and not network.ports.blobs.uploads
     done = run("backup", "list")
     assert done.out.splitlines()[-1].endswith("bytes  until about 2026-11-11T12:00Z")
-    assert "The newest 7 are kept. The next is due at 2026-11-11T12:00Z." in done.err
+    assert "Each is kept for 7 days. The next is due at 2026-11-11T12:00Z." in done.err
 
 
 def test_the_number_is_a_setting_and_zero_leaves_it_all_to_the_owner(network, run, keep):
@@ -174,6 +178,7 @@ def test_a_fault_at_any_step_leaves_only_whole_backups(network, run, keep, fault
             await network.objects.pass_time(1)
 
     for steps in itertools.count():
+        network.clock.advance(DAY_SECONDS)  # so that the one before it goes
         network.owner("POST", "/admin/backups")
         taken = itertools.count()
         with before_each_step(network, strike):
@@ -203,6 +208,7 @@ def test_a_failure_is_told_and_tried_again_and_no_backup_goes_for_it(network, ru
     keep(1)
     good = run("backup", "now", "--json").json["id"]
     network.ports.database.is_down = True
+    network.clock.advance(DAY_SECONDS)
     assert "is not answering" in run("backup", "now", code=1).err
     assert good in run("backup", "list", code=1).out
     network.ports.database.is_down = False
@@ -232,15 +238,15 @@ def test_an_upload_that_r2_has_dropped_is_begun_again(network, run):
 
 @pytest.mark.parametrize("stored", ["{", "[]", '{"run": {"of": "a later release"}}'])
 def test_progress_that_cannot_be_read_stops_no_erasure_and_no_backup(network, run, stored):
-    network.ports.blobs.kept["backups/work/progress.json"] = stored
+    network.ports.blobs.kept[keys(network).progress] = stored
     assert network.owner("DELETE", f"/admin/messages/{sent(network)}")["backups"] == []
     assert run("backup", "now", "--json").json["bytes"]
 
 
 def test_a_failure_is_forgotten_once_no_backup_is_owed(network, run):
     run("backup", "now")
-    network.ports.blobs.kept["backups/work/progress.json"] = json.dumps(
-        json.loads(network.ports.blobs.kept["backups/work/progress.json"])
+    network.ports.blobs.kept[keys(network).progress] = json.dumps(
+        json.loads(network.ports.blobs.kept[keys(network).progress])
         | {"failure": {"at": "2026-11-01T12:00:01.000Z", "message": "Down.", "fix": "Wait."}}
     )
     network.wait_for(take_turn(network))
@@ -265,7 +271,7 @@ def test_reerase_names_the_backups_too(network, run):
 def test_an_erasure_names_the_backups_that_hold_the_text_and_when_each_goes(network, run, keep):
     def holders():
         kept = network.ports.blobs.kept.items()
-        return [key[8:-6] for key, value in kept if "Words to forget" in str(value)][::-1]
+        return [key[8:26] for key, value in kept if "Words to forget" in str(value)][::-1]
 
     keep(4)
     network.pass_time(DAY_SECONDS + 60)

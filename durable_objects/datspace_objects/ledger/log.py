@@ -3,6 +3,7 @@
 import asyncio
 import json
 import logging
+import secrets
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
@@ -49,6 +50,7 @@ from datspace_objects.ledger.tree import StoredTree
 from datspace_objects.ledger.visits import VisitCounts
 from datspace_objects.ports import Alarm, Blobs, Clock, Http, Settings, Signer, Sql
 from datspace_objects.signing import LogKey
+from datspace_objects.tables import META
 
 _BELL_SECONDS = 0.2
 _WRITER_KEPT_SECONDS = 7 * 86_400
@@ -99,6 +101,10 @@ class Ledger(LedgerApi):
 
     def version(self) -> str:
         return self._settings.get("COMMIT") or "dev"
+
+    def network_id(self) -> str:
+        self._sql.run(*META.restore({"name": "network", "value": secrets.token_hex(6)}))
+        return str(self._sql.value("SELECT value FROM meta WHERE name = 'network'"))
 
     def append(self, event: NewEvent) -> EventRow | None:
         checked = fact(event.type, event.data)

@@ -6,7 +6,6 @@ it, and a closing line with a digest of all the lines before it.
 
 import json
 import os
-import shlex
 import shutil
 import sqlite3
 import tempfile
@@ -23,7 +22,8 @@ from datspace_cli.client import Client
 from datspace_cli.failure import ApiError, Failure, Misuse, Unreachable
 from datspace_cli.patience import patient_request
 from datspace_cli.references import References
-from datspace_cli.terminal import note, one_line, progress, say, say_json
+from datspace_cli.revived import confirm_revived
+from datspace_cli.terminal import note, progress, say, say_json
 from datspace_cli.trust import current_trust, opened, recall, recall_all, remember, served_key
 from datspace_contract.export_file import CHAINS, ExportWriter, Line, digest_for
 from datspace_contract.ledger import Event, timestamp
@@ -35,6 +35,10 @@ from datspace_contract.verifier.chain import Chain
 
 HAS_EVENTS = "This network already has events. An export is restored only into a new one."
 _LEDGER = "events"
+# A network takes pages of 8 MiB, and the file's escapes make text up to three times as long.
+_MAX_LINE_BYTES = 24 << 20
+# Each value costs far more memory than its text. No real page has this many.
+_MAX_LINE_VALUES = 2_000_000
 _RUN_AGAIN = "run the same command again, with the same file; it goes on where it stopped."
 _NO_CUT = (
     "This network's release cannot be exported as of one moment. Calls that it answers meanwhile "
@@ -56,11 +60,14 @@ def save(network: Client, path: Path) -> None:
         trust, is_consistent = current_trust(network, None), False
         note("This ledger could not be held to the checkpoint kept for it. Run datspace verify.")
     header = {"at": timestamp(), "api": network.api, **(asdict(trust) if trust else {})}
+    plan = plan_of(network)
+    if "network" in plan:
+        header["network"] = plan["network"]
     # It has no name, so a killed export leaves no hidden file of private messages.
     with tempfile.TemporaryFile(dir=path.parent) as download:
         writer = ExportWriter(sha256())
         download.write(writer.header(header))
-        download.writelines(map(writer.line, pages(network)))
+        download.writelines(map(writer.line, pages(network, plan)))
         download.write(writer.closing_line())
         _copy(download, path)
     if is_consistent:
@@ -111,9 +118,12 @@ def _copy(source: IO[bytes], path: Path) -> None:
         Path(name).unlink(missing_ok=True)
 
 
-def pages(network: Client, without: Container[str] = ()) -> Iterator[Line]:
-    """All that the network stores, as of one moment."""
-    plan = patient_request(network, "GET", "/admin/export")
+def plan_of(network: Client) -> Line:
+    return patient_request(network, "GET", "/admin/export")
+
+
+def pages(network: Client, plan: Line, without: Container[str] = ()) -> Iterator[Line]:
+    """All that the network stores, as of the moment of the plan."""
     if "cut" not in plan:
         note(_NO_CUT)
     for part in _listed(plan, "parts"):
@@ -121,7 +131,7 @@ def pages(network: Client, without: Container[str] = ()) -> Iterator[Line]:
             continue
         if part in plan.get("tombstones", ()):
             # Cut anew, to account for the rows that were deleted while the others were read.
-            end = patient_request(network, "GET", "/admin/export")["cut"][part]
+            end = plan_of(network)["cut"][part]
         elif "cut" in plan:
             end = plan["cut"][part]
         elif part == _LEDGER and (head := newest_event(network)):
@@ -163,6 +173,8 @@ class Export:
     # For each kind of row that names one which the file lacks, how many there are.
     gaps: dict[str, int]
     at: str
+    # The id of the network that it came from, if that kept a record of withdrawals.
+    source: str
 
     @classmethod
     def open(cls, path: Path) -> "Export":
@@ -199,7 +211,8 @@ class Export:
         if signed and roots.get(signed.size) != signed.root:
             raise Broken("rewritten", "its events are not the ones that its checkpoint signs")
         forks = {key: point.size for key, point in kept if roots.get(point.size) != point.root}
-        return cls(path, chains[_LEDGER], dict(counts), forks, gaps, str(header["at"]))
+        at, source = str(header["at"]), str(header.get("network", ""))
+        return cls(path, chains[_LEDGER], dict(counts), forks, gaps, at, source)
 
     def refuse_fork(self, key: str | None) -> None:
         """A network that signed these events with `key` must not contradict what `key` signed."""
@@ -213,7 +226,7 @@ class Export:
     def restore(self, network: Client, address: str | None = None) -> None:
         """Pages that are already there are passed over, so this can be run again.
         `address` is where the owner will find the network, if not where it is loaded."""
-        state = patient_request(network, "GET", "/admin/restore")
+        state = patient_request(network, "GET", "/admin/restore", params={"network": self.source})
         if not state.get("open"):
             raise Failure(HAS_EVENTS)
         if homeless := [part for part in self.counts if part not in _listed(state, "parts")]:
@@ -221,6 +234,10 @@ class Export:
             raise Failure(f"This network has no store for {', '.join(homeless)}. {fix}")
         self.refuse_fork(served_key(network))
         self.note_gaps()
+        if state.get("record"):
+            note("What was erased, revoked or banned since this export is on record, and stays so.")
+        else:
+            confirm_revived(lines_of(self.path), address or network.api)
         # Said first, as a killed command says nothing.
         note(f"Restoring {self.path}. If this is interrupted, {_RUN_AGAIN}")
         try:
@@ -230,12 +247,6 @@ class Export:
                 raise
             reason = str(failure) or "Interrupted."
             raise Failure(f"{reason}\nThe restore is not finished: {_RUN_AGAIN}") from None
-        note(
-            f"This export is from {one_line(self.at)}. Any message deleted since then is back, and "
-            "any token revoked since then works again.\nTo undo that, give a newer export, or the "
-            "address of the network that it came from:\n"
-            f"  datspace reerase NEWER --api {shlex.quote(address or network.api)}"
-        )
 
     def note_gaps(self) -> None:
         if self.gaps:
@@ -264,14 +275,21 @@ def lines_of(path: Path) -> Iterator[Line]:
     """The header, then the pages. Raises at the end unless the closing line vouches for them."""
     digest = None
     with path.open("rb") as file:
-        for number, encoded in enumerate(file):
+        for number, encoded in enumerate(iter(lambda: file.readline(_MAX_LINE_BYTES), b"")):
+            values = sum(map(encoded.count, (b",", b"[", b"{")))
+            if len(encoded) == _MAX_LINE_BYTES or values > _MAX_LINE_VALUES:
+                limit = f"{_MAX_LINE_BYTES >> 20} MiB or {_MAX_LINE_VALUES:,} values"
+                raise Broken("malformed", f"line {number + 1} is over the limit of {limit}")
+            if encoded.startswith(b"\x1f\x8b"):
+                raise Broken("malformed", "it is compressed. Unpack it with gunzip first")
             if number and not encoded.endswith(b"\n"):
                 break
             line = json.loads(encoded)
             if not (digest := digest or digest_for(line)):
                 raise Broken("malformed", "it is in a format that this datspace does not know")
             if "sha256" in line:
-                if line["sha256"] != digest.hexdigest() or file.read().strip():
+                rest = file.read(_MAX_LINE_BYTES).strip() or file.read(1)
+                if line["sha256"] != digest.hexdigest() or rest:
                     raise Broken("edited", "it was changed after it was written")
                 return
             digest.update(encoded)

@@ -12,11 +12,12 @@ class Backup(BaseModel):
     id: str
     bytes: int | None = None
     until: str | None = None
+    other: bool = False
 
     def row(self) -> list[str]:
         size = "being written" if self.bytes is None else f"{self.bytes:,} bytes"
         kept = f"until about {self.until[:16]}Z" if self.until else "until it is deleted"
-        return [self.id, size, kept]
+        return [self.id, size, kept + "; by another network or an earlier release" * self.other]
 
 
 class _Erasure(BaseModel):

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 from urllib.parse import quote
 
-from datspace_cli.backup import Export, lines_of, newest_event, pages
+from datspace_cli.backup import Export, lines_of, newest_event, pages, plan_of
 from datspace_cli.client import Client
 from datspace_cli.holders import note_holders
 from datspace_cli.patience import patient_request
@@ -38,7 +38,7 @@ class Newer:
     @classmethod
     def in_network(cls, network: Client) -> "Newer":
         newer = cls(timestamp())
-        newer._read(pages(network, without={"payloads"}))
+        newer._read(pages(network, plan_of(network), without={"payloads"}))
         return newer
 
     def lacks_on_purpose(self, messages: list[Line], network: Client) -> list[str]:

@@ -61,7 +61,9 @@ def listed(api: OwnApi = None, as_json: Json = False) -> None:
         note("Daily backups are off: keep_backups is 0 in content/site.toml.")
     elif not status.running:
         when = f"at {one_line(status.nextAt[:16])}Z" if status.nextAt else "within a day"
-        note(f"The newest {status.keep} are kept. The next is due {when}.")
+        note(
+            f"Each is kept for {status.keep} day{'s' * (status.keep != 1)}. The next is due {when}."
+        )
 
 
 @app.command()
@@ -75,7 +77,9 @@ def now(api: OwnApi = None, as_json: Json = False) -> None:
                 raise Failure(str(status.failure))
             time.sleep(_POLL_SECONDS)
             reply = patient_request(network, "GET", _PATH)
-    if not status.backups:
+    if status.failure:
+        raise Failure(str(status.failure))
+    if not status.backups or status.backups[0].other:
         raise Failure("The backup was deleted as soon as it was made.")
     say_json(reply["backups"][0]) if as_json else say_table([status.backups[0].row()])
 
@@ -124,7 +128,7 @@ def _status(network: Client) -> _Status:
 
 
 def _whole_id(network: Client, start: str | None) -> str:
-    """With no start, the newest's."""
+    """With no start, the newest's: this network's, if it has one."""
     ids = [backup.id for backup in _status(network).finished]
     if not ids:
         raise Failure("There is no finished backup. Make one with datspace backup now.")
@@ -132,6 +136,8 @@ def _whole_id(network: Client, start: str | None) -> str:
         return ids[0]
     if not start.strip():
         raise Misuse("A backup's id cannot be empty.")
+    if start.strip() in ids:
+        return start.strip()
     found = [id for id in ids if id.startswith(start.strip())]
     if len(found) != 1:
         what = "Several backups start" if found else "No finished backup starts"

@@ -94,6 +94,9 @@ class LedgerApi(Protocol):
     def version(self) -> str:
         """The commit that the object runs."""
 
+    def network_id(self) -> str:
+        """Random, and in no export: a new, wiped or restored network has another."""
+
     def append(self, event: NewEvent) -> EventRow | None:
         """Returns the event, or None while it is held for a restore."""
 

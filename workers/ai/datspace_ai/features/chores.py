@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from typing import Protocol
 
+from datspace_ai import withdrawals
 from datspace_ai.features.backup import shelf, writer
 from datspace_ai.features.reviews import queue
 from datspace_ai.unanswered import Unanswered
@@ -28,6 +29,8 @@ _CHORES: dict[str, Callable[[Services], Chore]] = {
 
 async def run_chore(services: Services, name: str) -> int | None:
     """The Budget's `Chores` port. A name from another release is dropped."""
+    if name.startswith(withdrawals.PREFIX):
+        await services.get(withdrawals.Withdrawals).blobs.put(name, "")
     if name not in _CHORES:
         return None
     again = await _CHORES[name](services).work()

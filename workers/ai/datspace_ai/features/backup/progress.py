@@ -1,5 +1,6 @@
 """What the backups keep in R2, and under which keys."""
 
+import re
 from contextlib import suppress
 from dataclasses import asdict, dataclass, field
 from datetime import UTC, datetime
@@ -9,40 +10,61 @@ from pydantic_core import from_json, to_json
 from datspace_ai.ports import Blobs
 
 PREFIX, SUFFIX = "backups/", ".jsonl"
-# Only the chore writes these two.
-_PROGRESS = f"{PREFIX}work/progress.json"
-_TAIL = f"{PREFIX}work/tail-{{}}"
-# Only requests write this: a new random text each time that the owner asks for a backup.
-ASKED = f"{PREFIX}work/asked"
 # A backup's id is the time of its cut, in a form that every file system takes.
 _ID = "%Y-%m-%dT%H%M%SZ"
+# Its name is its id, a dot and its network's id. An earlier release's has only the first.
+_NAME = re.compile(rf"{PREFIX}(\d{{4}}-\d\d-\d\dT\d{{6}}Z(\.[0-9a-f]+)?){re.escape(SUFFIX)}")
 
 
 def id_at(seconds: float) -> str:
     return datetime.fromtimestamp(int(seconds), UTC).strftime(_ID)
 
 
-def seconds_of(id: str) -> float:
-    """Raises ValueError for what is no id."""
-    return datetime.fromisoformat(id.replace("-", "")).timestamp()
+def seconds_of(name: str) -> float:
+    """Raises ValueError for what is no id or name."""
+    return datetime.fromisoformat(name.partition(".")[0].replace("-", "")).timestamp()
 
 
-def id_in(key: str) -> str | None:
+def name_in(key: str) -> str | None:
     """None for any other object in the bucket."""
     with suppress(ValueError):
-        id = id_at(seconds_of(key.removeprefix(PREFIX).removesuffix(SUFFIX)))
-        if key_of(id) == key:
-            return id
+        if (found := _NAME.fullmatch(key)) and seconds_of(found[1]):
+            return found[1]
     return None
 
 
-def key_of(id: str) -> str:
-    return f"{PREFIX}{id}{SUFFIX}"
+def key_of(name: str) -> str:
+    return f"{PREFIX}{name}{SUFFIX}"
 
 
-def tail_key(turn: int) -> str:
-    """Two take turns, so that the one which the stored progress names is never written over."""
-    return _TAIL.format(turn % 2)
+@dataclass(frozen=True)
+class Keys:
+    """One network's, as several may share the bucket."""
+
+    # The folder of its work.
+    work: str
+    network: str = ""
+
+    @classmethod
+    def of(cls, network: str) -> "Keys":
+        return cls(f"{PREFIX}work/{network}/", network)
+
+    def backup(self, id: str) -> str:
+        return key_of(f"{id}.{self.network}")
+
+    def tail(self, turn: int) -> str:
+        """Two take turns, so the one which the stored progress names is never written over."""
+        return f"{self.work}tail-{turn % 2}"
+
+    @property
+    def progress(self) -> str:
+        """Only the chore writes this and the tails."""
+        return f"{self.work}progress.json"
+
+    @property
+    def asked(self) -> str:
+        """Only requests write this: a new random text each time that the owner asks."""
+        return f"{self.work}asked"
 
 
 @dataclass
@@ -65,14 +87,14 @@ class Run:
 @dataclass
 class Progress:
     run: Run | None = None
-    # The text of ASKED when the last run began.
+    # The text of `Keys.asked` when the last run began.
     answered: str | None = None
     # The `at`, `message` and `fix` of the last try, if it failed.
     failure: dict[str, str] | None = None
 
     @classmethod
-    async def load(cls, blobs: Blobs) -> "Progress":
-        text = await blobs.get(_PROGRESS)
+    async def load(cls, blobs: Blobs, keys: Keys) -> "Progress":
+        text = await blobs.get(keys.progress)
         try:
             stored = from_json(text or "{}")
             run = Run(**stored["run"]) if stored.get("run") else None
@@ -81,5 +103,5 @@ class Progress:
             return cls()
         return cls(run, stored.get("answered"), stored.get("failure"))
 
-    async def save(self, blobs: Blobs) -> None:
-        await blobs.put(_PROGRESS, to_json(asdict(self)).decode())
+    async def save(self, blobs: Blobs, keys: Keys) -> None:
+        await blobs.put(keys.progress, to_json(asdict(self)).decode())

@@ -3,24 +3,30 @@
 from contextlib import suppress
 
 from datspace_ai.announcer import Announcer
-from datspace_ai.erasing import Eraser
 from datspace_ai.features.backup.parts import Parts, cannot_restore
+from datspace_ai.features.backup.rewithdraw import Rewithdraw
 from datspace_ai.web.http import Json, Request, positive
-from datspace_contract.admin import Head
+from datspace_ai.withdrawals import Withdrawals
+from datspace_contract.admin import Head, TablePage
 from datspace_contract.errors import Problem
 from datspace_contract.extension import Extension
 from datspace_contract.model import MAX_SAFE_INTEGER
 from datspace_contract.objects.ledger import LedgerApi, recent_events
 from datspace_contract.objects.remote import Refused, Remote
 from datspace_contract.routes import Route
+from datspace_contract.validation import validated
 
 MAX_PAGE_BYTES = 8 * 1024 * 1024
 
 
-async def list_parts(parts: Parts) -> Json:
+async def list_parts(parts: Parts, withdrawals: Withdrawals) -> Json:
     """The parts of an export, and in `cut` where each ends at this moment."""
     cut = await parts.cut()
-    return {"parts": list(parts.every()), "cut": cut, "tombstones": parts.tombstones()}
+    plan: Json = {"parts": list(parts.every()), "cut": cut, "tombstones": parts.tombstones()}
+    with suppress(Problem):  # Without it, a restore lists what it brings back.
+        await withdrawals.vouch(network := await parts.ledger.call(LedgerApi.network_id))
+        plan["network"] = network
+    return plan
 
 
 async def export(part: str, request: Request, parts: Parts) -> Json:
@@ -33,32 +39,39 @@ async def export(part: str, request: Request, parts: Parts) -> Json:
     return {"rows": rows, "next": rows[-1][found.cursor]} if rows else {"rows": []}
 
 
-async def restore_state(parts: Parts, ledger: Remote[LedgerApi]) -> Json:
-    """Whether a restore is open."""
-    return {"open": await ledger.call(LedgerApi.restoring), "parts": list(parts.every())}
+async def restore_state(request: Request, parts: Parts, withdrawals: Withdrawals) -> Json:
+    """Whether a restore is open, and in `record` whether the bucket has what `?network=` erased."""
+    network = request.parameters.get("network")
+    return {
+        "open": await parts.ledger.call(LedgerApi.restoring),
+        "parts": list(parts.every()),
+        "record": bool(network and await withdrawals.covers(network)),
+    }
 
 
-async def restore(part: str, request: Request, parts: Parts, ledger: Remote[LedgerApi]) -> Json:
+async def restore(part: str, request: Request, parts: Parts, again: Rewithdraw) -> Json:
     """Loads a page of one part."""
     found, body = parts.named(part), await request.json(MAX_PAGE_BYTES)
-    await _require_open(ledger)
+    await _require_open(parts.ledger)
+    if part in ("tokens", "shares"):
+        rows = validated(TablePage, body, "a restore").rows
+        body = {"rows": await again.before_writing(part, rows)}
     await found.write(body)
     return {"restored": len(body["rows"])}
 
 
 async def finish(
-    head: Head, ledger: Remote[LedgerApi], eraser: Eraser, announcer: Announcer
+    head: Head, ledger: Remote[LedgerApi], again: Rewithdraw, announcer: Announcer
 ) -> Head:
     """Ends a restore, if the Ledger has reached this head."""
     await _require_open(ledger)
-    has_receipts = eraser.store.database.is_bound
     # Events are loaded last, so at the head the Inbox is whole: a message not in it was erased.
-    if has_receipts and await _is_at(head, ledger):
-        await eraser.finish_all()
+    if await _is_at(head, ledger):
+        await again.when_loaded()
     outcome = await ledger.call(LedgerApi.finish_restore, head.seq, head.hash)
     if isinstance(outcome, Refused):
         raise cannot_restore(outcome.message or outcome.reason)
-    if has_receipts:
+    if again.store.database.is_bound:
         # The calls that were running at the cut have their receipts inside it, and events outside.
         with suppress(Problem):
             await announcer.announce_newest()

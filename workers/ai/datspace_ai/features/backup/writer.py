@@ -10,18 +10,11 @@ from contextlib import suppress
 from dataclasses import dataclass
 
 from datspace_ai.features.backup.parts import Parts
-from datspace_ai.features.backup.progress import (
-    ASKED,
-    Progress,
-    Run,
-    id_at,
-    key_of,
-    seconds_of,
-    tail_key,
-)
-from datspace_ai.features.backup.shelf import DAY_SECONDS, Backups
+from datspace_ai.features.backup.progress import PREFIX, Keys, Progress, Run, id_at, seconds_of
+from datspace_ai.features.backup.shelf import DAY_SECONDS, Backups, own_ids
 from datspace_ai.features.ledger import Notary
 from datspace_ai.ports import Blobs, Clock
+from datspace_ai.withdrawals import Withdrawals
 from datspace_contract.errors import Problem, unavailable
 from datspace_contract.export_file import CHAINS, ExportWriter, Line, RunningDigest
 from datspace_contract.ledger import timestamp
@@ -41,64 +34,72 @@ class BackupWriter:
     backups: Backups
     parts: Parts
     notary: Notary
+    withdrawals: Withdrawals
     blobs: Blobs
     clock: Clock
 
     async def work(self) -> float | None:
         if not self.blobs.is_bound:
             return None
+        keys = await self.backups.keys()
         try:
-            return await self._take_turn(await Progress.load(self.blobs))
+            return await self._take_turn(keys, await Progress.load(self.blobs, keys))
         except Problem as problem:
             message, fix = problem.message, problem.fix
         except Exception:
             logging.exception("A backup failed.")
             message, fix = "The Worker failed.", "Its log says why."
         # Loaded again, to leave out what this turn did not save.
-        progress = await Progress.load(self.blobs)
-        progress.failure = {"at": timestamp(self.clock.now()), "message": message, "fix": fix}
-        await progress.save(self.blobs)
+        progress = await Progress.load(self.blobs, keys)
+        progress.failure = self.backups.failure(message, fix)
+        await progress.save(self.blobs, keys)
         return self.clock.now() + RETRY_SECONDS
 
-    async def _take_turn(self, progress: Progress) -> float | None:
-        now, kept, run = self.clock.now(), [*await self.backups.sizes()], progress.run
+    async def _take_turn(self, keys: Keys, progress: Progress) -> float | None:
+        now, kept, run = self.clock.now(), own_ids(await self.backups.sizes(), keys), progress.run
         if run and run.id in kept:
-            await self._end(progress, kept)
+            await self._prune(keys, kept, seconds_of(run.id))
+            progress.failure = None
+            await self._forget_run(keys, progress)
         elif run and now >= seconds_of(run.id) + DAY_SECONDS:
-            await self._give_up(progress, run)
+            await self._give_up(keys, progress, run)
         elif run:
-            await self._go_on(progress, run)
+            await self._go_on(keys, progress, run)
         else:
-            return await self._begin_if_due(progress, kept[0] if kept else None)
+            return await self._begin_if_due(keys, progress, kept[0] if kept else None)
         return self.clock.now()
 
-    async def _begin_if_due(self, progress: Progress, newest: str | None) -> float | None:
-        now, asked = self.clock.now(), await self.blobs.get(ASKED)
+    async def _begin_if_due(
+        self, keys: Keys, progress: Progress, newest: str | None
+    ) -> float | None:
+        now, asked = self.clock.now(), await self.blobs.get(keys.asked)
         if asked in (None, progress.answered):
             if not self.backups.keep:
-                return await self._rest(progress, None)
+                return await self._rest(keys, progress, None)
             if newest and (due := self.backups.due_after(newest)) > now:
-                return await self._rest(progress, due)
+                return await self._rest(keys, progress, due)
         if newest == id_at(now):
             return now + 1
         # Before the cut, so that every event it signs is in the file.
         signed = await self._signed()
+        await self.withdrawals.vouch(keys.network)
         cut, tombstones = await self.parts.cut(), self.parts.tombstones()
         at = self.clock.now()
         writer, id = ExportWriter(RunningDigest()), id_at(at)
-        header = writer.header({"at": timestamp(at), **signed})
+        header = writer.header({"at": timestamp(at), "network": keys.network, **signed})
         parts = {name: None if name in tombstones else cut[name] for name in self.parts.every()}
-        run = Run(id, await self.blobs.begin_upload(key_of(id)), parts, writer.digest.hexdigest())
-        await self.blobs.put(tail_key(run.turn), header)
+        upload = await self.blobs.begin_upload(keys.backup(id))
+        run = Run(id, upload, parts, writer.digest.hexdigest())
+        await self.blobs.put(keys.tail(run.turn), header)
         # No row is read before this is saved, so an erasure knows of every copy.
-        await Progress(run, asked).save(self.blobs)
+        await Progress(run, asked).save(self.blobs, keys)
         return at
 
-    async def _rest(self, progress: Progress, until: float | None) -> float | None:
+    async def _rest(self, keys: Keys, progress: Progress, until: float | None) -> float | None:
         """No backup is owed, so a failure on record is over."""
         if progress.failure:
             progress.failure = None
-            await progress.save(self.blobs)
+            await progress.save(self.blobs, keys)
         return until
 
     async def _signed(self) -> Line:
@@ -108,12 +109,12 @@ class BackupWriter:
             return {"key": str(await self.notary.key()), "checkpoint": checkpoint}
         return {}
 
-    async def _go_on(self, progress: Progress, run: Run) -> None:
-        key = key_of(run.id)
+    async def _go_on(self, keys: Keys, progress: Progress, run: Run) -> None:
+        key = keys.backup(run.id)
         if not run.parts:
             return await self.blobs.finish_upload(key, run.upload, run.tags)
-        if (stored := await self.blobs.get_bytes(tail_key(run.turn))) is None:
-            return await self._give_up(progress, run)
+        if (stored := await self.blobs.get_bytes(keys.tail(run.turn))) is None:
+            return await self._give_up(keys, progress, run)
         tail, writer = bytearray(stored), ExportWriter(RunningDigest(run.digest))
         del stored
         for _ in range(PAGES_IN_A_TURN):
@@ -128,8 +129,8 @@ class BackupWriter:
             del tail[:PIECE_BYTES]
             run.tags.append(await self.blobs.upload_piece(key, run.upload, number, piece))
         run.turn, run.digest, progress.failure = run.turn + 1, writer.digest.hexdigest(), None
-        await self.blobs.put(tail_key(run.turn), bytes(tail))
-        return await progress.save(self.blobs)
+        await self.blobs.put(keys.tail(run.turn), bytes(tail))
+        return await progress.save(self.blobs, keys)
 
     async def _next_page(self, run: Run) -> Line | None:
         """None at the end of a part."""
@@ -149,24 +150,28 @@ class BackupWriter:
         run.after = rows[-1][part.cursor]
         return {"part": name, "rows": rows}
 
-    async def _end(self, progress: Progress, kept: list[str]) -> None:
-        if self.backups.keep:
-            for id in kept[self.backups.keep :]:
-                await self.blobs.delete(key_of(id))
-        progress.failure = None
-        await self._forget_run(progress)
+    async def _prune(self, keys: Keys, kept: list[str], now: float) -> None:
+        for id in kept:
+            if self.backups.keep and seconds_of(id) <= now - self.backups.keep * DAY_SECONDS:
+                await self.blobs.delete(keys.backup(id))
+        # The tail of a network that is gone holds private text, and can never be restored.
+        for key in await self.blobs.sizes(f"{PREFIX}work/"):
+            folder, is_tail, _ = key.partition("tail-")
+            run = (await Progress.load(self.blobs, Keys(folder))).run if is_tail else None
+            if run and seconds_of(run.id) <= now - 2 * DAY_SECONDS:
+                await self.blobs.delete(key)
 
-    async def _give_up(self, progress: Progress, run: Run) -> None:
+    async def _give_up(self, keys: Keys, progress: Progress, run: Run) -> None:
         with suppress(Problem):  # It is gone already, or R2 drops it in a week.
-            await self.blobs.abort_upload(key_of(run.id), run.upload)
+            await self.blobs.abort_upload(keys.backup(run.id), run.upload)
         progress.answered = None  # so that another begins
-        await self._forget_run(progress)
+        await self._forget_run(keys, progress)
 
-    async def _forget_run(self, progress: Progress) -> None:
+    async def _forget_run(self, keys: Keys, progress: Progress) -> None:
         for turn in (0, 1):
-            await self.blobs.delete(tail_key(turn))
+            await self.blobs.delete(keys.tail(turn))
         progress.run = None
-        await progress.save(self.blobs)
+        await progress.save(self.blobs, keys)
 
 
 def _checked(part: str, chain: Chain, rows: list[Row]) -> str:

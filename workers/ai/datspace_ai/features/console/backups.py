@@ -27,19 +27,31 @@ class BackupsCheck:
             fix = "Bind an R2 bucket as PAYLOADS in wrangler.toml, or run datspace export yourself."
             return [Finding("Backups", "off", "There is no bucket to keep them in.", fix)]
         status = await self.backups.status()
+        return [self._own(status), *_others(status)]
+
+    def _own(self, status: Json) -> Finding:
         detail, age = "None has been made yet.", 0.0
-        if last := next((backup for backup in status["backups"] if "bytes" in backup), None):
+        finished = (one for one in status["backups"] if "bytes" in one and "other" not in one)
+        if last := next(finished, None):
             age = self.clock.now() - datetime.fromisoformat(last["at"]).timestamp()
             detail = f"The last was made {relative(-age)}, and is {byte_size(last['bytes'])}."
         if failure := status.get("failure"):
             detail = f"The last try failed. {failure['message']}"
-            return [Finding("Backups", "failing", detail, failure["fix"], link=_LINK)]
+            return Finding("Backups", "failing", detail, failure["fix"], link=_LINK)
         if not status["keep"]:
             fix = "For a daily one, raise keep_backups in site.toml."
-            return [Finding("Backups", "off", detail, fix, link=_LINK)]
+            return Finding("Backups", "off", detail, fix, link=_LINK)
         if not last or age > _OVERDUE_SECONDS:
-            return [Finding("Backups", "warning", detail, "datspace backup now", link=_LINK)]
-        return [Finding("Backups", "ok", detail, link=_LINK)]
+            return Finding("Backups", "warning", detail, "datspace backup now", link=_LINK)
+        return Finding("Backups", "ok", detail, link=_LINK)
+
+
+def _others(status: Json) -> list[Finding]:
+    if not (count := sum("other" in backup for backup in status["backups"])):
+        return []
+    detail = f"The bucket has {count} by another network or an earlier release, which never expire."
+    fix = "They keep text that was erased since. Delete those that you no longer need."
+    return [Finding("Other backups", "warning", detail, fix, link=_LINK)]
 
 
 def still_held(holders: list[Json] | None) -> str:
@@ -52,7 +64,7 @@ def still_held(holders: list[Json] | None) -> str:
     which = f"The backup of {utc(newest['at'])} still holds"
     if len(holders) > 1:
         which = f"The {len(holders)} backups made since {utc(oldest['at'])} still hold"
-    if "until" not in newest:
+    if any("until" not in backup for backup in holders):
         return f"{which} the text. Backups are deleted under Health."
     return f"{which} the text, until about {utc(newest['until'])}. To delete sooner, see Health."
 

@@ -11,6 +11,7 @@ from datspace_ai.web.auth import OWNER_ID, Guard
 from datspace_ai.web.forms import Form
 from datspace_ai.web.http import Reply, Request
 from datspace_ai.web.views import View, see_other
+from datspace_ai.withdrawals import Withdrawals
 from datspace_contract.errors import Problem
 from datspace_contract.extension import Extension
 from datspace_contract.ledger import timestamp
@@ -85,9 +86,9 @@ async def token_screen(
     return View("token.html", title, values | await owner.invocations(wanted, store))
 
 
-async def revoke_by_form(id: str, store: Store, clock: Clock) -> Reply:
+async def revoke_by_form(id: str, store: Store, clock: Clock, withdrawals: Withdrawals) -> Reply:
     """Revokes a token."""
-    token = await revoke(id, store, clock)
+    token = await revoke(id, store, clock, withdrawals)
     return see_other(SCREEN, f"“{token.label}” is revoked. Its receipts stay.")
 
 

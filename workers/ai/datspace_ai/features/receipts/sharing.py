@@ -10,6 +10,7 @@ from datspace_ai.web.auth import Guard
 from datspace_ai.web.bearers import fingerprint
 from datspace_ai.web.http import Json, Reply, Request, json_reply, problem_reply
 from datspace_ai.web.views import View, problem_view
+from datspace_ai.withdrawals import Withdrawals
 from datspace_contract.errors import Problem
 from datspace_contract.extension import Extension
 from datspace_contract.ledger import timestamp
@@ -25,6 +26,7 @@ class Shares:
     network: Network
     store: Store
     clock: Clock
+    withdrawals: Withdrawals
 
     async def make(self, id: str, wanted: Share, request: Request) -> tuple[str, str]:
         """The link, and when it expires."""
@@ -52,7 +54,9 @@ class Shares:
     async def end(self, id: str) -> int:
         """Gives the number of live links that it ended."""
         await self._require_receipt(id)
-        return len(await self.store.rows(f"DELETE {_LIVE} RETURNING expires_at", id, self._now))
+        ended = await self.store.rows(f"DELETE {_LIVE} RETURNING fingerprint", id, self._now)
+        await self.withdrawals.record("shares", [row["fingerprint"] for row in ended])
+        return len(ended)
 
     async def _require_receipt(self, id: str) -> None:
         if not await self.store.rows("SELECT id FROM invocations WHERE id = ?", id):

@@ -8,6 +8,7 @@ from datspace_ai.store import REVOCATIONS, TOKENS, Store
 from datspace_ai.web.auth import OWNER_ID
 from datspace_ai.web.bearers import fingerprint
 from datspace_ai.web.http import Json, Request
+from datspace_ai.withdrawals import Withdrawals
 from datspace_contract.errors import Problem, echo
 from datspace_contract.extension import Extension
 from datspace_contract.ledger import timestamp
@@ -61,7 +62,7 @@ async def tokens(store: Store) -> Json:
     return {"tokens": [token.plain() for token in await store.tokens()]}
 
 
-async def revoke(id: str, store: Store, clock: Clock) -> Authority:
+async def revoke(id: str, store: Store, clock: Clock, withdrawals: Withdrawals) -> Authority:
     """Refuses a token from here on."""
     if id == OWNER_ID:
         fix = "Replace the Worker's secret OWNER_TOKEN."
@@ -69,6 +70,7 @@ async def revoke(id: str, store: Store, clock: Clock) -> Authority:
     await token_with_id(store, id)
     # A second revocation leaves the first one's time.
     await store.batch(REVOCATIONS.restore({"token_id": id, "at": timestamp(clock.now())}))
+    await withdrawals.record("tokens", [id])
     return await token_with_id(store, id)
 
 

@@ -1,0 +1,65 @@
+"""Applies the record of withdrawals to what a restore loads. Each step may be repeated."""
+
+from dataclasses import dataclass
+
+from datspace_ai.erasing import Eraser
+from datspace_ai.ports import Clock
+from datspace_ai.store import ERASED_MESSAGES, REVOCATIONS, Store
+from datspace_ai.withdrawals import Withdrawals
+from datspace_contract.ledger import timestamp
+from datspace_contract.objects.inbox import InboxApi
+from datspace_contract.objects.remote import Remote
+from datspace_objects.tables import Row
+
+_PAGE = 200
+
+
+@dataclass
+class Rewithdraw:
+    withdrawals: Withdrawals
+    eraser: Eraser
+    store: Store
+    inbox: Remote[InboxApi]
+    clock: Clock
+
+    async def before_writing(self, part: str, rows: list[Row]) -> list[Row]:
+        """Gives the rows to write. A token or a link would work from the moment that it is in."""
+        if part == "tokens":
+            ids = await self.withdrawals.read("tokens") & {row.get("id") for row in rows}
+            revocations = ({"token_id": id, "at": self._now} for id in ids)
+            await self.store.batch(*map(REVOCATIONS.restore, revocations))
+        elif part == "shares":
+            ended = await self.withdrawals.read("shares")
+            return [row for row in rows if row.get("fingerprint") not in ended]
+        return rows
+
+    async def when_loaded(self) -> None:
+        await self._ban()
+        erased = [*await self.withdrawals.read("messages")]
+        has_receipts = self.store.database.is_bound
+        for start in range(0, len(erased), _PAGE):
+            ids = await self.inbox.call(InboxApi.bodies, erased[start : start + _PAGE])
+            if has_receipts:
+                tombstones = ({"id": id, "at": self._now} for id in ids)
+                await self.store.batch(*map(ERASED_MESSAGES.restore, tombstones))
+            # Not by the Eraser, whose search for copies is on record and costs many queries.
+            for id in ids:
+                await self.inbox.call(InboxApi.erase, id)
+        if has_receipts:
+            await self.eraser.receipts([*await self.withdrawals.read("receipts")])
+            await self.eraser.finish_all()
+
+    async def _ban(self) -> None:
+        rules = await self.inbox.call(InboxApi.rules)
+        in_force = [rule for rule in rules if rule.kind == "ban" and not rule.retired_by]
+        for text, (at, is_banned) in (await self.withdrawals.bans()).items():
+            same = [rule for rule in in_force if rule.text == text]
+            if is_banned and not same:
+                await self.inbox.call(InboxApi.add_rule, "ban", text)
+            for rule in same:
+                if not is_banned and rule.at <= at:
+                    await self.inbox.call(InboxApi.retire_rule, rule.seq)
+
+    @property
+    def _now(self) -> str:
+        return timestamp(self.clock.now())

@@ -1,0 +1,73 @@
+"""The record, in R2, of what was erased, revoked or banned, so that no restore undoes it.
+
+It is all in the keys of empty objects, so writes cannot clash and a list reads 1,000 at once.
+Ids are random, so one record serves every network in the bucket.
+"""
+
+import logging
+from dataclasses import dataclass
+from typing import Literal
+from urllib.parse import quote, unquote
+
+from datspace_ai.ports import Blobs, Clock
+from datspace_contract.errors import Problem
+from datspace_contract.ledger import timestamp
+from datspace_contract.objects.budget import BudgetApi
+from datspace_contract.objects.ledger import LedgerApi, recent_events
+from datspace_contract.objects.remote import Remote
+
+PREFIX = "withdrawn/"
+# A key has 1,024 bytes.
+_IDS_IN_A_KEY = 10
+
+Kind = Literal["messages", "receipts", "tokens", "shares", "bans"]
+
+
+@dataclass
+class Withdrawals:
+    blobs: Blobs
+    budget: Remote[BudgetApi]
+    ledger: Remote[LedgerApi]
+    clock: Clock
+
+    async def record(self, kind: Kind, ids: list[str]) -> None:
+        """Never fails, as a token must be revoked even while R2 is down."""
+        for start in range(0, len(ids) if self.blobs.is_bound else 0, _IDS_IN_A_KEY):
+            some = ",".join(quote(id, "") for id in ids[start : start + _IDS_IN_A_KEY])
+            try:
+                await self._put_now_or_later(f"{PREFIX}{kind}/{some}")
+            except Problem:
+                logging.exception(f"A restore would undo a change to {kind}: it is not on record.")
+
+    async def read(self, kind: Kind) -> set[str]:
+        keys = await self.blobs.sizes(f"{PREFIX}{kind}/") if self.blobs.is_bound else {}
+        return {unquote(id) for key in keys for id in key.rpartition("/")[2].split(",")}
+
+    async def record_ban(self, text: str, is_banned: bool) -> None:
+        at, state = timestamp(self.clock.now()), "banned" if is_banned else "lifted"
+        await self.record("bans", [f"{await self._history()} {at} {state} {text}"])
+
+    async def bans(self) -> dict[str, tuple[str, bool]]:
+        """For each address or domain, when it last changed and whether it is banned."""
+        own = await self._history()
+        entries = (entry.split(" ", 3) for entry in sorted(await self.read("bans")))
+        return {text: (at, state == "banned") for of, at, state, text in entries if of == own}
+
+    async def vouch(self, network: str) -> None:
+        """Marks the bucket as the one that has this network's record."""
+        await self.blobs.put(f"{PREFIX}networks/{network}", "")
+
+    async def covers(self, network: str) -> bool:
+        return self.blobs.is_bound and f"{PREFIX}networks/{network}" in await self.blobs.sizes(
+            f"{PREFIX}networks/"
+        )
+
+    async def _history(self) -> str:
+        """An address is not random, so a ban is kept under the first event, which restores keep."""
+        return "".join(event["hash"][:16] for event in await recent_events(self.ledger, 1, 2))
+
+    async def _put_now_or_later(self, key: str) -> None:
+        try:
+            await self.blobs.put(key, "")
+        except Problem:  # A chore is tried until it is done. This one's name is the key.
+            await self.budget.call(BudgetApi.schedule, key, round(self.clock.now() * 1000))
