@@ -15,9 +15,9 @@ from datspace_objects.budget.timetable import RETRY_MS
 from support.backups import assert_every_reference_holds, restore, rows_of
 from support.calls import MESSAGE, json_call
 from support.console import signed_in, texts
-from support.interleaving import send, together
+from support.interleaving import send, stored_text, together
 from support.memory_app import MemoryNetwork
-from support.mixed_load import restored_from
+from support.mixed_load import LARGE, restored_from
 from support.network import OWNER, bearer, new_client
 from support.receipts import by_json
 
@@ -214,3 +214,42 @@ def test_with_no_record_a_terminal_is_shown_what_is_live_and_asked(network, caps
     said = capsys.readouterr().err
     assert all(shown in said for shown in (live["id"], f"link to receipt {receipt}", id))
     assert not any(hidden in said for hidden in (revoked["id"], "Private", MESSAGE["reply_to"]))
+
+
+@pytest.mark.parametrize("way", ["owner", "sender's key", "all of a sender's", "with no D1"])
+def test_an_erased_conversation_stays_erased(network, way):
+    network.ports.database.is_bound = has_d1 = way != "with no D1"
+    holder = bearer(network.mint("transmit")["token"]) if has_d1 else None
+    letter = MESSAGE | {"body": "Words to forget, all of them.", "reply_to": "bo@example.com"}
+    json_call(network, "transmit", letter | LARGE, holder or new_client())  # refused
+    first = json_call(network, "transmit", letter, holder or new_client()).json()
+    network.owner("POST", f"/admin/conversations/{first['id']}/replies", {"body": "to forget"})
+    kept = sent(network, "Words to keep")["id"]
+    path = back_up(network)
+    assert "to forget" in path.read_text()
+    if way == "sender's key":
+        keyed = {"id": first["id"], "key": first["key"]}
+        json_call(network, "erase_message", keyed, new_client()).raise_for_status()
+    elif way == "all of a sender's":
+        network.owner("POST", "/admin/senders/erase", {"reply_to": "bo@example.com"})
+    else:
+        network.owner("DELETE", f"/admin/messages/{first['id']}")
+    with beside(network, RESTORE="1") as new:
+        new.ports.database.is_bound = has_d1
+        restore(new, path)
+        assert [row["id"] for row in rows_of(new, "messages")] == [kept]
+        assert "to forget" not in back_up(new).read_text()
+        new.ports.blobs.kept = {
+            k: v for k, v in new.ports.blobs.kept.items() if "backups/" not in k
+        }
+        assert "to forget" not in stored_text(new)
+        assert not has_d1 or len(assert_every_reference_holds(new)) == 2
+
+
+def test_a_receipt_erased_by_itself_stays_erased(network):
+    token = network.mint("transmit")["token"]
+    ids = [by_json(network, "transmit", {"body": f"Try {n}"}, token) for n in range(12)]
+    path = back_up(network)
+    network.owner("POST", "/admin/erasures", {"receipts": ids[1:]})
+    with restored_beside(network, path) as new:
+        assert [row["invocation_id"] for row in rows_of(new, "payloads")] == ids[:1]

@@ -53,6 +53,7 @@ def test_it_is_whole_and_is_downloaded_named_by_an_erasure_and_deleted(tmp_path)
         assert "The last was made" in health and "kB of the 10.0 GB" in health
         erased = ai.owner("DELETE", "/admin/messages/00000000-0000-4000-8000-000000000001")
         assert erased["backups"] == [backup]
+        assert ai.owner("GET", f"/admin/restore?network={saved.source}")["record"] is True
         ai.owner("DELETE", route)
         assert backup["id"] not in [other["id"] for other in status(ai)["backups"]]
     with restored_from(path) as new:

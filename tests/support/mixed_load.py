@@ -35,7 +35,7 @@ class Load:
     async def _write(self, holder):
         number = next(self._numbers)
         letter = {"reply_to": f"{number}@example.com", "body": f"private words number {number}."}
-        wrong = letter | self.chance.choice([LARGE, {"reply_to": "nobody"}])
+        wrong = letter | self.chance.choice([LARGE, {"name": ["not", "text"]}])
         *_, headers = await send(self.network, "POST", "/api/transmit", holder, wrong)
         if self.chance.random() < 0.5:
             path = f"/receipts/{headers[HEADER]}/repair"

@@ -16,12 +16,12 @@ from pydantic_core import to_json
 from datspace_ai.marks import MESSAGE, Try, letter_mark, sender_mark
 from datspace_ai.ports import Clock
 from datspace_ai.store import ERASED_MESSAGES, Store, marking
+from datspace_ai.withdrawals import Withdrawals
 from datspace_contract.errors import unavailable
 from datspace_contract.ledger import timestamp
 from datspace_contract.message_keys import stand_in
 from datspace_contract.objects.inbox import InboxApi
 from datspace_contract.objects.remote import Remote
-from datspace_objects.tables import Statement
 
 # A shorter text turns up inside unrelated ones, so it counts only as a whole argument.
 _DISTINCTIVE_LENGTH = 20
@@ -91,6 +91,7 @@ class Eraser:
     store: Store
     inbox: Remote[InboxApi]
     clock: Clock
+    withdrawals: Withdrawals
 
     async def message(self, id: str) -> Erased | None:
         """None if no receipt held it and the Inbox has none."""
@@ -98,6 +99,7 @@ class Eraser:
         parts = [await self._erased(receipts)]
         if arrival := await self.inbox.call(InboxApi.arrival, id):
             parts.append(Erased([], arrival))
+            await self.withdrawals.record("messages", [id])
         # A loop, because the sender may follow up meanwhile.
         while follow_ups := await self.inbox.call(InboxApi.erase_unless_followed, id):
             parts += [await self.message(follow_up) for follow_up in follow_ups]
@@ -120,8 +122,7 @@ class Eraser:
         """Gives those that still had a payload."""
         held = """SELECT value AS id FROM json_each(?) WHERE value IN
         (SELECT invocation_id FROM payloads) OR value IN (SELECT invocation_id FROM uploads)"""
-        await self.store.batch(self._erasures(held, json.dumps(ids)))
-        return [id for id in await self.store.drop_erased() if id in ids]
+        return await self._drop(held, json.dumps(ids))
 
     async def finish_all(self) -> None:
         """After a restore: an erasure that ran beside the export may be in it only in part."""
@@ -160,10 +161,8 @@ class Eraser:
         if letter:
             proofs.append(letter_mark(*letter))
             found += await self._tries_by_same_token(id, *letter)
-        wanted = id, json.dumps(found + await self._ids(_MARKED, json.dumps(proofs)))
-        _, copies = await self.store.batch(self._erasures(_COPIES, *wanted), (_COPIES, wanted))
-        dropped = set(await self.store.drop_erased())
-        return [copy["id"] for copy in copies if copy["id"] in dropped]
+        found += await self._ids(_MARKED, json.dumps(proofs))
+        return await self._drop(_COPIES, id, json.dumps(found))
 
     async def _tries_by_same_token(self, id: str, address: str, body: str) -> list[str]:
         """Those with its whole text and no usable address, or with its address and more text.
@@ -207,10 +206,15 @@ class Eraser:
     async def _ids(self, query: str, *values: str) -> list[str]:
         return [row["id"] for row in await self.store.rows(query, *values)]
 
-    def _erasures(self, ids: str, *values: str) -> Statement:
-        """Records an erasure for each `id` that the query gives."""
-        query = f"INSERT INTO erasures SELECT id, ? FROM ({ids}) WHERE true ON CONFLICT DO NOTHING"
-        return query, [timestamp(self.clock.now()), *values]
+    async def _drop(self, ids: str, *values: str) -> list[str]:
+        """Erases each receipt that the query gives as `id`. Gives those that had a payload."""
+        mark = f"INSERT INTO erasures SELECT id, ? FROM ({ids}) WHERE true ON CONFLICT DO NOTHING"
+        at = timestamp(self.clock.now())
+        _, rows = await self.store.batch((mark, [at, *values]), (ids, values))
+        erased = list(dict.fromkeys(row["id"] for row in rows))
+        await self.withdrawals.record("receipts", erased)
+        dropped = set(await self.store.drop_erased())
+        return [id for id in erased if id in dropped]
 
 
 def _together(parts: list[Erased | None]) -> Erased | None:
