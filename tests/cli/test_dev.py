@@ -155,8 +155,11 @@ def test_a_bad_edit_is_named_and_the_last_good_build_is_served(datspace, run):
     ("path", "rest"),
     [
         ("/api/transmit", 'content-length: 99\r\n\r\n{"reply_to": "a@example.com", "body": "Hi"}'),
-        ("/mcp", 'transfer-encoding: chunked\r\n\r\n3\r\n{"a\r\n'),
-        ("/contact", "content-length: 99\r\n\r\nbody=Hi"),
+        (
+            "/mcp",
+            'content-type: application/json\r\ntransfer-encoding: chunked\r\n\r\n3\r\n{"a\r\n',
+        ),
+        ("/api/transmit", "transfer-encoding: chunked\r\n\r\n9\r\n{"),
         ("/api/transmit", "content-length: 99\r\n\r\n"),
     ],
 )
