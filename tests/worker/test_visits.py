@@ -1,11 +1,13 @@
 """Calls by day, tool and surface: counted as they come, on the screen and in the command."""
 
+import functools
 import json
 from contextlib import closing
 from pathlib import Path
 
 import pytest
 
+from datspace_contract.errors import unavailable
 from datspace_contract.objects.ledger import LedgerApi
 from datspace_objects.ledger import visits
 from support.backups import restore
@@ -16,6 +18,7 @@ from support.memory_objects import MemorySql
 from support.network import OWNER, bearer
 from support.old_ledger import old_rows
 from support.original_tables import EVENTS_TABLE
+from support.receipts import by_json, read
 
 DAY = 86_400
 RELEASED_LEDGER = Path(__file__).parents[1] / "objects" / "released" / "ledger.sql"
@@ -71,6 +74,51 @@ def test_failures_wait_out_an_outage_with_their_events(network):
     network.pass_time(1)
     network.objects.hosts["ledger"].is_down = False
     assert counts(report(network)["tools"]) == [("fetch", 1, 1), ("get_graph", 1, 0)]
+
+
+@pytest.mark.parametrize("has_landed", [False, True])
+def test_a_failure_outlives_one_hiccup_of_the_ledger(network, has_landed):
+    report(network)
+    ledger = network.objects.hosts["ledger"].target
+    append_batch = ledger.append_batch
+
+    @functools.wraps(append_batch)
+    def hiccup(*batch, **named):
+        del ledger.append_batch
+        if has_landed:
+            append_batch(*batch, **named)
+        raise unavailable("A hiccup.", "None.")
+
+    ledger.append_batch = hiccup
+    json_call(network, "fetch", {"id": "work:none"})
+    network.pass_time(3)
+    assert "append_batch" not in vars(ledger)
+    assert counts(report(network)["tools"]) == [("fetch", 1, 1)]
+
+
+@pytest.mark.parametrize("is_killed", [False, True])
+def test_a_failure_counts_once_if_its_receipt_brings_the_event(network, is_killed):
+    token = network.mint("fetch")["token"]
+    network.objects.hosts["ledger"].is_down = True
+    id = by_json(network, "fetch", {"id": "work:none"}, token)
+    if is_killed:
+        network.wait_for(network.clock.cancel())
+        network.restart()
+    network.objects.hosts["ledger"].is_down = False
+    read(network, id)
+    assert counts(report(network)["tools"]) == [("fetch", 1, 1)]
+
+
+def test_a_failure_during_a_restore_is_added_to_the_restored_ones(network, run, tmp_path):
+    json_call(network, "fetch", {"id": "work:none"})
+    report(network)
+    run("export", tmp_path / "export.jsonl")
+    with MemoryNetwork(settings={"RESTORE": "yes"}) as restored, restored.taking_every_request():
+        for _ in range(2):
+            json_call(restored, "fetch", {"id": "work:none"})
+            restored.pass_time(1)
+        restore(restored, tmp_path / "export.jsonl")
+        assert counts(report(restored)["tools"]) == [("fetch", 3, 3)]
 
 
 def test_the_counts_survive_export_and_restore(visited, run, tmp_path):

@@ -108,7 +108,7 @@ class Ledger(LedgerApi):
 
     def append(self, event: NewEvent) -> EventRow | None:
         checked = fact(event.type, event.data)
-        self._sql.atomically(lambda: self._take([checked]))
+        self._sql.atomically(lambda: self._take([checked], []))
         return None if self._hold.is_open else self._chain.select("ORDER BY seq DESC LIMIT 1")[0]
 
     def append_batch(
@@ -123,20 +123,19 @@ class Ledger(LedgerApi):
             if landed is None:
                 self._sql.run("DELETE FROM writers WHERE seen < ?", [now - _WRITER_KEPT_SECONDS])
             if new := facts[max((landed or 0) - first, 0) :]:
-                self._take(new)
+                self._take(new, [facts[n - first] for n in failed or () if n >= (landed or 0)])
                 self._sql.run(*WRITERS.replace(id=writer, count=first + len(facts), seen=now))
-                # A restore may yet bring a count for today, which must find its place free.
                 if not self._hold.is_open:
-                    fresh = [facts[n - first] for n in failed or () if n >= (landed or 0)]
-                    self._visits.count_failures(fresh)
+                    self._visits.note_first_day()
 
         self._sql.atomically(write)
         return True
 
-    def append_receipts(self, facts_json: str) -> Done | Refused:
+    def append_receipts(self, facts_json: str, failed: list[int] | None = None) -> Done | Refused:
         if self._hold.is_open:
             return _RESTORING
-        self._sql.atomically(lambda: self._append(json.loads(facts_json)))
+        facts = json.loads(facts_json)
+        self._sql.atomically(lambda: self._take(facts, [facts[n] for n in failed or ()]))
         return Done()
 
     def size(self) -> Size:
@@ -280,6 +279,7 @@ class Ledger(LedgerApi):
             message = f"the restored chain ends at event {head.seq}, not at the export's"
             return Refused("conflict", message)
         self._hold.release(self._append)
+        self._sql.atomically(self._visits.count_held_failures)
         self._ask_for_alarm()
         return Done()
 
@@ -328,7 +328,9 @@ class Ledger(LedgerApi):
         found = [event["data"] for event in self._chain.select(f"WHERE seq IN ({latest})")]
         return {data["slug"]: data for data in found if "slug" in data}
 
-    def _take(self, facts: list[Fact]) -> None:
+    def _take(self, facts: list[Fact], failed: list[Fact]) -> None:
+        # A failure is counted with its event, whoever sends that first.
+        self._visits.count_failures(without_repeats(self._sql, failed), self._hold.is_open)
         if self._hold.is_open:
             self._hold.keep(facts)
         else:

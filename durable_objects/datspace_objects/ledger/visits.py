@@ -7,7 +7,7 @@ say whether its call failed, so `failed_calls` is counted from the recorder's wo
 
 import json
 from collections import Counter
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 
 from datspace_contract.objects.visits import Count, Visits, VisitsQuery
 from datspace_objects.chain import Fact
@@ -46,6 +46,12 @@ UNION ALL SELECT 'tool', tool, sum(calls), sum(failed) FROM chosen GROUP BY 2
 UNION ALL SELECT 'surface', surface, sum(calls), sum(failed) FROM chosen GROUP BY 2
 ORDER BY calls DESC, name
 """
+_HOLD = """
+INSERT INTO meta VALUES ('failed:' || ?, ?) ON CONFLICT DO UPDATE SET value = value + excluded.value
+"""
+_RELEASE = """
+DELETE FROM meta WHERE name LIKE 'failed:%' RETURNING substr(name, 8) AS names, value + 0 AS times
+"""
 
 
 class VisitCounts:
@@ -70,17 +76,27 @@ class VisitCounts:
             self._alarm.set(self._clock.now_ms())
         return is_behind
 
-    def count_failures(self, failed: list[Fact]) -> None:
-        """For each batch that is appended, even with none."""
+    def note_first_day(self) -> None:
+        """Marks the day from which failures are known."""
+        if not self._has_begun and self._first_day() is None:
+            self._add({("", ""): 0})
+        self._has_begun = True
+
+    def count_failures(self, failed: list[Fact], is_restoring: bool) -> None:
         counts: Counter[tuple[str, str]] = Counter()
         for data, times in Counter(data for _, data in failed).items():
             call = json.loads(data)
             counts[call["tool"], call["surface"]] += times
-        if not self._has_begun and self._first_day() is None:
-            counts["", ""] = 0  # Marks the day from which failures are known.
-        self._has_begun = True
-        if counts:
-            add_counts(self._sql, FAILED_CALLS, day_of(self._clock.now_ms()), counts)
+        if not is_restoring:
+            self._add(counts)
+            return
+        # The restore may yet bring a count for today, which must find its place free.
+        for names, times in counts.items():
+            self._sql.run(_HOLD, [json.dumps(names), times])
+
+    def count_held_failures(self) -> None:
+        rows = self._sql.rows(_RELEASE)
+        self._add({tuple(json.loads(row["names"])): row["times"] for row in rows})
 
     def report(self, query: VisitsQuery) -> Visits:
         is_behind, now = self.catch_up(), self._clock.now_ms()
@@ -90,6 +106,10 @@ class VisitCounts:
             sums[row.pop("by")].append(Count(**row))
         days, tools, surfaces = sums.values()
         return Visits(first, last, days, tools, surfaces, self._first_day(), is_behind)
+
+    def _add(self, counts: Mapping[tuple[str, str], int]) -> None:
+        if counts:
+            add_counts(self._sql, FAILED_CALLS, day_of(self._clock.now_ms()), counts)
 
     def _first_day(self) -> str | None:
         day: str | None = self._sql.value("SELECT min(day) FROM failed_calls")

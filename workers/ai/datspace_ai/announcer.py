@@ -21,7 +21,7 @@ _PAGE = 500
 _PAUSE_SECONDS = 60
 # workerd ends a task 30 seconds after its request's reply.
 _WORK_SECONDS = 20
-_ROWS = "SELECT rowid AS n, id, surface, tool, commitment FROM invocations"
+_ROWS = "SELECT rowid AS n, id, surface, tool, status, commitment FROM invocations"
 _CHECKED = "coalesce((SELECT value + 0 FROM meta WHERE name = 'announced'), 0)"
 
 
@@ -39,7 +39,8 @@ class Announcer:
         for row in invocations:
             public = {name: row[name] for name in ("surface", "tool", "commitment")}
             facts.append(fact("agent.call", public | {"receipt": row["id"]}))
-        outcome = await self.ledger.call(LedgerApi.append_receipts, to_json(facts).decode())
+        failed = [at for at, row in enumerate(invocations) if row["status"] != "ok"]
+        outcome = await self.ledger.call(LedgerApi.append_receipts, to_json(facts).decode(), failed)
         return isinstance(outcome, Done)
 
     async def announce_newest(self) -> None:

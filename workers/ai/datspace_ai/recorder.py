@@ -7,7 +7,6 @@ numbers that it already has, so any send can be repeated, even by two requests a
 import logging
 import uuid
 from collections import deque
-from contextlib import suppress
 from dataclasses import dataclass, field
 from itertools import islice
 
@@ -82,10 +81,11 @@ class Recorder:
         # Drawn here, because there is no entropy at import.
         self._writer = self._writer or uuid.uuid4().hex
         first, facts = self._first, list(islice(self._queue, _BATCH))
-        batch, end = (self._writer, first, to_json(facts).decode()), first + len(facts)
+        end = first + len(facts)
         failed = [number for number in self._failed if number < end]
+        batch = self._writer, first, to_json(facts).decode(), failed
         try:
-            if facts and not await _append(ledger, batch, failed):
+            if facts and not await ledger.call(LedgerApi.append_batch, *batch):
                 return False
         except Problem:
             return False
@@ -98,13 +98,3 @@ class Recorder:
             self._first += 1
         while self._failed and self._failed[0] < end:
             self._failed.popleft()
-
-
-async def _append(
-    ledger: Remote[LedgerApi], batch: tuple[str, int, str], failed: list[int]
-) -> bool:
-    if failed:
-        # A Ledger of release 0.3 refuses the argument, and the events matter more than the count.
-        with suppress(Problem):
-            return await ledger.call(LedgerApi.append_batch, *batch, failed)
-    return await ledger.call(LedgerApi.append_batch, *batch)

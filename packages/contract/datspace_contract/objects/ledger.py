@@ -109,8 +109,9 @@ class LedgerApi(Protocol):
         `failed` has the numbers of the calls that failed. They are counted, and in no event.
         """
 
-    def append_receipts(self, facts_json: str) -> Done | Refused:
-        """Appends those of these calls whose receipts have no event. No receipt ever gets two."""
+    def append_receipts(self, facts_json: str, failed: list[int] | None = None) -> Done | Refused:
+        """Appends those of these calls whose receipts have no event. No receipt ever gets two.
+        `failed` has the places of those that failed."""
 
     def size(self) -> Size: ...
 
