@@ -295,6 +295,13 @@ def test_a_senders_erasure_reaches_refused_follow_ups_and_one_sent_meanwhile(net
         assert word not in stored(network)
 
 
+def test_a_link_that_is_pasted_into_a_message_is_neither_stored_nor_mailed(network):
+    sent = send(network)
+    send(network, body=f"I wrote before: {sent['url']}")
+    kept = stored(network) + repr(letters(network)).lower()
+    assert "i wrote before" in kept and sent["key"] not in kept
+
+
 def test_an_erasure_that_fails_can_be_asked_for_again(network):
     sent = send(network)
     network.ports.database.is_down = True

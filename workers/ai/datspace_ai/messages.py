@@ -16,7 +16,13 @@ from datspace_ai.web.http import Caller
 from datspace_contract.errors import Problem, unavailable
 from datspace_contract.inbox import DAY_MS, MCP_REPEAT_MS
 from datspace_contract.ledger import fact, timestamp
-from datspace_contract.message_keys import KEY_DIGITS, KEY_PREFIX, hash_of, private_path
+from datspace_contract.message_keys import (
+    KEY_DIGITS,
+    KEY_PREFIX,
+    hash_of,
+    private_path,
+    without_keys,
+)
 from datspace_contract.network import Network
 from datspace_contract.objects.conversations import MAX_FOLLOW_UPS, Conversation
 from datspace_contract.objects.inbox import (
@@ -60,7 +66,7 @@ class Messenger:
         seed, request = secrets.token_hex(16), caller.request
         home = f"https://{site.agents_domain}" if site.agents_domain else request.origin
         transmission = Transmission(
-            NewMessage(message.reply_to, message.body, message.name),
+            NewMessage(message.reply_to, without_keys(message.body), message.name),
             "form" if caller.form else caller.surface,
             senderKey=senders[0],
             earlierKey=senders[1],
