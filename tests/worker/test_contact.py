@@ -129,6 +129,32 @@ def test_the_owner_pages_searches_and_files(network):
     assert not seen_by(network, sent[0])["read"]
 
 
+@pytest.mark.parametrize("label", ["Archive", "Move to", "Send the", "Erase this c", "Erase all"])
+def test_no_button_acts_over_a_follow_up_that_came_while_the_page_was_open(network, label):
+    owner, sent = signed_in(network), send(network)
+    screen = f"/console/inbox/{sent['id']}"
+    if label == "Move to":
+        owner.post(f"{screen}/state", state="archived")
+
+    def press(page):
+        forms = LexborHTMLParser(page.text).css("form")
+        [form] = [one for one in forms if one.css_first("button").text().startswith(label)]
+        fields = [node.attributes for node in form.css("input[type=hidden], button[name]")]
+        given = {field["name"]: field["value"] for field in fields}
+        return owner.post(form.attributes["action"], body="My answer", **given)
+
+    page = owner.get(screen)
+    send(network, key=sent["key"], body="One more thing")
+    for _ in range(2):
+        refused = press(page)
+        assert refused.status_code == 409 and "written again" in texts(refused, ".refusal")[0]
+        assert texts(refused, ".turns .verbatim") == [ADA["body"], "One more thing"]
+    assert texts(owner.get("/console/inbox"), ".rows a") == [ADA["name"]]
+    assert texts(refused, "textarea") == ["My answer" if label == "Send the" else ""]
+    if label != "Move to":
+        assert press(refused).status_code == 200
+
+
 def test_a_reply_is_kept_when_refused_and_offered_by_hand_when_not_mailed(network):
     owner, sent = signed_in(network), send(network)
     screen = f"/console/inbox/{sent['id']}"

@@ -1,8 +1,12 @@
 """`datspace message`, the sender's commands, and ids given by their first characters."""
 
+import random
+
 import pytest
 
+from support import interleaving
 from support.conversations import ADA, listed, seen_by, send
+from support.network import OWNER
 from support.receipts import by_json
 
 
@@ -68,3 +72,62 @@ def test_the_commands_for_tokens_and_receipts_take_starts(network, run):
     words = "--trace", receipt["trace_id"][:6], "--by", minted["id"][:9], "--json"
     assert [row["id"] for row in run("invocations", *words).json["invocations"]] == [id]
     assert run("token", "revoke", minted["id"][4:9], "--json").json["id"] == minted["id"]
+
+
+def test_banning_twice_makes_one_rule_and_retiring_it_ends_the_ban(network, run):
+    sent = send(network)
+    bans = [{"kind": "ban", "text": text} for text in ("ADA@example.org", "Ada <ada@example.org>")]
+    calls = [interleaving.send(network, "POST", "/admin/rules", OWNER, ban) for ban in bans]
+    with interleaving.jitter(network, random.Random(1)):
+        interleaving.together(network, *calls)
+    assert run("message", "ban", sent["id"]).out == "Banned ada@example.org by rule 1\n"
+    assert len(run("rule", "list").out.splitlines()) == 1
+    assert run("rule", "retire", 1).err == ""
+    send(network)
+    assert "by rule 3" in run("message", "ban", sent["id"]).out
+    assert "Rule 3 still bans" in run("rule", "retire", 1).err
+
+
+@pytest.mark.parametrize("was_retired", [False, True])
+def test_duplicates_that_are_stored_end_together(network, run, was_retired):
+    listed(network)
+    ban = "ban", '{"text":"ada@example.org"}'
+    entries = [ban, ban, ban, *[("retire", '{"retires":2}')] * was_retired]
+    network.objects.hosts["inbox"].target._rules.chain.append(entries)
+    run("rule", "retire", 2)
+    assert "in force" not in run("rule", "list").out
+    assert "holds: 6 entries" in run("rule", "verify").out
+    send(network)
+
+
+def test_retiring_a_ban_names_a_wider_one_that_stays(run):
+    for text in ("bo+jobs@mail.example.org", "bo@mail.example.org", "example.org", "example.net"):
+        run("rule", "add", "ban", text)
+    assert [line[:6] for line in run("rule", "retire", 1).err.splitlines()] == ["Rule 2", "Rule 3"]
+
+
+@pytest.mark.parametrize("way", ["show", "force"])
+@pytest.mark.parametrize("act", ["archive", "unarchive", "reply Yes", "erase", "erase-sender"])
+def test_no_command_acts_over_an_unread_follow_up(network, run, act, way):
+    sent, (command, *more) = send(network), act.split()
+    run("message", "show", sent["id"])
+    send(network, key=sent["key"], body="One more thing")
+    before = listed(network)
+    assert "unread follow-up" in run("message", command, sent["id"], *more, code=1).err
+    assert listed(network) == before and not seen_by(network, sent)["read"]
+    if way == "show":
+        run("message", "show", sent["id"])
+    run("message", command, sent["id"], *more, *["--force"] * (way == "force"))
+    assert listed(network) != before
+
+
+def test_the_network_refuses_an_act_on_an_earlier_state(network, run):
+    sent = send(network)
+    later = send(network, key=sent["key"], body="One more thing")
+    for path, given in (("state", {"state": "archived"}), ("replies", {"body": "Yes"})):
+        url, body = f"/admin/conversations/{sent['id']}/{path}", given | {"seen": sent["at"]}
+        assert network.http.post(url, json=body, headers=OWNER).status_code == 409
+        assert network.http.post(url, json=body | {"seen": "now"}, headers=OWNER).status_code == 400
+    assert [(one["state"], "replyMail" in one) for one in listed(network)] == [("unread", False)]
+    run("message", "erase", later["id"])
+    assert len(seen_by(network, sent)["messages"]) == 1

@@ -105,16 +105,20 @@ class Inbox(InboxApi):
     def search(self, words: str, limit: int, before: str | None = None) -> Summaries:
         return self._listing.search(words, limit, before)
 
-    def mark(self, id: str, state: State) -> Conversation | None:
-        self._conversations.mark(id, state)
+    def mark(self, id: str, state: State, seen: str | None = None) -> Conversation | None:
+        if (found := self._conversations.read(id)) and not found.is_followed_up(seen):
+            self._conversations.mark(id, state)
         return self._conversations.read(id)
 
     def open(self, id: str) -> Conversation | None:
         self._conversations.open(id)
         return self._conversations.read(id)
 
-    def reply(self, id: str, body: str, mail: ReplyMail | None = None) -> Conversation | None:
-        self._sql.atomically(lambda: self._conversations.reply(id, body, mail))
+    def reply(
+        self, id: str, body: str, mail: ReplyMail | None = None, seen: str | None = None
+    ) -> Conversation | None:
+        if (found := self._conversations.read(id)) and not found.is_followed_up(seen):
+            self._sql.atomically(lambda: self._conversations.reply(id, body, mail))
         self._set_alarm()
         return self._conversations.read(id)
 
@@ -132,7 +136,7 @@ class Inbox(InboxApi):
         return self._rules.add(kind, text)
 
     def retire_rule(self, seq: int) -> Rule | None:
-        return self._rules.retire(seq)
+        return self._sql.atomically(lambda: self._rules.retire(seq))
 
     def verify_rules(self) -> RulesVerdict:
         return self._rules.verify()

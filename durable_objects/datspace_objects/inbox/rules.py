@@ -4,9 +4,8 @@ It is stored with the Inbox, so that a ban and the message it stops are one tran
 """
 
 import secrets
-from dataclasses import replace
 
-from datspace_contract.mailbox import sender_of
+from datspace_contract.mailbox import banned_as
 from datspace_contract.objects.inbox import Rule, RulesVerdict
 from datspace_contract.verifier.canonical import canonical
 from datspace_objects.chain import StoredChain
@@ -28,28 +27,31 @@ class Rules:
         ]
 
     def add(self, kind: str, text: str) -> Rule:
-        self._append(kind, {"text": text})
-        return self.all()[-1]
+        if not self._in_force(kind, text):
+            self._append(kind, {"text": text})
+        return self._in_force(kind, text)[0]
 
     def retire(self, seq: int) -> Rule | None:
-        rule = next((rule for rule in self.all() if rule.seq == seq), None)
-        if rule is None or rule.retired_by:
-            return rule
-        return replace(rule, retired_by=self._append("retire", {"retires": seq}))
+        if rule := self._numbered(seq):
+            # An earlier release stored duplicates. One added since its retirement is a new rule.
+            for same in self._in_force(rule.kind, rule.text):
+                if not rule.retired_by or same.seq < rule.retired_by:
+                    self._append("retire", {"retires": same.seq})
+        return self._numbered(seq)
 
     def bans(self, address: str) -> bool:
-        """An address bans its `+tag` forms too, and a domain its subdomains."""
-        labels = address.lower().rpartition("@")[2].split(".")
-        names = {address.lower(), sender_of(address)}
-        names |= {".".join(labels[at:]) for at in range(len(labels))}
-        in_force = (rule for rule in self.all() if not rule.retired_by)
-        return any(rule.kind == "ban" and rule.text in names for rule in in_force)
+        return bool(self._in_force("ban", *banned_as(address)))
 
     def verify(self) -> RulesVerdict:
         head, found = self.chain.head(), self.chain.verify()
         return RulesVerdict(ok=found.ok, brokenAt=found.brokenAt, entries=head.seq, head=head.hash)
 
-    def _append(self, type: str, data: dict[str, str | int]) -> int:
+    def _in_force(self, kind: str, *texts: str) -> list[Rule]:
+        return [r for r in self.all() if r.kind == kind and r.text in texts and not r.retired_by]
+
+    def _numbered(self, seq: int) -> Rule | None:
+        return next((rule for rule in self.all() if rule.seq == seq), None)
+
+    def _append(self, type: str, data: dict[str, str | int]) -> None:
         # The head hash is public; the salt keeps anyone from testing a guess at a rule against it.
-        [seq] = self.chain.append([(type, canonical(data | {"salt": secrets.token_hex(16)}))])
-        return seq
+        self.chain.append([(type, canonical(data | {"salt": secrets.token_hex(16)}))])

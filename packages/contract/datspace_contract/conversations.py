@@ -21,12 +21,17 @@ class ConversationsQuery(Model):
     before: str | None = None
 
 
-class NewReply(Model):
+class Seen(Model):
+    # The `at` of the newest turn that the owner saw. After a later follow-up, the act gets 409.
+    seen: Annotated[str, Field(pattern=r"^\d{4}-\d\d-\d\dT[\d:]{8}\.\d{3}Z$")] | None = None
+
+
+class NewReply(Seen):
     body: Annotated[str, Field(min_length=1, max_length=MAX_REPLY_LENGTH), Trimmed]
     mail: bool = Field(default=True, strict=True)
 
 
-class Mark(Model):
+class Mark(Seen):
     state: State
 
 

@@ -65,6 +65,12 @@ def sender_of(address: str) -> str:
     return f"{name.partition('+')[0] or name}@{domain}"
 
 
+def banned_as(name: str) -> set[str]:
+    """The bans that stop an address or a domain: its own, its mailbox's and its domains'."""
+    labels = name.lower().rpartition("@")[2].split(".")
+    return {name.lower(), sender_of(name), *(".".join(labels[at:]) for at in range(len(labels)))}
+
+
 def ascii_domain(text: str) -> str:
     """The domain as DNS has it. Raises ValueError."""
     if not text.isascii():

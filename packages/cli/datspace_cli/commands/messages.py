@@ -10,7 +10,7 @@ import typer
 from datspace_cli.client import Client
 from datspace_cli.commands.owner import Delivery, erase_messages
 from datspace_cli.commands.receipts import note_next_page
-from datspace_cli.failure import Misuse
+from datspace_cli.failure import Failure, Misuse
 from datspace_cli.holders import note_holders
 from datspace_cli.ids import whole_id
 from datspace_cli.options import Json, OwnApi, connect_as_owner
@@ -21,6 +21,7 @@ from datspace_contract.conversations import mailto
 app = typer.Typer(help="Read, answer, file and erase conversations. Takes OWNER_TOKEN.")
 Id = Annotated[str, typer.Argument(help="A message's id, or its first characters.")]
 Ids = Annotated[list[str], typer.Argument(help="Messages' ids, or their first characters.")]
+Force = Annotated[bool, typer.Option("--force", help="Even if a follow-up is unread.")]
 Reply = dict[str, Any]
 _SHOWN_OF_AN_ID = 8
 _EXCERPT_LENGTH = 50
@@ -80,6 +81,7 @@ def reply(
     id: Id,
     text: Annotated[list[str] | None, typer.Argument(help="The reply, unless it is piped.")] = None,
     mail: Annotated[bool, typer.Option(help="Also mail it to the sender's address.")] = True,
+    force: Force = False,
     api: OwnApi = None,
     as_json: Json = False,
 ) -> None:
@@ -89,7 +91,8 @@ def reply(
         raise Misuse("Give the reply after the id, or pipe it in.")
     with connect_as_owner(api) as network:
         path = _path(network, id)
-        answer = network.request("POST", f"{path}/replies", json={"body": body, "mail": mail})
+        given = {"body": body, "mail": mail} | _seen(network, path, force)
+        answer = network.request("POST", f"{path}/replies", json=given)
         for pause in _PAUSES:
             delivery = _last_reply(answer)["delivery"]
             if delivery["status"] != "pending" or delivery["attempts"]:
@@ -108,21 +111,21 @@ def reply(
 
 
 @app.command()
-def archive(ids: Ids, api: OwnApi = None, as_json: Json = False) -> None:
+def archive(ids: Ids, force: Force = False, api: OwnApi = None, as_json: Json = False) -> None:
     """Put conversations in the archive. A follow-up brings one back."""
-    _mark(ids, "archived", api, as_json)
+    _mark(ids, "archived", force, api, as_json)
 
 
 @app.command()
-def unarchive(ids: Ids, api: OwnApi = None, as_json: Json = False) -> None:
+def unarchive(ids: Ids, force: Force = False, api: OwnApi = None, as_json: Json = False) -> None:
     """Take conversations out of the archive, as read."""
-    _mark(ids, "read", api, as_json)
+    _mark(ids, "read", force, api, as_json)
 
 
 @app.command()
 def unread(ids: Ids, api: OwnApi = None, as_json: Json = False) -> None:
     """Put conversations back among the unread. Their senders see no change."""
-    _mark(ids, "unread", api, as_json)
+    _mark(ids, "unread", True, api, as_json)
 
 
 @app.command()
@@ -137,23 +140,28 @@ def ban(id: Id, api: OwnApi = None, as_json: Json = False) -> None:
 
 
 @app.command()
-def erase(ids: Ids, api: OwnApi = None, as_json: Json = False) -> None:
+def erase(ids: Ids, force: Force = False, api: OwnApi = None, as_json: Json = False) -> None:
     """Erase messages for good. A first message takes its follow-ups and replies with it."""
     with connect_as_owner(api) as network:
+        for id in ids:
+            _seen(network, _path(network, id), force, is_erasing=True)
         erase_messages(network, ids, as_json)
 
 
 @app.command("erase-sender")
 def erase_sender(
     who: Annotated[str, typer.Argument(help="An email address, or the id of a message from it.")],
+    force: Force = False,
     api: OwnApi = None,
     as_json: Json = False,
 ) -> None:
-    """Erase for good every conversation with one address, and its failed calls' payloads."""
+    """Erase for good every conversation with one address, with any +tag, and its failed calls."""
     replies: list[Reply] = []
     with connect_as_owner(api) as network:
         if "@" not in who:
-            who = network.request("GET", _path(network, who))["conversation"]["reply_to"]
+            path = _path(network, who)
+            _seen(network, path, force)
+            who = network.request("GET", path)["conversation"]["reply_to"]
         sender = {"reply_to": who}
         try:
             while not replies or replies[-1]["more"]:
@@ -176,10 +184,28 @@ def _path(network: Client, id: str) -> str:
     return f"/admin/conversations/{quote(safe(whole_id(network, 'message', id)), '')}"
 
 
-def _mark(ids: list[str], state: str, api: str | None, as_json: bool) -> None:
+def _seen(network: Client, path: str, force: bool, *, is_erasing: bool = False) -> Reply:
+    """Refuses if a follow-up was never opened. What it gives has the network refuse a later one."""
+    if force:
+        return {}
+    first, *later = patient_request(network, "GET", path)["conversation"]["turns"]
+    # A follow-up is erased alone.
+    if is_erasing and not path.endswith(first["id"]):
+        return {}
+    if any(turn["by"] == "sender" and not turn.get("readAt") for turn in later):
+        id = one_line(first["id"][:_SHOWN_OF_AN_ID])
+        fix = f"Run `datspace message show {id}` first, or add --force."
+        raise Failure(f"Nothing was done: {id} has an unread follow-up. {fix}")
+    return {"seen": [first, *later][-1]["at"]}
+
+
+def _mark(ids: list[str], state: str, force: bool, api: str | None, as_json: bool) -> None:
     with connect_as_owner(api) as network:
-        paths = [f"{_path(network, id)}/state" for id in ids]
-        answers = [patient_request(network, "POST", path, json={"state": state}) for path in paths]
+        paths = [_path(network, id) for id in ids]
+        marks = {path: {"state": state} | _seen(network, path, force) for path in paths}
+        answers = [
+            patient_request(network, "POST", f"{path}/state", json=marks[path]) for path in paths
+        ]
     marked = [answer["conversation"]["id"] for answer in answers]
     say_json({state: marked}) if as_json else say_table((id, state) for id in marked)
 

@@ -6,7 +6,7 @@ import typer
 
 from datspace_cli.failure import Failure
 from datspace_cli.options import Api, Json, OwnApi, connect, connect_as_owner
-from datspace_cli.terminal import one_line, say, say_json, say_table
+from datspace_cli.terminal import note, one_line, say, say_json, say_table
 
 app = typer.Typer(help="Keep rules in a chain of their own. The Inbox enforces the bans.")
 
@@ -43,6 +43,8 @@ def retire(
     with connect_as_owner(api) as network:
         reply = network.request("POST", f"/admin/rules/{number}/retire")
     say_json(reply) if as_json else say_table([_row(reply["rule"])])
+    for seq in reply.get("stillBannedBy", []):
+        note(one_line(f"Rule {seq} still bans {reply['rule']['text']}."))
 
 
 @app.command()

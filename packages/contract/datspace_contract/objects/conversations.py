@@ -52,6 +52,10 @@ class Conversation:
     # Oldest first.
     turns: list[Turn]
 
+    def is_followed_up(self, seen: str | None) -> bool:
+        """Whether its sender wrote after `seen`, the `at` of the newest turn that was shown."""
+        return bool(seen and any(t.by == "sender" and t.at > seen for t in self.turns))
+
 
 @dataclass(frozen=True)
 class Summary:

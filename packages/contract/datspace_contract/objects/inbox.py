@@ -169,14 +169,18 @@ class InboxApi(Protocol):
     def search(self, words: str, limit: int, before: str | None = None) -> Summaries:
         """Those with a message that has every word, newest first, archived or not."""
 
-    def mark(self, id: str, state: State) -> Conversation | None:
-        """Only `read` tells the sender so, and nothing takes that back."""
+    def mark(self, id: str, state: State, seen: str | None = None) -> Conversation | None:
+        """Only `read` tells the sender so, and nothing takes that back. Does nothing if the
+        conversation that it gives `is_followed_up(seen)`."""
 
     def open(self, id: str) -> Conversation | None:
         """Marks it read, and leaves it in the archive if it is there."""
 
-    def reply(self, id: str, body: str, mail: ReplyMail | None = None) -> Conversation | None:
-        """A reply that is the same as the conversation's last turn is taken for a retry."""
+    def reply(
+        self, id: str, body: str, mail: ReplyMail | None = None, seen: str | None = None
+    ) -> Conversation | None:
+        """A reply that is the same as the conversation's last turn is taken for a retry.
+        `seen` is as for `mark`."""
 
     def ids_from(self, address: str, limit: int) -> IdList:
         """The messages from this mailbox, in any case and with any `+tag`, newest first."""
@@ -185,9 +189,11 @@ class InboxApi(Protocol):
 
     def rules(self) -> RuleList: ...
 
-    def add_rule(self, kind: str, text: str) -> Rule: ...
+    def add_rule(self, kind: str, text: str) -> Rule:
+        """If the same rule is in force, gives that one."""
 
-    def retire_rule(self, seq: int) -> Rule | None: ...
+    def retire_rule(self, seq: int) -> Rule | None:
+        """Its duplicates end with it."""
 
     def verify_rules(self) -> RulesVerdict: ...
 

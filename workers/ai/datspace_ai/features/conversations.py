@@ -7,7 +7,7 @@ from datspace_contract.conversations import ConversationsQuery, Mark, NewReply
 from datspace_contract.errors import Problem, echo
 from datspace_contract.extension import Extension
 from datspace_contract.network import Network
-from datspace_contract.objects.conversations import Conversation, State, Summaries
+from datspace_contract.objects.conversations import Conversation, Summaries
 from datspace_contract.objects.inbox import InboxApi, MailSender, ReplyMail
 from datspace_contract.objects.remote import Remote, plain
 from datspace_contract.routes import Route
@@ -27,14 +27,15 @@ class Desk:
             InboxApi.conversations, query.limit, query.before, query.archived
         )
 
-    async def peek(self, id: str) -> Conversation:
-        return _found(id, await self.inbox.call(InboxApi.conversation, id))
+    async def peek(self, id: str, seen: str | None = None) -> Conversation:
+        return _found(id, await self.inbox.call(InboxApi.conversation, id), seen)
 
     async def open(self, id: str) -> Conversation:
         return _found(id, await self.inbox.call(InboxApi.open, id))
 
-    async def mark(self, id: str, state: State) -> Conversation:
-        return _found(id, await self.inbox.call(InboxApi.mark, id, state))
+    async def mark(self, id: str, mark: Mark) -> Conversation:
+        found = await self.inbox.call(InboxApi.mark, id, mark.state, mark.seen)
+        return _found(id, found, mark.seen)
 
     async def reply(self, id: str, reply: NewReply) -> Conversation:
         site, profile = self.network.site, self.network.bundle.profile
@@ -42,13 +43,17 @@ class Desk:
         if reply.mail and site.mail_sender:
             sender = MailSender(site.mail_sender, site.name)
             mail = ReplyMail(sender, profile.basics.name, profile.contact.email or None)
-        return _found(id, await self.inbox.call(InboxApi.reply, id, reply.body, mail))
+        found = await self.inbox.call(InboxApi.reply, id, reply.body, mail, reply.seen)
+        return _found(id, found, reply.seen)
 
 
-def _found(id: str, conversation: Conversation | None) -> Conversation:
+def _found(id: str, conversation: Conversation | None, seen: str | None = None) -> Conversation:
     if not conversation:
         fix = "It may have been erased. `datspace message list` gives each one's id."
         raise Problem("not_found", f"There is no message {echo(id)}.", fix)
+    if conversation.is_followed_up(seen):
+        message = "Nothing was done: the sender has written again."
+        raise Problem("invalid_input", message, "Read the follow-up first.", status=409)
     return conversation
 
 
@@ -70,7 +75,7 @@ async def open_conversation(id: str, desk: Desk) -> Json:
 
 async def mark(id: str, wanted: Mark, desk: Desk) -> Json:
     """Sets its `state` to unread, read or archived."""
-    return {"conversation": plain(await desk.mark(id, wanted.state))}
+    return {"conversation": plain(await desk.mark(id, wanted))}
 
 
 async def reply(id: str, wanted: NewReply, desk: Desk) -> Json:

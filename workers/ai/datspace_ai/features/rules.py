@@ -4,6 +4,7 @@ from datspace_ai.features.ledger import problem_for
 from datspace_ai.web.http import Json, Request, positive
 from datspace_contract.errors import Problem, echo
 from datspace_contract.extension import Extension
+from datspace_contract.mailbox import banned_as
 from datspace_contract.objects.inbox import InboxApi
 from datspace_contract.objects.ledger import LedgerApi
 from datspace_contract.objects.remote import Refused, Remote, plain
@@ -23,7 +24,7 @@ async def rules(inbox: Remote[InboxApi]) -> Json:
 async def add(
     rule: NewRule, request: Request, inbox: Remote[InboxApi], ledger: Remote[LedgerApi]
 ) -> Json:
-    """Appends a rule."""
+    """Appends a rule, unless the same one is in force."""
     await _refuse_while_restoring(ledger)
     added = await inbox.call(InboxApi.add_rule, rule.kind, rule.text)
     request.subject = str(added.seq)
@@ -31,10 +32,12 @@ async def add(
 
 
 async def retire(seq: str, inbox: Remote[InboxApi], ledger: Remote[LedgerApi]) -> Json:
-    """Appends an entry that retires a rule."""
+    """Appends an entry that retires a rule. `stillBannedBy` lists wider bans that stay."""
     await _refuse_while_restoring(ledger)
     if rule := await inbox.call(InboxApi.retire_rule, positive(seq) or 0):
-        return {"rule": plain(rule)}
+        names = banned_as(rule.text) if rule.kind == "ban" else set()
+        bans = (r for r in await inbox.call(InboxApi.rules) if r.kind == "ban" and not r.retired_by)
+        return {"rule": plain(rule), "stillBannedBy": [r.seq for r in bans if r.text in names]}
     raise Problem("not_found", f"There is no rule {echo(seq)}.", "GET /admin/rules lists them.")
 
 

@@ -16,6 +16,7 @@ from datspace_contract.conversations import (
     ConversationsQuery,
     Mark,
     NewReply,
+    Seen,
     Sender,
     mailto,
 )
@@ -51,17 +52,21 @@ async def reply(id: str, form: Form, desk: Desk) -> View | Reply:
     """Adds a reply."""
     try:
         given = {"body": form.text("body"), "mail": bool(form.text("mail"))}
-        found = await desk.reply(id, validated(NewReply, given, "the reply"))
+        seen = {"seen": form.text("seen") or None}
+        found = await desk.reply(id, validated(NewReply, given | seen, "the reply"))
     except Problem as problem:
         return await _refused_reply(id, form, desk, problem)
     return see_other(f"{_INBOX}/{found.id}", "Replied.")
 
 
-async def mark(id: str, form: Form, desk: Desk) -> Reply:
+async def mark(id: str, form: Form, desk: Desk) -> View | Reply:
     """Files a conversation."""
-    state = form.read(Mark).state
-    await desk.mark(id, state)
-    return see_other(_INBOX, _MARKED[state])
+    wanted = form.read(Mark)
+    try:
+        await desk.mark(id, wanted)
+    except Problem as problem:
+        return await _shown_again(id, desk, problem)
+    return see_other(_INBOX, _MARKED[wanted.state])
 
 
 async def ban(id: str, request: Request, desk: Desk, ledger: Remote[LedgerApi]) -> Reply:
@@ -73,15 +78,19 @@ async def ban(id: str, request: Request, desk: Desk, ledger: Remote[LedgerApi]) 
     return see_other(f"{_INBOX}/{found.id}", "Banned.")
 
 
-async def erase(id: str, eraser: Eraser, backups: Backups) -> Reply:
+async def erase(id: str, form: Form, desk: Desk, eraser: Eraser, backups: Backups) -> View | Reply:
     """Erases a message. A first message takes its conversation with it."""
+    if refusal := await _unless_seen(id, form, desk):
+        return refusal
     done = await admin.erase(id, eraser, backups)
     return see_other(_INBOX, f"Erased. {still_held(done['backups'])}".strip())
 
 
-async def erase_sender(form: Form, eraser: Eraser, backups: Backups) -> View | Reply:
+async def erase_sender(form: Form, desk: Desk, eraser: Eraser, backups: Backups) -> View | Reply:
     """Erases a sender's messages, and asks to go on if there are more than one request can take."""
     sender = form.read(Sender)
+    if refusal := await _unless_seen(form.text("id"), form, desk):
+        return refusal
     done = await admin.erase_sender(sender, eraser, backups)
     held = still_held(done["backups"])
     if done["more"]:
@@ -90,9 +99,25 @@ async def erase_sender(form: Form, eraser: Eraser, backups: Backups) -> View | R
     return see_other(_INBOX, f"Erased all that this sender wrote. {held}".strip())
 
 
+async def _unless_seen(id: str, form: Form, desk: Desk) -> View | None:
+    """The conversation again, if its sender has written since the form was shown."""
+    try:
+        if seen := form.read(Seen).seen:
+            await desk.peek(id, seen)
+    except Problem as problem:
+        # An erasure that was cut short may have taken this one and left others.
+        if problem.status != 404:
+            return await _shown_again(id, desk, problem)
+    return None
+
+
+async def _shown_again(id: str, desk: Desk, problem: Problem) -> View:
+    return _view(await desk.open(id), desk, Form(), problem)
+
+
 async def _refused_reply(id: str, form: Form, desk: Desk, problem: Problem) -> View:
     try:
-        return _view(await desk.peek(id), desk, form, problem)
+        return _view(await desk.open(id), desk, form, problem)
     except Problem:
         # Erased meanwhile, or out of reach. The owner still gets the text back.
         values = {"form": form, "problem": problem}
