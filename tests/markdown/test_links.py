@@ -35,7 +35,7 @@ def test_where_a_link_leads(project, render, written, address):
     page = render(f'[a]({written} "t") <a href="{written}">b</a> `[c]({written})`')
     assert page.html.count(f'href="{address}"') == 2
     assert page.markdown == f'[a]({address} "t") <a href="{address}">b</a> `[c]({written})`'
-    assert list(page.files) == ([address] if "csv" in address else [])
+    assert list(page.files) == ([address] if address.endswith(("csv", "pdf")) else [])
 
 
 def test_the_twin_changes_in_its_addresses_alone(render):
@@ -59,13 +59,6 @@ def test_a_file_beside_a_flat_entry_is_published(project):
     [(address, published)] = page.files.items()
     assert published == file
     assert f'href="{address.replace(" ", "%20")}#page=2"' in page.html
-
-
-def test_attachments_leave_out_markdown_and_hidden_files(project):
-    for name in ("index.md", "notes.md", ".DS_Store", "index.md~", "a.csv", "b/c.txt"):
-        project.write(f"posts/here/{name}")
-    files = project.renderer().attachments(project.root / "content/posts/here", "/posts/here")
-    assert list(files) == ["/posts/here/a.csv", "/posts/here/b/c.txt"]
 
 
 def test_a_video_plays_from_here_and_is_linked_from_elsewhere(project, render):

@@ -78,11 +78,9 @@ def test_a_photo_inside_an_svg_loses_its_place(project):
     assert shown(page) == {"src": "/posts/here/a.svg", "alt": "a", "width": "30", "height": "20"}
 
 
-def test_linked_and_attached_pictures_lose_their_place(project):
-    folder = project.write("posts/here/a.jpg", photo()).parent
-    attached = project.renderer().attachments(folder, "/posts/here")
-    assert project.render("[a](a.jpg)").files == attached
-    assert b"Atlantis" not in attached["/posts/here/a.jpg"].read_bytes()
+def test_a_linked_picture_loses_its_place(project):
+    project.write("posts/here/a.jpg", photo())
+    assert b"Atlantis" not in project.render("[a](a.jpg)").files["/posts/here/a.jpg"].read_bytes()
 
 
 def test_a_file_with_no_place_is_published_as_it_is(project):

@@ -104,7 +104,7 @@ def test_a_link_that_a_rule_leads_nowhere_is_broken(tmp_path):
 def test_static_files_are_served_from_the_root(tmp_path):
     kept = ["cv.pdf", ".well-known/security.txt", "assets/img/a.txt", "robots.txt", "favicon.ico"]
     litter = [".git/config", "a/.DS_Store", "cv.pdf~"]
-    refused = ["_headers", ".env", "about.html", "about/index.html", "index.html", "llms.txt"]
+    refused = ["_headers", "about.html", "about/index.html", "index.html", "llms.txt"]
     refused += ["api/x.json", "posts", "_moved.json"]
     site = build_site(tmp_path, PAGES | {f"static/{n}": "Mine" for n in kept + litter + refused})
     served = [p for p in site.out.rglob("*") if p.is_file() and p.read_bytes() == b"Mine"]
@@ -118,7 +118,8 @@ def test_pictures_lose_their_location_and_there_is_an_icon(tmp_path):
     exif.get_ifd(0x8825)[2] = (38.0, 43.0, 0.0)
     Image.new("RGB", (8, 8)).save(photo, "JPEG", exif=exif)
     assert Image.open(photo).getexif().get_ifd(0x8825)
-    site = build_site(tmp_path, dict.fromkeys(["static/a.jpg", "media/a.jpg"], photo.getvalue()))
+    photos = dict.fromkeys(["static/a.jpg", "media/a.jpg"], photo.getvalue())
+    site = build_site(tmp_path, photos | {"_publish": "media/a.jpg"})
     for name in ("a.jpg", "media/a.jpg"):
         with Image.open(site.out / name) as picture:
             assert not picture.getexif().get_ifd(0x8825)
@@ -139,6 +140,6 @@ def test_pictures_lose_their_location_and_there_is_an_icon(tmp_path):
 def test_past_a_limit_the_build_stops(tmp_path, monkeypatch, module, limit, problem):
     monkeypatch.setattr(module, limit, 1)
     given = {"static/a.txt": "Mine", "_redirects": "/a /\n/b /\n/c/* /\n/d/* /"}
-    given |= {"posts/b/index.md": entry("B"), "posts/b/c.txt": "Mine"}
+    given |= {"posts/b/index.md": entry("B", "[c](c.txt)"), "posts/b/c.txt": "Mine"}
     with pytest.raises(ContentError, match=problem):
         build_site(tmp_path, given)

@@ -29,6 +29,10 @@ def out(tmp_path_factory):
         file.parent.mkdir(exist_ok=True)
         Image.effect_noise((900, 90), 30).save(file, exif=exif)
     (root / "content/pages/photos/index.md").write_text(PAGE)
+    (root / "content/_publish").write_text("media\npages/photos")
+    (root / "theme/static").mkdir(parents=True)
+    shutil.copy(file, root / "theme/static/t.jpg")
+    (root / "theme/static/base.css").write_text('a { background: url("./t.jpg") }')
     (root / "out").mkdir()
     render_site(load(root), root, root / "out")
     return root / "out"
@@ -37,6 +41,7 @@ def out(tmp_path_factory):
 def test_no_published_file_has_the_place_or_the_comment(out):
     files = [file for file in out.rglob("*") if file.is_file()]
     assert {"a.jpg", "unnamed.jpg", "m.jpg"} <= {file.name for file in files}
+    assert list(out.glob("assets/**/t[.-]*jpg"))
     assert [file for file in files if b"Atlantis" in file.read_bytes()] == []
 
 

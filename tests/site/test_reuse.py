@@ -44,6 +44,12 @@ EDITS = [
     {"posts/b.md": entry("B", "## Part", date="2023-02-01", slug="bee", aliases=["/posts/b"])},
     {"posts/c.md": entry("C", date="2024-03-01", tags=["wool", "silk"], draft=True)},
     {"posts/p.png": picture(20), "static/cv.pdf": "two", "pages/kit/list.txt": "new"},
+    {"pages/kit/index.md": entry("Kit", "[list](/kit/list.txt)"), "media/m.png": picture(9)},
+    {"static/demo.html": '<img src="/media/m.png">'},
+    {"pages/kit/index.md": entry("Kit"), "static/demo.html": "Empty"},
+    {"_publish": "media"},
+    {"static/cv.pdf": "OWNER_TOKEN=0123456789"},
+    {"static/cv.pdf": "three", "_publish": None},
     {"posts/p.png": None},
     {"posts/p.png": picture(30), "posts/c.md": None},
     {"stations/loom.md": entry("Big loom", "Another first line."), "stations/w.md": entry("W")},
@@ -82,7 +88,7 @@ def test_each_edit_gives_what_a_cold_build_gives(tmp_path):
         shutil.rmtree(tmp_path / ".datspace/cache/markdown", ignore_errors=True)
         assert reused == outcome(tmp_path)[1] != before, edit
         before, failures = reused, failures + isinstance(reused, list)
-    assert failures == 2
+    assert failures == 3
 
 
 def test_an_edit_renders_only_the_pages_that_show_it(tmp_path):

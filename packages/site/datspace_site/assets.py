@@ -11,6 +11,7 @@ from hashlib import sha256
 from pathlib import Path
 
 from datspace_site.bundler import CODE, ENTRIES, bundle
+from datspace_site.markdown import without_location
 from datspace_site.output import File, bytes_of, file_from
 from datspace_site.theme import files_in, theme_folder
 
@@ -23,7 +24,7 @@ class Assets:
     def __init__(self, root: Path, files: dict[str, File], generated: Mapping[str, bytes]) -> None:
         """Publishes into `files`. What is `generated` counts as part of `static/`, so that
         stylesheets can refer to it."""
-        ours, theme = {**_read(STATIC), **generated}, _read(theme_folder(root, "static"))
+        ours, theme = {**_read(STATIC), **generated}, _read_theme(root)
         self._files, self.sources = files, ours | theme
         self._bundled = bundle(root, ours, theme)
         self._urls: dict[str, str] = {}
@@ -86,6 +87,11 @@ def _digest(files: tuple[tuple[str, File], ...]) -> str:
         digest.update(f"{path}\0{len(data)}\0".encode())
         digest.update(data)
     return digest.hexdigest()[:_HASH_DIGITS]
+
+
+def _read_theme(root: Path) -> dict[str, bytes]:
+    files = files_in(theme_folder(root, "static"))
+    return {name: without_location(root, path).read_bytes() for name, path in files.items()}
 
 
 def _read(folder: Path) -> dict[str, bytes]:

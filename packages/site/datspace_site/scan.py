@@ -1,4 +1,4 @@
-"""What the link check needs of one page."""
+"""What one page refers to, and the places in it that a link can name."""
 
 import re
 from dataclasses import dataclass
@@ -7,6 +7,8 @@ from urllib.parse import urljoin
 from selectolax.lexbor import LexborHTMLParser
 
 _ADDRESS_IN = {"a": "href", "img": "src"}
+_LOADED_BY = ("href", "src", "srcset", "poster", "data", "content")
+_LOADERS = "[href]:not(a), [src]:not(img), [srcset], [poster], [data], meta[content*='/']"
 _PLAIN = re.compile(r"(https://[\w.-]+)?(/[\w-][\w.-]*)*/?", re.ASCII)
 
 Link = tuple[str, str]  # A tag and an address.
@@ -17,6 +19,8 @@ class Scan:
     # From each link as it is written, to the same from the root.
     links: dict[Link, Link]
     ids: set[str]
+    # The addresses of all else that it loads, such as a video or a stylesheet.
+    loads: set[str]
 
 
 def scan(html: bytes, path: str) -> Scan:
@@ -28,7 +32,13 @@ def scan(html: bytes, path: str) -> Scan:
         # A link to a place on this page is sound whatever the other pages hold.
         if not (tag == "a" and address.startswith("#") and address[1:] in ids):
             links[tag, address] = tag, _joined(path, address)
-    return Scan(links, ids)
+    loads: set[str] = set()
+    for node in tree.css(_LOADERS):
+        for name, value in node.attributes.items():
+            if value and name in _LOADED_BY:
+                given = value.replace(",", " ").split() if name == "srcset" else [value]
+                loads.update(_joined(path, address) for address in given)
+    return Scan(links, ids, loads)
 
 
 def is_plain(address: str) -> bool:

@@ -25,7 +25,7 @@ _ANY = "any-name"
 
 
 def write_redirects(frame: Frame, served: Served, reader: Reader) -> Redirects:
-    kept = _unique(list(read_rules(frame.content, reader)), served, reader)
+    kept = _unique(list(read_rules(frame.content, reader, frame.files)), served, reader)
     patterns = [stated for stated in kept if stated.rule.is_pattern]
     for count, most, what in (
         (len(kept) - len(patterns), MAX_ADDRESSES, "old addresses"),

@@ -1,19 +1,22 @@
 """Reads the entries' aliases, and `_redirects` as Cloudflare and Netlify write it."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 from urllib.parse import quote, unquote, urlsplit
 
 from datspace_contract.content.site import Site
-from datspace_contract.redirects import PLACEHOLDER, Rule, pattern_of
+from datspace_contract.redirects import PLACEHOLDER, Redirects, Rule, pattern_of
 from datspace_site.content import Content
 from datspace_site.reading import Reader
 
 _FILES = ("_redirects", "static/_redirects")
 _STATUSES = ("200", "301", "302", "303", "307", "308", "404", "410")
 _COMMENT = re.compile(r"(^|\s)#.*")
+# On Netlify such a rule keeps visitors from the files at its address.
+_GUARD = re.compile(r"role=.*|4\d\d!", re.IGNORECASE)
+_CANNOT_HIDE = "would be public, as no rule hides a file here; remove it, or this line"
 # What may stand in an address as it is.
 _UNENCODED = "%/:?#@!$&'()*+,;=[]"
 
@@ -30,8 +33,11 @@ class Stated:
         reader.warn(self.file, f"{self.place}: {warning}")
 
 
-def read_rules(content: Content, reader: Reader) -> Iterator[Stated]:
-    """One that cannot be followed is left out, with a warning."""
+def read_rules(content: Content, reader: Reader, files: Iterable[str] = ()) -> Iterator[Stated]:
+    """One that cannot be followed is left out, with a warning.
+
+    One that was meant to hide one of the published `files` is a problem.
+    """
     site = content.bundle.site
     for item in content.items:
         for alias in item.aliases:
@@ -47,6 +53,10 @@ def read_rules(content: Content, reader: Reader) -> Iterator[Stated]:
         for number, line in enumerate(reader.parse(file, str.splitlines) or (), 1):
             if words := _COMMENT.sub("", line).split():
                 try:
+                    if any(map(_GUARD.fullmatch, words)):
+                        guard = Redirects([_rule_of([words[0], "/"], site)])
+                        if shown := next((each for each in files if guard.find(quote(each))), None):
+                            reader.report(file, f"line {number}: {shown} {_CANNOT_HIDE}")
                     yield Stated(_rule_of(words, site), file, f"line {number}")
                 except ValueError as error:
                     reader.warn(file, f"line {number}: is left out; {error}")

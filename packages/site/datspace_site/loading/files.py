@@ -7,10 +7,11 @@ from datspace_contract.errors import nearest
 from datspace_site.reading import Reader
 
 MARKDOWN_SUFFIXES = (".md", ".markdown")
+LIST_FILE = "_publish"
 _OTHER_PROSE = (".mdx", ".txt", ".rst", ".adoc")
 _LITTER = ("Thumbs.db", "desktop.ini")
 _KNOWN = (
-    *("site.toml", "profile.json", "resume.json", "clock.json", "_redirects"),
+    *("site.toml", "profile.json", "resume.json", "clock.json", "_redirects", LIST_FILE),
     *("fm", "media", "static"),
 )
 # What other generators call our folders and files.

@@ -11,7 +11,6 @@ from datspace_contract.content.entry import Entry, shortened
 from datspace_contract.content.site import Site
 from datspace_contract.content.work import WORK, Work
 from datspace_contract.tools.usage import as_text
-from datspace_site.loading.files import is_index
 from datspace_site.loading.front_matter import EntryFile, WorkFields
 from datspace_site.loading.works import hashed_fields, work_of
 from datspace_site.markdown import Picture, Rendered, Renderer, plain, without_comments
@@ -50,8 +49,7 @@ def item_of(
         reader.warn(file.path, f"line {line}: {message}")
     for line, message in rendered.problems:
         reader.report(file.path, f"line {line}: {message}")
-    files = dict(renderer.attachments(file.path.parent, path)) if is_index(file.path) else {}
-    files |= rendered.files
+    files = dict(rendered.files)
     cover = None
     if front.cover:
         try:

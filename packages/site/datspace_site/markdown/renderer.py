@@ -86,10 +86,6 @@ class Renderer:
         except ValueError as error:
             raise ValueError(f"{address} {error}") from None
 
-    def attachments(self, folder: Path, page_path: str) -> dict[str, Path]:
-        """The files of an entry's folder by address, but for Markdown and hidden ones."""
-        return self._targets.attachments(folder, page_path)
-
     def _render(
         self, body: str, references: References, notes: Notes, heading: str | None = None
     ) -> Rendered:

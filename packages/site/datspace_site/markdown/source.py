@@ -31,12 +31,12 @@ _DEFINITION = re.compile(
     r"""^ {0,3}\[(?:\^[^\[\]\s]++\]:|[^\[\]\n]++\]:[ \t]*(?:#|<>)\s++(["'(]))""", re.MULTILINE
 )
 _NEW_BLOCK = r" {0,3}(?:\[\^|[>`~]{3}|[><]|(?:#+|[*+-]|\d+[.)]) |---)"
+# By the mark that opens a comment. A footnote has none.
 _REST_OF = {
-    None: re.compile(rf".*(?:\n(?![ \t\r]*(?:\n|\Z)|{_NEW_BLOCK}).*|\n\s*\n(?: {{4}}|\t).*)*"),
-    **{
-        opening: re.compile(rf"(?s:.*?)(?:[{closing}][ \t\r]*$|\Z)", re.MULTILINE)
-        for opening, closing in zip("\"'(", "\"')", strict=True)
-    },
+    None: rf".*(?:\n(?![ \t\r]*(?:\n|\Z)|{_NEW_BLOCK}).*|\n\s*\n(?: {{4}}|\t).*)*",
+    "(": r"(?ms).*?(?:\)[ \t\r]*$|\Z)",
+    '"': r'(?ms).*?(?:"[ \t\r]*$|\Z)',
+    "'": r"(?ms).*?(?:'[ \t\r]*$|\Z)",
 }
 _ESCAPE = re.compile(r"\\([!-/:-@\[-`{-~])")
 
@@ -89,7 +89,7 @@ def without_unseen(markdown: str, dialect: Dialect) -> str:
     spans = [(0, 0)]
     for number, each in enumerate(found):
         is_unseen = str(number) not in shown and each.start() >= spans[-1][1]
-        if is_unseen and (rest := _REST_OF[each[1]].match(markdown, each.end())):
+        if is_unseen and (rest := re.compile(_REST_OF[each[1]]).match(markdown, each.end())):
             spans.append((each.start(), rest.end()))
     return cut(markdown, spans[1:])
 

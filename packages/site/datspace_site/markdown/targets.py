@@ -13,7 +13,7 @@ from datspace_site.markdown.pictures import Picture, picture_of
 
 _MARKDOWN = (".md", ".markdown")
 _INDEXES = ("index.md", "index.markdown")
-# These folders are published whole, whether or not a page names their files.
+# The files of these folders have addresses of their own.
 _SERVED_AT = {"media": "/media/", "static": "/"}
 
 
@@ -94,15 +94,6 @@ class Targets:
         src = _with_path(url, unquote(picture.src))
         return replace(picture, src=src, files=picture.files | files)
 
-    def attachments(self, folder: Path, page_path: str) -> dict[str, Path]:
-        folder = _tidy(folder)
-        self.looks += 1
-        return {
-            f"{page_path}/{file.relative_to(folder).as_posix()}": without_location(self._root, file)
-            for file in sorted(folder.rglob("*"))
-            if file.suffix.lower() not in _MARKDOWN and self._may_publish(file)
-        }
-
     def _named(self, url: SplitResult, source: Path) -> str:
         """The file's name, or "". Text, since Path would be most of the time that a link takes."""
         path = unquote(url.path)
@@ -122,10 +113,12 @@ class Targets:
 
     def _publish(self, file: Path, source: Path, page_path: str) -> tuple[str, dict[str, Path]]:
         top, *rest = file.relative_to(self._content).parts
-        if top in _SERVED_AT:
-            return _SERVED_AT[top] + "/".join(rest), {}
         folder = _tidy(source).parent
-        if source.name in _INDEXES and file.is_relative_to(folder):
+        if top in _SERVED_AT:
+            path = _SERVED_AT[top] + "/".join(rest)
+            if top == "static":  # It is published whole.
+                return path, {}
+        elif source.name in _INDEXES and file.is_relative_to(folder):
             path = f"{page_path}/{file.relative_to(folder).as_posix()}"
         else:
             path = f"/assets/files/{cache.digest_of(self._root, file)[:16]}/{file.name}"
