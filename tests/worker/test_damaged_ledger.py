@@ -1,12 +1,16 @@
 """A damaged row is served, so that a verifier can name it. It never passes for an outage."""
 
 import json
+import sqlite3
 
 import pytest
 
 from datspace_contract.verifier import Broken
 from support.calls import audited, over_json, over_mcp
 from support.damage import DAMAGE, UNGUARD
+from support.logs import grow
+from support.network import Network
+from support.old_ledger import seed_old_ledger
 
 
 @pytest.fixture
@@ -54,6 +58,18 @@ def test_with_every_row_damaged_and_the_tree_emptied_the_network_goes_on(ledger,
     assert fault_in(ledger).seq == fault_in(ledger, kept).seq == 1
 
 
+@pytest.mark.parametrize("value", ["hex(zeroblob(300))", "printf('%.400c', char(1))"])
+def test_a_page_of_more_damage_than_one_value_holds_is_served(ledger, value):
+    grow(ledger, 1000)
+    sound = ledger.events()[:19]
+    changes = ", ".join(f"{name} = {value}" for name in ("at", "type", "data", "prev_hash", "hash"))
+    damage(ledger, f"UPDATE events SET {changes} WHERE seq >= 20")
+    ledger.sql("Ledger").setlimit(sqlite3.SQLITE_LIMIT_LENGTH, 2_000_000)
+    served = read_strictly(ledger, "/ledger.json?limit=1000&before=1001")[::-1]
+    assert len(served) == 1000 and served[:19] == sound
+    assert fault_in(ledger).seq == 20
+
+
 def test_data_that_is_no_object_is_given_as_its_text(ledger):
     damage(ledger, "UPDATE events SET data = 'tampered' WHERE seq = 2")
     assert ledger.events()[1]["data"] == {"damaged": "tampered"}
@@ -89,3 +105,12 @@ def test_an_event_that_is_gone_from_both_tables_stops_the_signing_alone(ledger):
 def test_a_missing_event_is_not_given_its_neighbours_proof(ledger):
     damage(ledger, "DELETE FROM events WHERE seq = 3")
     assert "event 3 is missing" in ledger.http.get("/ledger/proof/3").json()["error"]["message"]
+
+
+@pytest.mark.slow
+def test_workerd_serves_a_page_with_over_2_mb_of_damage(tmp_path):
+    network = seed_old_ledger(Network(tmp_path), 1000)
+    change = "UPDATE events SET data = hex(zeroblob(4000)) WHERE seq >= 200"
+    with network.seed("Ledger", UNGUARD + change):
+        assert len(read_strictly(network, "/ledger.json?limit=1000")) == 1000
+        assert fault_in(network).seq == 200

@@ -16,12 +16,20 @@ from datspace_contract.verifier.chain import entry, entry_of, gap
 from datspace_objects.chain import PAGE, StoredChain
 from datspace_objects.tables import Value
 
-# Far longer than a sound value. A page must fit in one SQL value, which holds 2 MB.
-_LONGEST_BYTES = 10_000
-_AS_TEXT = ", ".join(
-    f"coalesce(CAST(substr(CAST({name} AS BLOB), 1, {_LONGEST_BYTES}) AS TEXT), '') AS {name}"
-    for name in ("at", "type", "data", "prev_hash", "hash")
-)
+
+def _as_text(most_bytes: str) -> dict[str, str]:
+    """SQL for each column, cut short."""
+    return {
+        name: f"coalesce(CAST(substr(CAST({name} AS BLOB), 1, {most_bytes}) AS TEXT), '')"
+        for name in ("at", "type", "data", "prev_hash", "hash")
+    }
+
+
+# Far longer than a sound value.
+_CUT = _as_text("10000")
+# A page must fit in one SQL value, which holds 2 MB. With this, no row's JSON passes 1,950 bytes.
+_ROW_BYTES = f"length(CAST(json_array({', '.join(_as_text('1850').values())}) AS BLOB))"
+_CUT_TO_FIT = _as_text(f"CASE WHEN {_ROW_BYTES} <= 1850 THEN 1850 ELSE 50 END")
 # SQLite's JSON functions raise on a blob and on bad JSON, and stop reading at a NUL.
 _IS_JSON = "typeof(data) = 'text' AND NOT instr(data, char(0)) AND json_valid(data)"
 
@@ -69,13 +77,22 @@ class StoredEvents(StoredChain):
         raise gap(seq, seq)
 
     def _page(self, data: str, clauses: str, values: Sequence[Value]) -> str:
-        text: str = self._sql.value(
-            "SELECT json_group_array(json_object('seq', seq, 'at', at, 'type', type, "
-            f"'data', {data}, 'prevHash', prev_hash, 'hash', hash)) "
-            f"FROM (SELECT seq, {_AS_TEXT} FROM (SELECT * FROM {self._table.name} {clauses}))",
-            values,
-        )
-        return text
+        def read(columns: dict[str, str]) -> str:
+            named = ", ".join(f"{sql} AS {name}" for name, sql in columns.items())
+            text: str = self._sql.value(
+                "SELECT json_group_array(json_object('seq', seq, 'at', at, 'type', type, "
+                f"'data', {data}, 'prevHash', prev_hash, 'hash', hash)) "
+                f"FROM (SELECT seq, {named} FROM (SELECT * FROM {self._table.name} {clauses}))",
+                values,
+            )
+            return text
+
+        try:
+            return read(_CUT)
+        except Exception as error:  # Its class depends on the runtime.
+            if "string or blob too big" not in str(error):
+                raise
+            return read(_CUT_TO_FIT)
 
 
 def entry_in(row: dict[str, Any]) -> bytes:
