@@ -11,7 +11,8 @@ AUDIT = """async (kept) => {
         return status === 200 ? body : null;
     }
     const { verdict, kind, seq, message, onlyAgainstKept } = await audit(get, kept, () => {});
-    if (verdict === "unread" && !/^down$|no seq$/.test(message)) return message;
+    const reasons = /^down$|no seq$|no list of|not an Ed25519|not a signed note/;
+    if (verdict === "unread" && !reasons.test(message)) return message;
     return verdict === "broken" ? [kind, seq, message, onlyAgainstKept] : verdict;
 }"""
 

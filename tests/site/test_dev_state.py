@@ -177,5 +177,5 @@ def test_the_saved_proof_is_the_one_checked_and_its_command_passes(visit, networ
     assert not scrolls_sideways(page)
 
     page.get_by_role("button", name="Prove it").tap()
-    expect(page.locator("#prove output")).to_contain_text("Not proved")
+    expect(page.locator("#prove output")).to_contain_text("Could not check")
     expect(page.get_by_role("link", name="Save the proof")).to_be_hidden()

@@ -6,6 +6,7 @@ Each starts from 25 events, served ten to a page.
 from collections.abc import Callable
 from dataclasses import dataclass
 
+from support.bad_days import PAGE
 from support.forgery import Forgery
 
 INTACT, UNREAD = "intact", "unread"
@@ -51,6 +52,10 @@ def _set(place, /, **fields):
 
 def _fail(path):
     return lambda ledger: ledger.replies.update({path: (503, "")})
+
+
+def _instead(path, body, status=200):
+    return lambda ledger: ledger.replies.update({path: (status, body)})
 
 
 def _rehashed(seq, last=25):
@@ -160,5 +165,17 @@ VECTORS = [
     Vector("no events", _fail("/ledger.json"), UNREAD),
     Vector("no checkpoint", _fail("/ledger/checkpoint"), UNREAD),
     Vector("being restored", _all(_drop(11, 25), _fail("/ledger/checkpoint")), UNREAD),
+    *(
+        Vector(f"{body[:9]!r} at {path}", _instead(path, body), UNREAD)
+        for path in ("/ledger/key", "/ledger/checkpoint", "/ledger.json")
+        for body in (PAGE, '{"status": "maintenance"}', "")
+    ),
+    Vector("edited, with a page for a key", _all(edit, _instead("/ledger/key", PAGE)), _EDITED),
+    Vector("a key and no checkpoint", _instead("/ledger/checkpoint", PAGE, 404), UNREAD),
+    Vector(
+        "nothing found",
+        _all(_instead("/ledger/key", PAGE, 404), _instead("/ledger.json", PAGE, 404)),
+        UNREAD,
+    ),
     Vector("no seq", _set(25, seq=25.5), UNREAD),
 ]

@@ -94,6 +94,12 @@ def test_a_stranger_must_know_the_key_and_may_resave_the_file(cite, datspace, tm
     assert "Café" in datspace("verify", path, "--key", key, "--json", **stranger).json["text"]
 
 
+def test_a_file_past_the_limit_is_not_judged_by_its_start(cite, datspace):
+    path = Path(cite("cv").json["file"])
+    path.write_text(path.read_text() + " " * (8 << 20) + "and more")
+    assert "it is over 8 MiB" in datspace("verify", path).err
+
+
 def test_cite_overwrites_nothing_else(cite):
     assert cite("cv").json == cite("cv").json
     Path("mine.json").write_text("mine")

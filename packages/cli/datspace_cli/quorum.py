@@ -120,8 +120,8 @@ class Witnessing:
 
 def served_witnesses(network: Client) -> dict[WitnessKey, Cosigner]:
     reply = patiently(network, "GET", COSIGNATURES_PATH)
-    if reply.status_code == 404:  # An earlier release.
-        return {}
+    if reply.status_code == 404:
+        raise trust.not_served(COSIGNATURES_PATH)
     found = network.typed(Cosigners, network.read(reply)).witnesses
     return {WitnessKey.parse(each.key): each for each in found}
 

@@ -17,11 +17,13 @@ from pydantic import TypeAdapter
 from datspace_cli.connection import Connection
 from datspace_cli.failure import ApiError, Failure, Unreachable
 from datspace_cli.patience import patiently
+from datspace_contract.ledger import timestamp
 from datspace_contract.verifier import Broken, Unreadable, audit
 from datspace_contract.verifier.audit import Progress, Report, Trust
 from datspace_contract.verifier.note import Checkpoint, Proof, VerifierKey
 from datspace_contract.verifier.reading import extends
-from datspace_contract.verifier.resume import Download, Place, read_on
+from datspace_contract.verifier.replay import Place
+from datspace_contract.verifier.tile_audit import check_tiles
 from datspace_contract.verifier.witness import Cosignature, WitnessKey, cosignatures
 
 T = TypeVar("T")
@@ -61,8 +63,32 @@ def recall_witnesses(api: str) -> list[WitnessKey]:
 
 def witnesses_of(key: str) -> list[WitnessKey]:
     """Those first seen of the ledger with this key, at whatever address."""
-    kept = map(_extras, sorted(memory_folder().glob("*.json")))
-    return [witness for each in kept if each.get("key") == key for witness in _witnesses_in(each)]
+    return [witness for kept in _kept_under(key) for witness in _witnesses_in(kept)]
+
+
+def addresses_of(key: str) -> list[str]:
+    """Where this machine was served the key."""
+    return [str(kept.get("api")) for kept in _kept_under(key)]
+
+
+def recall_fault(api: str) -> dict[str, Any] | None:
+    """The `kind`, `message`, `seq` and `at` of a fault that stands. A damaged one still counts."""
+    if not (path := _file(api, "fault")).exists():
+        return None
+    lost = {"kind": "unknown", "message": "its record is damaged", "seq": None, "at": "some time"}
+    return lost | _extras(path)
+
+
+def remember_fault(api: str, broken: Broken) -> None:
+    """In a file of its own: a first visit keeps no checkpoint, and other commands replace that."""
+    fault = {"kind": broken.kind, "message": str(broken), "seq": broken.seq, "at": timestamp()}
+    _write(_file(api, "fault"), {"api": api, **fault})
+
+
+def forget_fault(api: str, fault: dict[str, Any]) -> None:
+    """Does nothing if another run has found one since."""
+    if recall_fault(api) == fault:
+        _file(api, "fault").unlink(missing_ok=True)
 
 
 def remember(api: str, trust: Trust | None, **extras: Any) -> None:
@@ -74,10 +100,7 @@ def remember(api: str, trust: Trust | None, **extras: Any) -> None:
     before = _extras(path)
     if before.get("key") != trust.key:
         before = {}
-    path.parent.mkdir(parents=True, exist_ok=True)
-    with tempfile.NamedTemporaryFile("w", dir=path.parent, suffix=".part", delete=False) as file:
-        json.dump(before | {"api": api, **asdict(trust), **extras}, file, indent=2)
-    Path(file.name).replace(path)
+    _write(path, before | {"api": api, **asdict(trust), **extras})
 
 
 def set_aside(api: str) -> Path | None:
@@ -93,28 +116,37 @@ def set_aside(api: str) -> Path | None:
 
 def current_trust(network: Connection, kept: Trust | None) -> Trust | None:
     """The key and checkpoint being served. Raises Broken unless they extend `kept`."""
-    return _run(audit.current_trust(_fetcher(network), _check_signature, kept))
+    try:
+        return _run(audit.current_trust(_fetcher(network), _check_signature, kept))
+    except Unreadable as error:
+        raise Unreachable(f"The ledger cannot be read: {error}.") from None
 
 
 def audit_ledger(
     network: Connection, kept: Trust | None, progress: Progress, place: Place | None = None
 ) -> Report:
-    download = _downloader(network)
-
     async def fetch(path: str) -> str | None:
-        found = await download(path)
-        return None if found is None else found.decode(errors="replace")
+        """One route that fails must not hide what the others prove."""
+        try:
+            return await _fetcher(network)(path)
+        except (ApiError, Unreachable) as failure:
+            raise Unreadable(str(failure)) from failure
 
-    resume = (download, place) if place else None
-    return _run(audit.audit(fetch, _check_signature, kept, progress, resume))
+    return _run(audit.audit(fetch, _check_signature, kept, progress, place))
 
 
-def audit_tiles(network: Connection, signed: Checkpoint, progress: Progress) -> bool:
-    """Holds every tile to the checkpoint. False for a network that is too old to serve them."""
-    if patiently(network, "GET", "/ledger/storage").status_code == 404:
-        return False
-    _run(read_on(_downloader(network), signed, Place(), progress))
-    return True
+def audit_tiles(network: Connection, signed: Checkpoint, progress: Progress) -> None:
+    async def download(path: str) -> bytes:
+        if (found := _get(network, path)) is None:
+            raise not_served(path)
+        return found
+
+    _run(check_tiles(download, signed, progress))
+
+
+def not_served(path: str) -> Unreachable:
+    """For a route that every signed ledger of this release has."""
+    return Unreachable(f"{path} is not served. If the Worker is older, it needs a deploy.")
 
 
 def cosigners(note: str, keys: Iterable[WitnessKey]) -> list[Cosignature]:
@@ -146,8 +178,20 @@ def key_of(seed: str, origin: str) -> str:
     return str(VerifierKey(origin, private.public_key().public_bytes_raw()))
 
 
-def _file(api: str) -> Path:
-    return memory_folder() / f"{sha256(api.encode()).hexdigest()[:32]}.json"
+def _file(api: str, suffix: str = "json") -> Path:
+    return memory_folder() / f"{sha256(api.encode()).hexdigest()[:32]}.{suffix}"
+
+
+def _write(path: Path, fields: dict[str, Any]) -> None:
+    path.parent.mkdir(parents=True, exist_ok=True)
+    with tempfile.NamedTemporaryFile("w", dir=path.parent, suffix=".part", delete=False) as file:
+        json.dump(fields, file, indent=2)
+    Path(file.name).replace(path)
+
+
+def _kept_under(key: str) -> list[dict[str, Any]]:
+    kept = map(_extras, sorted(memory_folder().glob("*.json")))
+    return [each for each in kept if each.get("key") == key]
 
 
 def _read(path: Path) -> Trust | None:
@@ -180,6 +224,8 @@ def _get(network: Connection, path: str) -> bytes | None:
         return None
     if not reply.is_success:
         network.read(reply)
+    if reply.headers.get("content-type", "").startswith("text/html"):
+        raise Unreachable(f"{network.api} gave a web page at {path}.")
     return reply.content
 
 
@@ -189,17 +235,6 @@ def _fetcher(network: Connection) -> audit.Fetch:
         return None if found is None else found.decode(errors="replace")
 
     return fetch
-
-
-def _downloader(network: Connection) -> Download:
-    async def download(path: str) -> bytes | None:
-        """One route that fails must not hide what the others prove."""
-        try:
-            return _get(network, path)
-        except (ApiError, Unreachable) as failure:
-            raise Unreadable(str(failure)) from failure
-
-    return download
 
 
 async def _check_signature(public_key: bytes, signature: bytes, message: bytes) -> bool:

@@ -9,7 +9,7 @@ from datspace_cli.failure import Failure
 from datspace_cli.options import Api, Json, connect
 from datspace_cli.patience import patiently
 from datspace_cli.terminal import one_line, say, say_json
-from datspace_contract.verifier import Broken, Unreadable
+from datspace_contract.verifier import Broken
 from datspace_contract.verifier.citation import Citation
 
 
@@ -38,7 +38,9 @@ def cite(
             trust.check_proof(citation.proof, served.key)
             event, remembered = citation.event(), trust.recall_witnesses(network.api)
             seen = witnessing_at(network, citation.proof.note, Demand(), remembered)
-        except (Broken, Unreadable) as fault:
+        except Broken as fault:
+            if fault.kind == "malformed":
+                raise Failure(f"Could not check the citation: {fault}.") from None
             raise Failure(f"The citation does not hold: {fault}. Run datspace verify.") from None
     trust.remember(network.api, served, witnesses=list(map(str, seen.pinned)))
     slug, seq = event["data"]["slug"], citation.proof.index + 1

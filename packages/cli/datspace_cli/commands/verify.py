@@ -1,13 +1,16 @@
 """`datspace verify`: audits a whole ledger, or checks one citation or saved proof offline."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import asdict
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any, TypeVar
+from urllib.parse import urlsplit
 
 import typer
 
 from datspace_cli.client import Client
-from datspace_cli.failure import Failure, Misuse
+from datspace_cli.failure import Failure, Misuse, Unreachable
 from datspace_cli.options import Api, Json, connect
 from datspace_cli.terminal import note, one_line, progress, say, say_json
 from datspace_contract.verifier import Broken, Unreadable
@@ -46,7 +49,7 @@ def verify(
         bool, typer.Option("--trust-anew", help="Replace the key and checkpoint kept from before.")
     ] = False,
     full: Annotated[
-        bool, typer.Option("--full", help="Read every event and tile, and not only the new ones.")
+        bool, typer.Option("--full", help="Read the tiles too, and every event however many.")
     ] = False,
     quorum: Annotated[
         int, typer.Option(min=0, metavar="N", help="Demand the cosignatures of so many witnesses.")
@@ -68,7 +71,7 @@ def verify(
 ) -> None:
     """Check the events, the signed checkpoint, and that nothing you saw before has changed.
 
-    It adds no events. What it checked is remembered for each address, and not read again.
+    It adds no events. The checkpoint, and any fault that it finds, are kept for each address.
     """
     demand = _read_demand(quorum, witness or [], policy)
     keys = [str(_read_key(VerifierKey, "--key", key))] if key else []
@@ -79,10 +82,9 @@ def verify(
             fields, lines = _check_file(file, keys, demand)
         else:
             fields, lines = _audit(api, keys, demand, anew=trust_anew, full=full)
-    except Unreadable as error:
-        if isinstance(error.__cause__, Failure):
-            raise error.__cause__ from None
-        raise Failure(f"Nothing is proved either way: {error}.") from None
+    except (Unreadable, Unreachable) as error:
+        reason = str(error).removesuffix(".")
+        raise Failure(f"Could not check. Nothing is proved either way: {reason}.") from None
     except Broken as broken:
         if as_json:
             where: dict[str, Any] = {"seq": broken.seq} if broken.seq is not None else {}
@@ -126,14 +128,18 @@ def _audit(api: str | None, keys: list[str], demand: "Demand", *, anew: bool, fu
 
     with connect(api) as network:
         kept = None if anew else trust.recall(network.api)
-        report = _read_ledger(network, kept, full=full)
+        fault, remembered = trust.recall_fault(network.api), trust.recall_witnesses(network.api)
+        with _keeping_faults(network.api, fault):
+            report = _read_ledger(network, kept, full=full or bool(fault and not anew))
+            seen = report.trust and witnessing_at(
+                network, report.trust.checkpoint, demand, remembered if kept else []
+            )
+        # What follows falls short of this command line, and is no fault of the ledger's to keep.
         if keys and (report.trust and report.trust.key) not in keys:
             raise Broken("key changed", "the ledger is not signed by the key given")
         fields, lines = _described(report, trust.opened(kept).size if kept else None)
         extras = {}
-        if report.trust and report.place:
-            remembered = trust.recall_witnesses(network.api) if kept else []
-            seen = witnessing_at(network, report.trust.checkpoint, demand, remembered)
+        if seen and report.trust and report.place:
             seen.require_quorum(report.place.size, (network, report.trust))
             fields, lines = fields | seen.fields(), lines + seen.lines()
             extras = {"place": asdict(report.place), "witnesses": list(map(str, seen.pinned))}
@@ -142,7 +148,31 @@ def _audit(api: str | None, keys: list[str], demand: "Demand", *, anew: bool, fu
     if anew and (former := trust.set_aside(network.api)):
         note(f"What was kept before is now in {former}")
     trust.remember(network.api, report.trust, **extras)
+    if fault:
+        trust.forget_fault(network.api, fault)
+        note(one_line(f"The fault found at {fault['at']} no longer stands: {fault['message']}."))
     return fields, lines
+
+
+@contextmanager
+def _keeping_faults(api: str, earlier: dict[str, Any] | None) -> Iterator[None]:
+    """Remembers a fault. If the check cannot be finished, the earlier fault is the verdict."""
+    from datspace_cli import trust
+
+    try:
+        yield
+    except Broken as broken:
+        trust.remember_fault(api, broken)
+        if broken.only_against_kept:
+            broken.add_note(_ON_PURPOSE)
+        raise
+    except (Unreadable, Failure) as error:
+        if not earlier:
+            raise
+        standing = Broken(earlier["kind"], earlier["message"], earlier["seq"])
+        standing.add_note(f"That was found at {earlier['at']}, and could not be checked again:")
+        standing.add_note(str(error))
+        raise standing from None
 
 
 def _read_ledger(network: Client, kept: Trust | None, *, full: bool) -> Report:
@@ -150,16 +180,10 @@ def _read_ledger(network: Client, kept: Trust | None, *, full: bool) -> Report:
 
     place = trust.recall_place(network.api) if kept and not full else None
     with progress("Checking events") as advance:
-        try:
-            report = trust.audit_ledger(network, kept, advance, place)
-        except Broken as broken:
-            if broken.only_against_kept:
-                broken.add_note(_ON_PURPOSE)
-            raise
+        report = trust.audit_ledger(network, kept, advance, place)
     if full and report.trust:
         with progress("Checking tiles") as advance:
-            if not trust.audit_tiles(network, trust.opened(report.trust), advance):
-                note("This network's release serves no tiles.")
+            trust.audit_tiles(network, trust.opened(report.trust), advance)
     return report
 
 
@@ -169,19 +193,27 @@ def _described(report: Report, seen_before: int | None) -> _Found:
     if not report.trust:
         return fields, [*lines, "It is not signed, so a cut-off end or a rewrite would not show."]
     fields |= {"signed": report.signed, "key": report.trust.key}
-    fields |= {"checkpoint": report.trust.checkpoint, "read": report.events - report.known}
+    new = report.events - report.known
+    fields |= {"checkpoint": report.trust.checkpoint, "read": new + report.sampled}
+    if report.known:
+        fields["sampled"] = report.sampled
+        lines = [
+            f"No fault in the {fields['read']} events that were read, of {report.events}: the "
+            f"{new} new ones, and {report.sampled} picked at random. --full reads them all.",
+            f"The chain ends in {report.head}",
+        ]
     lines.append(f"{report.signed} events are signed by {report.trust.key}")
     if seen_before is None:
         return fields, [*lines, "There is no earlier checkpoint. This one is kept for next time."]
     lines.append(f"They extend the {seen_before} events seen before.")
-    if report.known:
-        lines.append(f"Only the {fields['read']} new ones were read. --full reads them all again.")
     return fields | {"extends": seen_before}, lines
 
 
 def _check_file(file: Path, keys: list[str], demand: "Demand") -> _Found:
     with file.open(encoding="utf-8-sig", errors="replace") as opened:
-        text = opened.read(_LARGEST_FILE)
+        text = opened.read(_LARGEST_FILE + 1)
+    if len(text) > _LARGEST_FILE:
+        raise Failure(f"Could not check {file}: it is over {_LARGEST_FILE >> 20} MiB.")
     if text.lstrip().startswith("{"):
         return _check_citation(Citation.parse(text), keys, demand)
     proof = Proof.parse(text)
@@ -190,6 +222,8 @@ def _check_file(file: Path, keys: list[str], demand: "Demand") -> _Found:
 
 
 def _check_citation(citation: Citation, keys: list[str], demand: "Demand") -> _Found:
+    from datspace_cli import trust
+
     try:
         fields, proved = _check_proof(citation.proof, keys, demand)
     except Broken as broken:
@@ -201,6 +235,10 @@ def _check_citation(citation: Citation, keys: list[str], demand: "Demand") -> _F
         raise Broken("signature", "the citation names another key than the one that signed it")
     event = citation.event()
     slug, site = event["data"]["slug"], citation.key.partition("+")[0].removesuffix("/ledger")
+    # Any site can serve a key that bears another's name.
+    served_at = [] if keys else trust.addresses_of(citation.key)
+    if served_at and site.partition("/")[0] not in [urlsplit(api).hostname for api in served_at]:
+        site = served_at[0]
     lines = [
         one_line(f"{site} published these words as {slug} at {event['at']}."),
         *proved,

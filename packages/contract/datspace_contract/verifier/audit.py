@@ -3,8 +3,8 @@
 The chain and the signed tree show an edited, dropped or repeated event, and can name it, so their
 faults come first. The kept checkpoint shows a cut-off end or a whole rewrite.
 
-A returning reader reads only the tiles that are new. If those do not hold, the whole chain is read,
-so that it is told what a new reader is.
+Of a very long ledger, a returning reader reads the new events and a sample of the old. If those do
+not hold, the whole chain is read, so that it is told what a new reader is.
 """
 
 from contextlib import suppress
@@ -21,10 +21,12 @@ from datspace_contract.verifier.reading import (
     extends,
     pages,
 )
-from datspace_contract.verifier.replay import Replay
-from datspace_contract.verifier.resume import Download, Place, read_on
+from datspace_contract.verifier.replay import Place, Replay
+from datspace_contract.verifier.sample import check_sample
 
 __all__ = ["PAGE_SIZE", "Fetch", "Progress", "Report", "Trust", "audit", "current_trust", "pages"]
+
+READ_WHOLE_UP_TO = 100_000
 
 
 @dataclass(frozen=True)
@@ -48,8 +50,9 @@ class Report:
     signed: int | None
     types: dict[str, int] = field(default_factory=dict)
     place: Place | None = None
-    # How many events were not read again.
+    # How many events were not read in their turn, and how many of those were read as a sample.
     known: int = 0
+    sampled: int = 0
 
 
 async def current_trust(fetch: Fetch, check: CheckSignature, kept: Trust | None) -> Trust | None:
@@ -64,11 +67,12 @@ async def audit(
     check: CheckSignature,
     kept: Trust | None = None,
     progress: Progress = lambda done, total: None,
-    resume: tuple[Download, Place] | None = None,
+    place: Place | None = None,
 ) -> Report:
-    """Checks every event, or those after a place. Raises Broken, or Unreadable if none is proved.
+    """Checks the events. Raises Broken, or Unreadable if no fault is proved.
 
-    The caller has opened `kept`, so that damage to it is not blamed on the ledger.
+    The caller has opened `kept`, so that damage to it is not blamed on the ledger. Without the
+    `place` where its last audit ended, every event is read.
     """
     try:
         trust, signed = await _served_trust(fetch, check)
@@ -76,42 +80,57 @@ async def audit(
         with suppress(Unreadable):
             await Replay(fetch, None).run(progress)
         raise
-    # A ledger of one page costs less to read whole.
-    if resume and signed and resume[1].size > PAGE_SIZE:
+    fault, known, sampled = None, 0, 0
+    if place and signed and signed.size > READ_WHOLE_UP_TO and signed.size >= place.size:
+        try:
+            sampled = await check_sample(fetch, signed, place.size)
+        except Broken as broken:
+            fault = broken
+        except Unreadable:
+            pass
+    # A fault from here on may be in the place, and not in the ledger.
+    if place and sampled:
         with suppress(Broken, Unreadable):
-            place = await read_on(resume[0], signed, resume[1], progress)
-            newest = await events_between(fetch, place.size - 1, place.size)
-            if [event.get("hash") for event in newest] == [place.head]:
-                await _hold_to(kept, fetch, check, trust, place.size)
-                size, known = place.size, resume[1].size
-                return Report(size, place.head, trust, size, place.types, place, known)
-    replay = Replay(fetch, signed)
-    try:
-        await replay.run(progress)
-    except Unreadable:
-        with suppress(Unreadable):
-            await _hold_to(kept, fetch, check, trust, signed.size if signed else 0)
-        raise
-    head = replay.chain
+            replay = Replay(fetch, signed, place)
+            await replay.follow(progress)
+            last = await events_between(fetch, place.size - 1, place.size)
+            known = place.size if [event.get("hash") for event in last] == [place.head] else 0
+    if not known:
+        replay, sampled = Replay(fetch, signed), 0
+        try:
+            await replay.run(progress)
+        except Unreadable:
+            if fault:
+                raise fault from None
+            # Where nothing answers, a key that is not found does not show that there is none.
+            if signed:
+                with suppress(Unreadable):
+                    await _hold_to(kept, fetch, check, trust, signed.size)
+            raise
+    head, types = replay.chain, dict(replay.types)
     try:
         await _hold_to(kept, fetch, check, trust, head.seq)
     except Broken as broken:
         broken.only_against_kept = True
         raise
     if not signed:
-        return Report(head.seq, head.hash, None, None, dict(replay.types))
-    return Report(head.seq, head.hash, trust, signed.size, dict(replay.types), replay.place)
+        return Report(head.seq, head.hash, None, None, types)
+    return Report(head.seq, head.hash, trust, signed.size, types, replay.place, known, sampled)
 
 
 async def _served_trust(
     fetch: Fetch, check: CheckSignature
 ) -> tuple[Trust, Checkpoint] | tuple[None, None]:
-    key = await fetch("/ledger/key")
-    note = await fetch("/ledger/checkpoint") if key else None
-    if key is None or note is None:
+    if (key := await fetch("/ledger/key")) is None:
         return None, None
-    trust = Trust(key.strip(), note)
-    return trust, await trust.open(check)
+    trust = Trust(key.strip(), await fetch("/ledger/checkpoint") or "")
+    try:
+        return trust, await trust.open(check)
+    except Broken as broken:
+        # Such as a maintenance page.
+        if broken.kind == "malformed":
+            raise Unreadable(str(broken)) from None
+        raise
 
 
 async def _hold_to(

@@ -18,14 +18,16 @@ Page = list[dict[str, Any]]
 PAGE_SIZE = 1000
 
 
-async def pages(fetch: Fetch) -> AsyncIterator[tuple[Page, int]]:
-    """Every event up to the present head, oldest first, with the head's seq."""
+async def pages(fetch: Fetch, after: int = 0) -> AsyncIterator[tuple[Page, int]]:
+    """Every event, or those above a seq, oldest first, with the present head's seq."""
     newest = await _events(fetch, f"limit={PAGE_SIZE}")
+    if after:
+        newest = [event for event in newest if event["seq"] > after]
     if not newest:
         return
     # The original server ignores `limit`, so the first page tells how many a page holds.
     total, size = newest[-1]["seq"], len({event["seq"] for event in newest})
-    done, rest = 0, newest[0]["seq"] - 1
+    done, rest = after, newest[0]["seq"] - 1
     while done < rest:
         page = await events_between(fetch, done, min(done + size, rest))
         if not page:
@@ -47,11 +49,13 @@ async def extends(fetch: Fetch, signed: Checkpoint, size: int, root: bytes) -> b
     """Whether the server can prove that the signed tree begins with this one."""
     if size == 0:
         return True
-    hashes = []
-    if size < signed.size:
-        hashes = _list(await fetch(f"/ledger/consistency?from={size}&to={signed.size}"), "proof")
-    proof = [decode(str(item)) for item in hashes]
+    proof = await consistency_proof(fetch, size, signed) if size < signed.size else []
     return merkle.is_consistent(size, root, signed.size, signed.root, proof)
+
+
+async def consistency_proof(fetch: Fetch, size: int, signed: Checkpoint) -> list[bytes]:
+    hashes = _list(await fetch(f"/ledger/consistency?from={size}&to={signed.size}"), "proof")
+    return [decode(str(item)) for item in hashes]
 
 
 async def _end_of_gap(fetch: Fetch, after: int, present: int) -> int:

@@ -2,30 +2,39 @@
 
 from collections import Counter
 from contextlib import suppress
+from dataclasses import dataclass, field
 
 from datspace_contract.verifier import Broken, Unreadable
-from datspace_contract.verifier.chain import Chain, missing
+from datspace_contract.verifier.chain import GENESIS, Chain, missing
 from datspace_contract.verifier.merkle import Frontier
 from datspace_contract.verifier.note import Checkpoint
 from datspace_contract.verifier.reading import Fetch, Progress, events_between, extends, pages
-from datspace_contract.verifier.resume import Place
+
+
+@dataclass(frozen=True)
+class Place:
+    """All that a reader needs to go on after the events that it has checked. Hashes are in hex."""
+
+    size: int = 0
+    peaks: list[str] = field(default_factory=list)
+    head: str = GENESIS
+    types: dict[str, int] = field(default_factory=dict)
 
 
 class Replay:
-    def __init__(self, fetch: Fetch, signed: Checkpoint | None) -> None:
+    def __init__(self, fetch: Fetch, signed: Checkpoint | None, start: Place | None = None) -> None:
         self._fetch, self._signed = fetch, signed
-        self.chain, self.types = Chain(), Counter[str]()
         # Of the events that are signed, as is the tree.
-        self.place = Place()
-        self._tree = Frontier()
+        self.place = start = start or Place()
+        self.chain, self.types = Chain(start.size, start.head), Counter(start.types)
+        self._tree = Frontier(start.size, list(map(bytes.fromhex, start.peaks)))
         # Where each page began, so that a search for a bad event reads only one page again.
         self._marks: list[tuple[Chain, Frontier]] = []
 
     async def run(self, progress: Progress) -> None:
-        """Raises Broken or Unreadable."""
+        """As `follow`, from the first event, and names the first bad one."""
         try:
-            await self._follow(progress)
-            self._demand_all_signed()
+            await self.follow(progress)
         except Broken:
             # An event whose hash was redone breaks the chain later, or not at all.
             if seq := await self._first_unsigned():
@@ -33,9 +42,10 @@ class Replay:
                 raise Broken("rewritten", message, seq) from None
             raise
 
-    async def _follow(self, progress: Progress) -> None:
+    async def follow(self, progress: Progress) -> None:
+        """Raises Broken or Unreadable."""
         signed_size = self._signed.size if self._signed else 0
-        async for page, total in pages(self._fetch):
+        async for page, total in pages(self._fetch, self.chain.seq):
             self._marks.append((self.chain.copy(), self._tree.copy()))
             for event in page:
                 entry = self.chain.follow(event)
@@ -43,8 +53,10 @@ class Replay:
                 if self._tree.size < signed_size:
                     self._tree.append(entry)
                     if self._tree.size == signed_size:
-                        self.place = Place.at(self._tree, self.chain.hash, self.types)
+                        peaks = [peak.hex() for peak in self._tree.peaks]
+                        self.place = Place(signed_size, peaks, self.chain.hash, dict(self.types))
             progress(self.chain.seq, total)
+        self._demand_all_signed()
 
     def _demand_all_signed(self) -> None:
         signed, served = self._signed, self._tree.size

@@ -30,7 +30,11 @@ export function draw({ round, trust, proof }) {
 
 /** @param {Check} check */
 function headline(check) {
-  if (check.verdict === "intact") return `Intact: ${count(check.report.events, "event")}`;
+  if (check.verdict === "intact") {
+    const { events, known, sampled } = check.report;
+    const all = count(events, "event");
+    return known ? `No fault in ${grouped(events - known + sampled)} of ${all}` : `Intact: ${all}`;
+  }
   if (check.verdict === "broken") return `Broken: ${check.message}`;
   return check.verdict === "running" ? "Checking" : "Could not check";
 }
@@ -51,12 +55,13 @@ function describeProgress({ done, total, waitSeconds }) {
 }
 
 /** @type {(report: Report, round: Round) => string} */
-function describeReport({ events, head, signed, known }, round) {
+function describeReport({ events, head, signed, known, sampled }, round) {
   const ending = `ending in ${head.slice(0, 16)}.`;
   let chain = events ? `Checked from 1 to ${grouped(events)}, ${ending}` : "";
   if (known) {
     const read = `Checked ${count(events - known, "new event")}, ${ending}`;
-    chain = `${read} The first ${grouped(known)} were checked on an earlier visit.`;
+    const sample = `Of the ${grouped(known)} before, ${grouped(sampled)} were picked at random`;
+    chain = `${read} ${sample} and read again. Either button reads them all.`;
   }
   if (signed === null) {
     return `${chain} It is not signed, so a cut or a whole rewrite would not show.`;
@@ -113,12 +118,15 @@ function share(check) {
 }
 
 /** @param {Round} round */
-function drawKept({ finding, kept, isAnew }) {
+function drawKept({ finding, kept, isAnew, earlierFault }) {
+  const stands = finding === earlierFault;
   const differs = finding.verdict === "broken" && finding.onlyAgainstKept;
   const isLost = finding.verdict === "intact" && isDamaged(kept) && !isAnew;
-  $("#reset").hidden = !differs && !isLost;
+  $("#reset").hidden = !differs && !isLost && !stands;
+  $("#stands").hidden = !stands;
   $("#differs").hidden = !differs;
   $("#lost").hidden = !isLost;
+  $("#kept").hidden = kept.text === null;
   show($("#kept"), written(kept));
 
   const former = formerTrust();

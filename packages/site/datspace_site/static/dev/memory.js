@@ -3,7 +3,7 @@
 import { Broken } from "../verifier/basics.js";
 import { openCheckpoint } from "../verifier/note.js";
 
-/** @import { Trust } from "../verifier/audit.js" */
+/** @import { Fault, Trust } from "../verifier/audit.js" */
 /**
  * @typedef {object} Kept
  * @property {string | null} text As it is stored.
@@ -12,6 +12,7 @@ import { openCheckpoint } from "../verifier/note.js";
 
 const TRUST = "ledger-trust";
 const PLACE = "ledger-place";
+const FAULT = "ledger-fault";
 const FORMER = "ledger-former-trust";
 
 /**
@@ -88,7 +89,7 @@ export function keep(trust, before) {
 /**
  * Where the last audit ended, and the events that it listed.
  * @typedef {import("../verifier/chain.js").LedgerEvent[]} Events
- * @typedef {{ place: import("../verifier/resume.js").Place, deploys: Events, newest: Events }} Visit
+ * @typedef {{ place: import("../verifier/replay.js").Place, deploys: Events, newest: Events }} Visit
  */
 
 /** @returns {Visit | null} One that is damaged only costs a whole audit. */
@@ -107,6 +108,33 @@ export function lastVisit() {
 /** @param {Visit | null} visit */
 export function keepVisit(visit) {
   write(PLACE, visit && JSON.stringify(visit));
+}
+
+/** @typedef {Fault & { by: import("./round.js").Verifier }} FoundFault */
+
+/** @returns {FoundFault | null} One that is damaged still counts. */
+export function lastFault() {
+  const text = read(FAULT);
+  if (text === null) return null;
+  const lost = { kind: "unknown", message: "an earlier check found a fault", seq: null };
+  let found;
+  try {
+    found = JSON.parse(text);
+  } catch {
+    found = lost;
+  }
+  return { ...lost, by: "javascript", ...found, verdict: "broken", onlyAgainstKept: false };
+}
+
+/** @param {FoundFault} fault */
+export const keepFault = (fault) => write(FAULT, JSON.stringify(fault));
+
+/**
+ * Does nothing if another tab has found another since.
+ * @param {FoundFault | null} fault
+ */
+export function forgetFault(fault) {
+  if (JSON.stringify(lastFault()) === JSON.stringify(fault)) write(FAULT, null);
 }
 
 /**

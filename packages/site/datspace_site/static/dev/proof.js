@@ -1,6 +1,6 @@
 // Checks one event's inclusion proof, and keeps the very text that passed.
 
-import { failureOf, holdTo } from "../verifier/audit.js";
+import { failureOf, holdTo, unlessMalformed } from "../verifier/audit.js";
 import { getter } from "../verifier/getter.js";
 import { openProof } from "../verifier/note.js";
 import { cosignaturesOn } from "../verifier/witness.js";
@@ -29,7 +29,8 @@ export async function prove(seq, trust) {
   try {
     const text = await get(`/ledger/proof/${seq}`);
     if (text === null) return { verdict: "unread", message: `there is no signed event ${seq}` };
-    const { entry, hashes, size, checkpoint } = await openProof(text, key, seq);
+    const opened = await openProof(text, key, seq).catch(unlessMalformed);
+    const { entry, hashes, size, checkpoint } = opened;
     // A signature alone would pass for a fork made with the same key.
     await holdTo(trust, get, { key, checkpoint }, size);
     const cosignatures = await cosignaturesOn(get, checkpoint);

@@ -1,11 +1,21 @@
-// One look at the ledger, by one verifier or both. Each press starts a new one, so no finding
-// outlives the look that made it.
+// One look at the ledger, by one verifier or both. Each press starts a new one, and only a fault
+// outlives the look that found it.
 
 import { audit, failureOf } from "../verifier/audit.js";
-import { downloader, getter } from "../verifier/getter.js";
+import { getter } from "../verifier/getter.js";
 import { auditInPython } from "../verifier/python.js";
 import { cosignaturesOn } from "../verifier/witness.js";
-import { isDamaged, keep, keepVisit, lastVisit, recall, setAside } from "./memory.js";
+import {
+  forgetFault,
+  isDamaged,
+  keep,
+  keepFault,
+  keepVisit,
+  lastFault,
+  lastVisit,
+  recall,
+  setAside,
+} from "./memory.js";
 
 /** @import { Outcome } from "../verifier/audit.js" */
 /** @import { LedgerEvent } from "../verifier/chain.js" */
@@ -27,6 +37,8 @@ export class Round {
   checks;
   /** @type {Kept} */
   kept = { text: null, trust: null };
+  /** What an earlier round found. While there is one, every event is read. */
+  earlierFault = lastFault();
   /**
    * Oldest first, as is `newest`. Both are vouched for only while the round is intact.
    * @type {LedgerEvent[]}
@@ -51,11 +63,18 @@ export class Round {
     this.#onChange = onChange;
   }
 
-  /** What the page says of the ledger. A fault that either verifier finds stands. */
+  /**
+   * What the page says of the ledger. A fault that either verifier finds stands, until that one
+   * finds none or the ledger is trusted anew.
+   * @returns {Check}
+   */
   get finding() {
     /** @param {Check} check */
     const rank = (check) => PRECEDENCE.indexOf(check.verdict);
-    return [...this.checks.values()].sort((a, b) => rank(a) - rank(b))[0];
+    const [first] = [...this.checks.values()].sort((a, b) => rank(a) - rank(b));
+    if (!this.earlierFault || first.verdict === "broken") return first;
+    const again = this.isAnew ? first : this.checks.get(this.earlierFault.by);
+    return again && again.verdict !== "unread" ? again : this.earlierFault;
   }
 
   /** What the ledger is held to. */
@@ -92,9 +111,8 @@ export class Round {
     if (verifier === "python") {
       return this.#tell(verifier, await auditInPython(this.before, progress, options));
     }
-    const visit = this.depth === "new" && this.before ? lastVisit() : null;
+    const visit = this.depth === "new" && this.before && !this.earlierFault ? lastVisit() : null;
     [this.deploys, this.newest] = [visit?.deploys ?? [], visit?.newest ?? []];
-    const resume = visit && { download: downloader(options), place: visit.place };
     /** @type {import("../verifier/replay.js").Progress} */
     const list = (done, total, page) => {
       // A reading that starts again drops what it had listed.
@@ -104,7 +122,7 @@ export class Round {
       this.newest = [...this.newest.filter(isEarlier), ...page].slice(-NEWEST_SHOWN);
       progress(done, total);
     };
-    let outcome = await audit(getter(options), this.before, list, resume);
+    let outcome = await audit(getter(options), this.before, list, visit?.place);
     try {
       const trust = outcome.verdict === "intact" && outcome.report.trust;
       if (trust) this.cosignatures = await cosignaturesOn(getter(options), trust.checkpoint);
@@ -117,12 +135,17 @@ export class Round {
   /** @type {(verifier: Verifier, check: Check) => void} */
   #tell(verifier, check) {
     this.checks.set(verifier, check);
+    // At once, in case the page is left. JavaScript's is preferred: each visit runs it again.
+    const own = this.checks.get("javascript");
+    if (own?.verdict === "broken") keepFault({ ...own, by: "javascript" });
+    else if (check.verdict === "broken") keepFault({ ...check, by: verifier });
     this.#onChange();
   }
 
   #remember() {
     const { finding, kept } = this;
     if (finding.verdict !== "intact") return;
+    forgetFault(this.earlierFault);
     if (isDamaged(kept) && !this.isAnew) return;
     if (this.isAnew && kept.text !== null) setAside(kept);
     keep(finding.report.trust, kept);

@@ -6,14 +6,12 @@
 import { Broken, Unreadable } from "./basics.js";
 import { missing } from "./chain.js";
 import { openCheckpoint } from "./note.js";
-import { eventsBetween, extendsTree, PAGE_SIZE } from "./reading.js";
+import { eventsBetween, extendsTree } from "./reading.js";
 import { Replay } from "./replay.js";
-import { readOn } from "./resume.js";
+import { checkSample } from "./sample.js";
 
 /** @import { Get, Tree } from "./reading.js" */
-/** @import { Progress } from "./replay.js" */
-/** @import { Download, Place } from "./resume.js" */
-/** @typedef {{ download: Download, place: Place }} Resume */
+/** @import { Place, Progress } from "./replay.js" */
 /** @typedef {{ key: string, checkpoint: string }} Trust What a reader keeps between audits. */
 /**
  * `trust` and `place` are to keep for next time. They and `signed` are null if it is unsigned.
@@ -24,7 +22,8 @@ import { readOn } from "./resume.js";
  * @property {number | null} signed
  * @property {Record<string, number>} types
  * @property {Place | null} place
- * @property {number} known How many events were not read again.
+ * @property {number} known How many events were not read in their turn.
+ * @property {number} sampled How many of those were read as a sample.
  */
 /**
  * @typedef {object} Fault
@@ -37,18 +36,19 @@ import { readOn } from "./resume.js";
 /** @typedef {{ verdict: "unread", message: string }} Unread */
 /** @typedef {{ verdict: "intact", report: Report } | Fault | Unread} Outcome */
 
+const READ_WHOLE_UP_TO = 100_000;
+
 /**
- * Checks every event, or those after a place. The caller has opened `kept`, so that its damage is
- * not the ledger's.
+ * Checks the events. The caller has opened `kept`, so that its damage is not the ledger's.
  * @param {Get} get
  * @param {Trust | null} kept
  * @param {Progress} progress
- * @param {Resume | null} resume
+ * @param {Place | null} place Where the last audit ended. Without it, every event is read.
  * @returns {Promise<Outcome>}
  */
-export async function audit(get, kept, progress, resume = null) {
+export async function audit(get, kept, progress, place = null) {
   try {
-    return { verdict: "intact", report: await check(get, kept, progress, resume) };
+    return { verdict: "intact", report: await check(get, kept, progress, place) };
   } catch (error) {
     return failureOf(error);
   }
@@ -96,36 +96,44 @@ export async function holdTo(kept, get, trust, events) {
  * @param {Get} get
  * @param {Trust | null} kept
  * @param {Progress} progress
- * @param {Resume | null} resume
+ * @param {Place | null} place
  * @returns {Promise<Report>}
  */
-async function check(get, kept, progress, resume) {
+async function check(get, kept, progress, place) {
   const { trust, signed } = await servedTrust(get).catch(async (error) => {
     await new Replay(get, null).run(progress).catch(ignoreUnreadable);
     throw error;
   });
-  // A ledger of one page costs less to read whole.
-  if (resume && signed && resume.place.size > PAGE_SIZE) {
+  let [fault, known, sampled] = [null, 0, 0];
+  if (place && signed && signed.size > READ_WHOLE_UP_TO && signed.size >= place.size) {
     try {
-      const place = await readOn(resume.download, signed, resume.place, progress);
-      const { size, head, types } = place;
-      const [newest] = await eventsBetween(get, size - 1, size);
-      await holdTo(kept, get, trust, size);
-      const known = resume.place.size;
-      if (newest.hash === head)
-        return { events: size, head, trust, signed: size, types, place, known };
-    } catch {
-      // The whole chain is read, so that this reader is told what a new one is.
+      sampled = await checkSample(get, signed, place.size);
+    } catch (error) {
+      if (error instanceof Broken) fault = error;
     }
   }
-  const replay = new Replay(get, signed);
-  await replay.run(progress).catch(async (error) => {
-    if (error instanceof Unreadable) {
-      await holdTo(kept, get, trust, signed?.size ?? 0).catch(ignoreUnreadable);
+  let replay;
+  if (place && sampled) {
+    try {
+      replay = new Replay(get, signed, place);
+      await replay.follow(progress);
+      const [last] = await eventsBetween(get, place.size - 1, place.size);
+      if (last.hash === place.head) known = place.size;
+    } catch {
+      // The fault may be in the place, and not in the ledger.
     }
-    throw error;
-  });
-  const { head, types, place } = replay;
+  }
+  if (!replay || !known) {
+    [replay, sampled] = [new Replay(get, signed), 0];
+    await replay.run(progress).catch(async (error) => {
+      if (!(error instanceof Unreadable)) throw error;
+      if (fault) throw fault;
+      // Where nothing answers, a key that is not found does not show that there is none.
+      if (signed) await holdTo(kept, get, trust, signed.size).catch(ignoreUnreadable);
+      throw error;
+    });
+  }
+  const { head, types } = replay;
   await holdTo(kept, get, trust, head.seq).catch((error) => {
     if (error instanceof Broken) error.onlyAgainstKept = true;
     throw error;
@@ -136,8 +144,9 @@ async function check(get, kept, progress, resume) {
     trust,
     signed: signed?.size ?? null,
     types,
-    place,
-    known: 0,
+    place: replay.place,
+    known,
+    sampled,
   };
 }
 
@@ -146,11 +155,19 @@ async function check(get, kept, progress, resume) {
  * @returns {Promise<{ trust: Trust | null, signed: Tree | null }>}
  */
 async function servedTrust(get) {
-  const key = (await get("/ledger/key"))?.trim();
-  const checkpoint = key ? await get("/ledger/checkpoint") : null;
-  if (!key || checkpoint === null) return { trust: null, signed: null };
-  const trust = { key, checkpoint };
-  return { trust, signed: await openCheckpoint(trust) };
+  const key = await get("/ledger/key");
+  if (key === null) return { trust: null, signed: null };
+  const trust = { key: key.trim(), checkpoint: (await get("/ledger/checkpoint")) ?? "" };
+  return { trust, signed: await openCheckpoint(trust).catch(unlessMalformed) };
+}
+
+/**
+ * A reply that has not even the right shape, such as a maintenance page, proves nothing.
+ * @type {(error: unknown) => never}
+ */
+export function unlessMalformed(error) {
+  const isMalformed = error instanceof Broken && error.kind === "malformed";
+  throw isMalformed ? new Unreadable(error.message) : error;
 }
 
 /** @param {unknown} error */

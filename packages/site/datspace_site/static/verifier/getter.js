@@ -31,18 +31,7 @@ export async function waitOut(failure, onWait) {
  * @param {Options} [options]
  * @returns {Get}
  */
-export function getter(options) {
-  return async (path) => {
-    const bytes = await downloader(options)(path);
-    return bytes && new TextDecoder().decode(bytes);
-  };
-}
-
-/**
- * @param {Options} [options]
- * @returns {import("./resume.js").Download}
- */
-export function downloader({ signal, onWait } = {}) {
+export function getter({ signal, onWait } = {}) {
   return async (path) => {
     const send = () => request(path, { cache: "no-store", seconds: PATIENCE_SECONDS, signal });
     let response;
@@ -56,6 +45,6 @@ export function downloader({ signal, onWait } = {}) {
     }
     if (response.status === 404) return null;
     if (response.status !== 200) throw new Unreadable(`${path} answered ${response.status}`);
-    return new Uint8Array(await response.arrayBuffer());
+    return response.text();
   };
 }

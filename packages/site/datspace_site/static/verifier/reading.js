@@ -15,17 +15,18 @@ import { hashesOf } from "./note.js";
 export const PAGE_SIZE = 1000;
 
 /**
- * Every event up to the present head, oldest first, with the head's seq.
+ * Every event, or those above a seq, oldest first, with the present head's seq.
  * @param {Get} get
  * @returns {AsyncGenerator<[LedgerEvent[], number]>}
  */
-export async function* pages(get) {
-  const newest = await getEvents(get, `limit=${PAGE_SIZE}`);
+export async function* pages(get, after = 0) {
+  let newest = await getEvents(get, `limit=${PAGE_SIZE}`);
+  if (after) newest = newest.filter((event) => event.seq > after);
   if (!newest.length) return;
   // A server may give fewer than were asked for, so the first page tells how many a page holds.
   const size = new Set(newest.map((event) => event.seq)).size;
   const [total, rest] = [lastSeq(newest), newest[0].seq - 1];
-  for (let done = 0; done < rest; ) {
+  for (let done = after; done < rest; ) {
     const page = await eventsBetween(get, done, Math.min(done + size, rest));
     if (!page.length) throw gap(done + 1, await endOfGap(get, done, rest + 1));
     yield [page, total];
@@ -57,9 +58,13 @@ export async function eventsBetween(get, after, last) {
  */
 export async function extendsTree(get, signed, earlier) {
   if (earlier.size === 0) return true;
-  const path = `/ledger/consistency?from=${earlier.size}&to=${signed.size}`;
-  const hashes = earlier.size < signed.size ? listIn(await get(path), "proof") : [];
-  return isConsistent(earlier, signed, hashesOf(hashes));
+  const proof = earlier.size < signed.size ? await consistencyProof(get, earlier.size, signed) : [];
+  return isConsistent(earlier, signed, proof);
+}
+
+/** @type {(get: Get, size: number, signed: Tree) => Promise<string[]>} */
+export async function consistencyProof(get, size, signed) {
+  return hashesOf(listIn(await get(`/ledger/consistency?from=${size}&to=${signed.size}`), "proof"));
 }
 
 /**

@@ -11,12 +11,16 @@ import { eventsBetween, extendsTree, pages } from "./reading.js";
  * Told how many events have been checked, of how many, and which were the latest.
  * @typedef {(done: number, total: number, page: LedgerEvent[]) => void} Progress
  */
+/**
+ * All that a reader needs to go on after the events that it has checked.
+ * @typedef {{ size: number, peaks: string[], head: string, types: Record<string, number> }} Place
+ */
 
 export class Replay {
   head = GENESIS;
   /** @type {Record<string, number>} */
   types = Object.create(null);
-  /** @type {import("./resume.js").Place | null} Of the events that are signed. */
+  /** @type {Place | null} Of the events that are signed. */
   place = null;
   #get;
   #signed;
@@ -31,20 +35,25 @@ export class Replay {
   /**
    * @param {Get} get
    * @param {Tree | null} signed
+   * @param {Place | null} start
    */
-  constructor(get, signed) {
+  constructor(get, signed, start = null) {
     this.#get = get;
     this.#signed = signed;
+    if (!start) return;
+    this.place = start;
+    this.head = { seq: start.size, hash: start.head };
+    this.#tree = new Frontier(start.size, start.peaks);
+    Object.assign(this.types, start.types);
   }
 
   /**
-   * Throws Broken or Unreadable.
+   * As `follow`, from the first event, and names the first bad one.
    * @param {Progress} progress
    */
   async run(progress) {
     try {
-      await this.#follow(progress);
-      await this.#demandAllSigned();
+      await this.follow(progress);
     } catch (error) {
       // An event whose hash was redone breaks the chain later, or not at all.
       const seq = error instanceof Broken && (await this.#firstUnsigned());
@@ -54,10 +63,13 @@ export class Replay {
     }
   }
 
-  /** @param {Progress} progress */
-  async #follow(progress) {
+  /**
+   * Throws Broken or Unreadable.
+   * @param {Progress} progress
+   */
+  async follow(progress) {
     const signedSize = this.#signed?.size ?? 0;
-    for await (const [page, total] of pages(this.#get)) {
+    for await (const [page, total] of pages(this.#get, this.head.seq)) {
       this.#marks.push(this.#tree.copy());
       const hashes = await Promise.all(page.map(hashesOfEvent));
       for (const [at, event] of page.entries()) {
@@ -72,6 +84,7 @@ export class Replay {
       }
       progress(this.head.seq, total, page);
     }
+    await this.#demandAllSigned();
   }
 
   async #demandAllSigned() {

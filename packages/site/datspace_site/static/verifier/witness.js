@@ -18,10 +18,10 @@ const LATEST = 253402300799;
  */
 export async function cosignaturesOn(get, checkpoint) {
   const { text, lines } = partsOf(checkpoint);
-  const listed = lines.length > 1 ? await get("/ledger/cosignatures") : null;
+  const listed = lines.length > 1 ? listIn(await get("/ledger/cosignatures"), "witnesses") : [];
   /** @type {Map<string, Cosignature>} By public key, which two names may share. */
   const found = new Map();
-  for (const { key } of listed === null ? [] : listIn(listed, "witnesses")) {
+  for (const { key } of listed) {
     const { name, id, publicKey } = await parseKey(key, WITNESS_KEY);
     for (const raw of signaturesIn(lines, name, id)) {
       const time = raw.subarray(0, TIME_SIZE).reduce((sum, byte) => 256 * sum + byte, 0);
