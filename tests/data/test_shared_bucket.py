@@ -11,6 +11,7 @@ from datspace_ai.features.backup import writer
 from datspace_ai.features.backup.shelf import DAY_SECONDS
 from datspace_cli import Failure
 from datspace_cli.backup import Export
+from datspace_contract.objects.budget import BudgetApi
 from datspace_objects.budget.timetable import RETRY_MS
 from support.backups import assert_every_reference_holds, restore, rows_of
 from support.calls import MESSAGE, json_call
@@ -253,3 +254,47 @@ def test_a_receipt_erased_by_itself_stays_erased(network):
     network.owner("POST", "/admin/erasures", {"receipts": ids[1:]})
     with restored_beside(network, path) as new:
         assert [row["invocation_id"] for row in rows_of(new, "payloads")] == ids[:1]
+
+
+def test_bans_are_as_they_last_were_and_another_history_has_none_of_them(network):
+    def ban(text):
+        network.pass_time(1)
+        return network.owner("POST", "/admin/rules", {"kind": "ban", "text": text})["rule"]["seq"]
+
+    def lift(seq):
+        network.pass_time(1)
+        network.owner("POST", f"/admin/rules/{seq}/retire")
+
+    def bans(network):
+        rules = network.owner("GET", "/admin/rules")["rules"]
+        return sorted(rule["text"] for rule in rules if not rule.get("retired_by"))
+
+    lifted, again, _ = ban("lifted.example"), ban("again.example"), ban("kept.example")
+    id, path = sent(network, "Spam")["id"], back_up(network)
+    for seq in (lifted, again, ban("brief.example")):
+        lift(seq)
+    ban("again.example")
+    lift(again)  # retired already, so it lifts nothing
+    signed_in(network).post(f"/console/inbox/{id}/ban")
+    with restored_beside(network, path) as new:
+        assert bans(new) == sorted(["again.example", "kept.example", MESSAGE["reply_to"]])
+    with beside(network) as other:
+        other.deploy()
+        with restored_beside(other, back_up(other)) as new:
+            assert bans(new) == []
+
+
+def test_words_that_were_deleted_stay_deleted(network, monkeypatch):
+    def search(word):
+        network.wait_for(network.ports.budget.call(BudgetApi.count_words, [("search", word, 1)]))
+
+    monkeypatch.setitem(vars(network.network.site), "unanswered", True)
+    search("deleted")
+    before = back_up(network)
+    network.owner("DELETE", "/admin/unanswered")
+    network.pass_time(DAY_SECONDS)
+    search("later")
+    for path, words in ((before, []), (back_up(network), ["later"])):
+        assert "unanswered" in Export.open(path).counts
+        with restored_beside(network, path) as new:
+            assert [row["word"] for row in rows_of(new, "unanswered")] == words

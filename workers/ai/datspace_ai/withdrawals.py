@@ -20,7 +20,7 @@ PREFIX = "withdrawn/"
 # A key has 1,024 bytes.
 _IDS_IN_A_KEY = 10
 
-Kind = Literal["messages", "receipts", "tokens", "shares", "bans"]
+Kind = Literal["messages", "receipts", "tokens", "shares", "bans", "lifted-bans", "words"]
 
 
 @dataclass
@@ -43,15 +43,15 @@ class Withdrawals:
         keys = await self.blobs.sizes(f"{PREFIX}{kind}/") if self.blobs.is_bound else {}
         return {unquote(id) for key in keys for id in key.rpartition("/")[2].split(",")}
 
-    async def record_ban(self, text: str, is_banned: bool) -> None:
-        at, state = timestamp(self.clock.now()), "banned" if is_banned else "lifted"
-        await self.record("bans", [f"{await self._history()} {at} {state} {text}"])
+    async def record_change(self, kind: Kind, what: str = "") -> None:
+        """For what has no random id, and so holds only for networks with this one's history."""
+        await self.record(kind, [f"{await self._history()} {timestamp(self.clock.now())} {what}"])
 
-    async def bans(self) -> dict[str, tuple[str, bool]]:
-        """For each address or domain, when it last changed and whether it is banned."""
+    async def changes(self, kind: Kind) -> list[tuple[str, str]]:
+        """When and what, oldest first."""
         own = await self._history()
-        entries = (entry.split(" ", 3) for entry in sorted(await self.read("bans")))
-        return {text: (at, state == "banned") for of, at, state, text in entries if of == own}
+        entries = (entry.split(" ", 2) for entry in sorted(await self.read(kind)))
+        return [(at, what) for history, at, what in entries if history == own]
 
     async def vouch(self, network: str) -> None:
         """Marks the bucket as the one that has this network's record."""
@@ -63,7 +63,7 @@ class Withdrawals:
         )
 
     async def _history(self) -> str:
-        """An address is not random, so a ban is kept under the first event, which restores keep."""
+        """By the first event, which every restore keeps."""
         return "".join(event["hash"][:16] for event in await recent_events(self.ledger, 1, 2))
 
     async def _put_now_or_later(self, key: str) -> None:

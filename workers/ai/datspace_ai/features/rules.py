@@ -2,6 +2,7 @@
 
 from datspace_ai.features.ledger import problem_for
 from datspace_ai.web.http import Json, Request, positive
+from datspace_ai.withdrawals import Withdrawals
 from datspace_contract.errors import Problem, echo
 from datspace_contract.extension import Extension
 from datspace_contract.mailbox import banned_as
@@ -22,21 +23,25 @@ async def rules(inbox: Remote[InboxApi]) -> Json:
 
 
 async def add(
-    rule: NewRule, request: Request, inbox: Remote[InboxApi], ledger: Remote[LedgerApi]
+    rule: NewRule, request: Request, inbox: Remote[InboxApi], withdrawals: Withdrawals
 ) -> Json:
     """Appends a rule, unless the same one is in force."""
-    await _refuse_while_restoring(ledger)
+    await _refuse_while_restoring(withdrawals.ledger)
     added = await inbox.call(InboxApi.add_rule, rule.kind, rule.text)
+    if rule.kind == "ban":
+        await withdrawals.record_change("bans", rule.text)
     request.subject = str(added.seq)
     return {"rule": plain(added)}
 
 
-async def retire(seq: str, inbox: Remote[InboxApi], ledger: Remote[LedgerApi]) -> Json:
+async def retire(seq: str, inbox: Remote[InboxApi], withdrawals: Withdrawals) -> Json:
     """Appends an entry that retires a rule. `stillBannedBy` lists wider bans that stay."""
-    await _refuse_while_restoring(ledger)
+    await _refuse_while_restoring(withdrawals.ledger)
     if rule := await inbox.call(InboxApi.retire_rule, positive(seq) or 0):
         names = banned_as(rule.text) if rule.kind == "ban" else set()
-        bans = (r for r in await inbox.call(InboxApi.rules) if r.kind == "ban" and not r.retired_by)
+        bans = [r for r in await inbox.call(InboxApi.rules) if r.kind == "ban" and not r.retired_by]
+        if rule.kind == "ban" and all(ban.text != rule.text for ban in bans):
+            await withdrawals.record_change("lifted-bans", rule.text)
         return {"rule": plain(rule), "stillBannedBy": [r.seq for r in bans if r.text in names]}
     raise Problem("not_found", f"There is no rule {echo(seq)}.", "GET /admin/rules lists them.")
 

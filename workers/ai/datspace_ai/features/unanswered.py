@@ -3,6 +3,7 @@
 from datspace_ai.unanswered import Unanswered
 from datspace_ai.web.http import Json, Reply
 from datspace_ai.web.views import View, see_other
+from datspace_ai.withdrawals import Withdrawals
 from datspace_contract.admin import WordsQuery
 from datspace_contract.extension import Extension
 from datspace_contract.objects.budget import BudgetApi
@@ -23,10 +24,11 @@ async def words(query: WordsQuery, unanswered: Unanswered) -> Json:
     return {"on": bool(unanswered.tools), "words": shown, "more": more}
 
 
-async def forget(unanswered: Unanswered) -> Json:
+async def forget(unanswered: Unanswered, withdrawals: Withdrawals) -> Json:
     """Deletes every counted word."""
     await unanswered.flush()
     await unanswered.budget.call(BudgetApi.forget_words, 0)
+    await withdrawals.record_change("words")
     return {"words": []}
 
 
@@ -36,9 +38,9 @@ async def words_screen(query: WordsQuery, unanswered: Unanswered) -> View:
     return View("unanswered.html", "Unanswered", values)
 
 
-async def forget_by_form(unanswered: Unanswered) -> Reply:
+async def forget_by_form(unanswered: Unanswered, withdrawals: Withdrawals) -> Reply:
     """Deletes every counted word."""
-    await forget(unanswered)
+    await forget(unanswered, withdrawals)
     return see_other(_SCREEN, "The words are deleted.")
 
 

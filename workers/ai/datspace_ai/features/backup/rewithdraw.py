@@ -1,12 +1,14 @@
 """Applies the record of withdrawals to what a restore loads. Each step may be repeated."""
 
 from dataclasses import dataclass
+from datetime import date
 
 from datspace_ai.erasing import Eraser
 from datspace_ai.ports import Clock
 from datspace_ai.store import ERASED_MESSAGES, REVOCATIONS, Store
 from datspace_ai.withdrawals import Withdrawals
 from datspace_contract.ledger import timestamp
+from datspace_contract.objects.budget import BudgetApi
 from datspace_contract.objects.inbox import InboxApi
 from datspace_contract.objects.remote import Remote
 from datspace_objects.tables import Row
@@ -35,6 +37,7 @@ class Rewithdraw:
 
     async def when_loaded(self) -> None:
         await self._ban()
+        await self._forget_words()
         erased = [*await self.withdrawals.read("messages")]
         has_receipts = self.store.database.is_bound
         for start in range(0, len(erased), _PAGE):
@@ -51,14 +54,20 @@ class Rewithdraw:
 
     async def _ban(self) -> None:
         rules = await self.inbox.call(InboxApi.rules)
-        in_force = [rule for rule in rules if rule.kind == "ban" and not rule.retired_by]
-        for text, (at, is_banned) in (await self.withdrawals.bans()).items():
-            same = [rule for rule in in_force if rule.text == text]
-            if is_banned and not same:
+        in_force = {r.text: r for r in rules if r.kind == "ban" and not r.retired_by}
+        banned = {text: at for at, text in await self.withdrawals.changes("bans")}
+        lifted = {text: at for at, text in await self.withdrawals.changes("lifted-bans")}
+        for text, at in banned.items():
+            if at > lifted.get(text, ""):
                 await self.inbox.call(InboxApi.add_rule, "ban", text)
-            for rule in same:
-                if not is_banned and rule.at <= at:
-                    await self.inbox.call(InboxApi.retire_rule, rule.seq)
+        for text, rule in in_force.items():
+            if lifted.get(text, "") >= max(rule.at, banned.get(text, "")):
+                await self.inbox.call(InboxApi.retire_rule, rule.seq)
+
+    async def _forget_words(self) -> None:
+        for at, _ in (await self.withdrawals.changes("words"))[-1:]:
+            days_since = date.fromisoformat(self._now[:10]) - date.fromisoformat(at[:10])
+            await self.withdrawals.budget.call(BudgetApi.forget_words, days_since.days)
 
     @property
     def _now(self) -> str:

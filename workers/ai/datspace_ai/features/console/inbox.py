@@ -11,6 +11,7 @@ from datspace_ai.features.conversations import Desk
 from datspace_ai.web.forms import Form
 from datspace_ai.web.http import Reply, Request
 from datspace_ai.web.views import View, see_other
+from datspace_ai.withdrawals import Withdrawals
 from datspace_contract.conversations import (
     MAX_REPLY_LENGTH,
     ConversationsQuery,
@@ -23,8 +24,6 @@ from datspace_contract.conversations import (
 from datspace_contract.errors import Problem
 from datspace_contract.extension import Extension
 from datspace_contract.objects.conversations import Conversation
-from datspace_contract.objects.ledger import LedgerApi
-from datspace_contract.objects.remote import Remote
 from datspace_contract.oversight import NewRule
 from datspace_contract.routes import Route
 from datspace_contract.validation import validated
@@ -69,12 +68,12 @@ async def mark(id: str, form: Form, desk: Desk) -> View | Reply:
     return see_other(_INBOX, _MARKED[wanted.state])
 
 
-async def ban(id: str, request: Request, desk: Desk, ledger: Remote[LedgerApi]) -> Reply:
+async def ban(id: str, request: Request, desk: Desk, withdrawals: Withdrawals) -> Reply:
     """Bans a conversation's address."""
     found = await desk.peek(id)
     if not found.isBanned:
         rule = validated(NewRule, {"kind": "ban", "text": found.reply_to}, "the ban")
-        await rules.add(rule, request, desk.inbox, ledger)
+        await rules.add(rule, request, desk.inbox, withdrawals)
     return see_other(f"{_INBOX}/{found.id}", "Banned.")
 
 
