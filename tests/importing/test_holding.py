@@ -28,7 +28,7 @@ def published(move):
 
 
 def check(move, secret, shown):
-    """Each file of `secret` is named in the report or stays a draft, and none gets out."""
+    """Nothing of the files in `secret` gets out, and every SHOWN word of the others does."""
     move(shown | secret)
     everything = published(move)
     assert SECRET.lower() not in everything.lower()
@@ -41,6 +41,7 @@ MARKS = [
     *("publish: false", "published: no", "public: false", "visible: false", "is_draft: true"),
     *("status: Private", "visibility: members", "params: {secret: true}", "permalink: false"),
     *("<<: {draft: true}", "expiryDate: 2020-01-01", "publishDate: 2999-01-01", "expires: soon"),
+    "expiryDate: 2999-01-01",
 ]
 HARMLESS = [
     *("draft: false", "password: ''", "share: false", "cover: {hidden: true}", "index: 0"),
@@ -142,6 +143,17 @@ path = "/later/**"
     }
     check(move, secret, shown)
     assert move.leads("/posts/open/slides.txt") == "/posts/open/slides.txt"
+
+
+def test_files_that_were_served_with_no_link_stay_but_for_a_secret(move):
+    names = ("content/posts/a/[1] notes.txt", "content/projects/b/b.txt", "static/media/c.txt")
+    shown = {name: f"SHOWN{number}" for number, name in enumerate(names)}
+    shown |= dict.fromkeys(
+        ("content/posts/a/index.md", "content/projects/b/index.md"), page("", "")
+    )
+    check(move, {"content/posts/a/prod.env": SECRET}, HUGO | shown)
+    assert move.leads("/projects/b/b.txt") == "/s/b/b.txt"
+    assert move.noted("content/posts/a/prod.env:0", "looks like an env file")
 
 
 def test_what_jekyll_would_not_publish(move):

@@ -100,10 +100,8 @@ def _read_dates(document: Document) -> None:
         elif key.startswith("pub"):
             if start_of(date) > now >= documents.moment_of(document):
                 document.hold(f"its `{key}` is still to come")
-        elif start_of(date) < now:
-            document.hold("it has expired")
         else:
-            documents.note_key(document, key, "has no effect here; make it a draft on that day")
+            document.hold(f"its `{key}` is {date[:10]}, and nothing here takes a page down")
 
 
 def hold_back(source: Source, old: OldSite) -> None:

@@ -1,5 +1,6 @@
 """The steps of an import, in order. Nothing here writes to the project."""
 
+import glob
 from collections import Counter, defaultdict
 from dataclasses import dataclass
 from pathlib import Path
@@ -20,12 +21,15 @@ from datspace_cli.importing.network_paths import NetworkPaths
 from datspace_cli.importing.records import works_in_data
 from datspace_cli.importing.source import Note, Source
 from datspace_cli.project import Project
+from datspace_site.addresses.secrets import secret_in
 from datspace_site.content import CASES_FILE
-from datspace_site.loading.files import entry_files
+from datspace_site.loading.files import LIST_FILE, entry_files
+from datspace_site.output import Copy, stamp_of
 from datspace_site.reading import Reader, parse_markdown
 from datspace_site.slugs import slugify
 
 _REDIRECTS_FILE = "content/_redirects"
+_LIST_FILE = f"content/{LIST_FILE}"
 
 
 @dataclass(frozen=True)
@@ -74,9 +78,7 @@ def plan_import(project: Project, folder: Path, *, force: bool) -> Plan:
     _displace_namesakes(changes, layout)
     for entry, front in fronts.items():
         _add_entry(changes, source, entry, entries.text_of(entry, front, aliases[entry.path]))
-    for address, file in layout.served.items():
-        folder_name = "content" if address.startswith("/media/") else "content/static"
-        changes.put(folder_name + address, source.files[file])
+    _add_files(changes, layout)
     owner = values.text(resume, "basics.name") or old.author or old.name or site.name
     has_profile = _add_profile(changes, resume, profile.minimal_profile(old, owner))
     wanted = settings.wanted_settings(links, owner)
@@ -151,6 +153,32 @@ def _add_entry(changes: Changes, source: Source, entry: Entry, text: str) -> Non
     changes.put(name, text)
     for beside, file in entry.files.items():
         changes.put(name.removesuffix("index.md") + beside, source.files[file])
+
+
+def _add_files(changes: Changes, layout: Layout) -> None:
+    """The static files, and the list of the others that the old site served, linked or not."""
+    source, served = layout.source, {}
+    for address, file in layout.served.items():
+        folder = "content" if address.startswith("/media/") else "content/static"
+        changes.put(folder + address, source.files[file])
+        if folder == "content":
+            served[address[1:]] = file
+    for entry in layout.public.values():
+        folder = entries.file_of(entry).removeprefix("content/").removesuffix("index.md")
+        beside = entry.document.beside
+        served |= {folder + name: file for name, file in entry.files.items() if file in beside}
+    lines = []
+    for name, file in served.items():
+        # To the build, a line would say that the owner means to publish even this.
+        if secret := secret_in(Copy(source.files[file], stamp_of(source.files[file]))):
+            source.hold(file, f"is not listed in {_LIST_FILE}: it looks like {secret}")
+        else:
+            lines.append(glob.escape(name))
+    path = changes.root / _LIST_FILE
+    there = path.read_text("utf-8-sig").splitlines() if path.is_file() else []
+    if new := sorted({*lines} - {*there}):
+        head = there or ["# Files that are published even if no page refers to them."]
+        changes.put(_LIST_FILE, "\n".join([*head, *new, ""]), is_edit=True)
 
 
 def _add_profile(changes: Changes, resume: dict[str, Any] | None, least: dict[str, Any]) -> bool:

@@ -8,7 +8,7 @@ from datspace_cli.importing.markup.alerts import KINDS, NAMES
 GUESSED = "was kept only as plain words, a link or a picture"
 # Words in the names of shortcodes, tags and components that only lay out what they are given.
 _SHOWING = re.compile(
-    r"\b(tab|tabpane|column|col|row|grid|cent(er|re)|align|(block|pull)?quote|epigraph|card|step"
+    r"\b(tab|tab[gp]\w+|column|col|row|grid|cent(er|re)|align|(block|pull)?quote|epigraph|card|step"
     r"|gallery|carousel|figure|fig|image|img|picture|photo|video|audio|button|btn|link|badge|lead"
     r"|accordion|collapse|expand|detail|timeline|container|section|wrapper|prose|hero|layout|main"
     r"|heading|title|paragraph|markdown|md|code|kbd|mark|math|katex|table|list|caption|icon|tree"
