@@ -23,11 +23,11 @@ test-all:
 
 # No workerd, browser, npm or network.
 test-fast: .venv/ready
-	$(BIN)/pytest -q tests/contract tests/objects tests/worker tests/extensions tests/markdown
+	$(BIN)/pytest -q tests/unit/contract tests/unit/objects tests/unit/worker tests/unit/extensions
 
 # Firefox and WebKit. docs/site.md lists what to install.
 test-browsers: .venv/ready
-	$(BIN)/pytest tests/browsers
+	$(BIN)/pytest tests/browser/firefox_and_webkit
 
 lint: .venv/ready
 	$(BIN)/ruff check .

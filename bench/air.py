@@ -11,7 +11,7 @@ from statistics import median
 from playwright.sync_api import sync_playwright
 from websockets.asyncio.client import connect
 
-from datspace_cli.checks.pages import find_chromium
+from datspace_cli.audit.checks.pages import find_chromium
 from datspace_contract.studio.presets import PRESETS
 from datspace_contract.studio.voices import VOICES
 from support.browser import FLAGS, Visitor

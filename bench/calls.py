@@ -8,7 +8,7 @@ from pathlib import Path
 from statistics import median, quantiles
 from urllib.parse import quote
 
-from datspace_site.content import load
+from datspace_site.loading.content import load
 from support.calls import in_parallel, json_call, mcp_call, rpc
 from support.network import OWNER, PROJECT, ROOT, Network, bearer
 from support.snapshots import alone

@@ -9,7 +9,7 @@ from statistics import median
 import large
 from playwright.sync_api import sync_playwright
 
-from datspace_cli.checks.pages import find_chromium
+from datspace_cli.audit.checks.pages import find_chromium
 from support.browser import FLAGS
 from support.command import COMMAND, dev, polling, save_by_rename
 from support.network import eventually, free_port

@@ -18,8 +18,8 @@ from pathlib import Path
 
 from playwright.sync_api import sync_playwright
 
-from datspace_cli.checks.pages import find_chromium
-from datspace_site.content import load
+from datspace_cli.audit.checks.pages import find_chromium
+from datspace_site.loading.content import load
 
 sys.path.insert(0, str(Path(__file__).parents[1] / "tests"))
 

@@ -8,9 +8,9 @@ from pydantic_core import to_json
 from workers import Response
 
 from datspace_ai.cloudflare import entry
-from datspace_contract.ledger import fact
-from datspace_contract.objects.ledger import LedgerApi
-from datspace_contract.objects.remote import Remote
+from datspace_contract.core.remote import Remote
+from datspace_contract.ledger.api import LedgerApi
+from datspace_contract.ledger.events import fact
 from datspace_objects.cloudflare.objects import Budget, Inbox, Ledger, OnAir, Watchers
 
 __all__ = ["Budget", "Inbox", "Ledger", "OnAir", "Watchers", "on_fetch"]

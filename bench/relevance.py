@@ -11,10 +11,10 @@ from collections import defaultdict
 from pathlib import Path
 from statistics import mean
 
-from datspace_contract.content.search.index import Index
-from datspace_contract.content.search.ranking import Ranking
-from datspace_contract.content.search.words import STOP_WORDS
-from datspace_contract.content.search.writer import Document, write_index
+from datspace_contract.search.index import Index
+from datspace_contract.search.ranking import Ranking
+from datspace_contract.search.words import STOP_WORDS
+from datspace_contract.search.writer import Document, write_index
 
 LONGEST_QUERY = 200
 

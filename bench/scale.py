@@ -8,7 +8,7 @@ from statistics import median
 
 from large import entries, write_project
 
-from datspace_cli.project import Project
+from datspace_cli.project.project import Project
 from support.calls import in_parallel, rpc
 from support.network import PROJECT, Network
 from support.snapshots import alone

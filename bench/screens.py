@@ -8,7 +8,7 @@ from statistics import median
 from ledger import migrate, seconds
 from selectolax.lexbor import LexborHTMLParser
 
-from datspace_contract.ledger import timestamp
+from datspace_contract.ledger.events import timestamp
 from datspace_contract.tools import TOOLS
 from datspace_contract.verifier.chain import GENESIS, entry, link
 from support.console import signed_in

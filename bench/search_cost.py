@@ -8,11 +8,11 @@ from types import SimpleNamespace
 
 from large import BYTES_EACH, Author
 
-from datspace_contract.content.search.aliases import ALSO_COMMON
-from datspace_contract.content.search.words import FILLER
-from datspace_contract.tools.search import SEARCH
-from datspace_contract.tools.skills import CHECK_SKILLS
-from datspace_site.content import load
+from datspace_contract.search.aliases import ALSO_COMMON
+from datspace_contract.search.tools import SEARCH
+from datspace_contract.search.words import FILLER
+from datspace_contract.skills.tools import CHECK_SKILLS
+from datspace_site.loading.content import load
 from support.searchable import catalog_of, entry
 
 ROOT = Path(__file__).parents[1]

@@ -3,20 +3,26 @@ import os
 import pytest
 from hypothesis import settings
 
+from support.browser import browser
+from support.command import datspace
 from support.memory_app import MemoryNetwork
 from support.network import ROOT, Network
+
+__all__ = ["browser", "datspace"]
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
 # Run only when named, as by `make test-browsers`.
-collect_ignore = ["browsers"]
+collect_ignore = ["browser/firefox_and_webkit"]
 
 
 @pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(items):
-    """One process takes a whole file, and all of tests/release, whose files share their set-up."""
+    """One process takes a whole file, and all of tests/stored_data, which shares its set-up."""
     for item in items:
-        group = "release" if item.path.parent.name == "release" else item.nodeid.partition("::")[0]
+        group = (
+            "stored" if item.path.parent.name == "stored_data" else item.nodeid.partition("::")[0]
+        )
         item.add_marker(pytest.mark.xdist_group(group))
 
 

@@ -11,19 +11,25 @@ from typing import Any
 from pydantic.fields import FieldInfo
 from pydantic_core import to_jsonable_python
 
-from datspace_ai.features import BUILT_IN, decide
+from datspace_ai.built_in import BUILT_IN
 from datspace_ai.features.backup import routes as backup
+from datspace_ai.features.fm import decide
 from datspace_ai.features.reviews import queue, reviewer
 from datspace_ai.web import addresses, http, limits
-from datspace_contract import admin, mcp, receipts
+from datspace_cli.commands import table
+from datspace_cli.commands.actions import action_commands
 from datspace_contract.content.site import InboxLimits, Site
-from datspace_contract.extension import Registry
-from datspace_contract.routes import Route
-from datspace_contract.schema import schema_of
-from datspace_contract.tools import messages
-from datspace_contract.tools.tool import Tool
+from datspace_contract.core.schema import schema_of
+from datspace_contract.inbox import tools as messages
+from datspace_contract.owner import admin
+from datspace_contract.protocols import mcp
+from datspace_contract.receipts import models as receipts
+from datspace_contract.registry.extension import Registry
+from datspace_contract.registry.routes import Route
+from datspace_contract.registry.tool import Tool
+from datspace_contract.tools import TOOLS
 from datspace_objects.ledger.archiver import ARCHIVE_FROM, KEPT_EVENTS
-from datspace_site import reading
+from datspace_site.loading import reading
 
 ROOT = Path(__file__).parents[1]
 PAGE = ROOT / "docs" / "reference.md"
@@ -88,6 +94,12 @@ curl http://localhost:8787/openapi.json    # the full schemas, with your own too
 
 {tools}
 
+## Commands
+
+`datspace help COMMAND` lists a command's flags. Each tool [above](#tools) is a command too.
+
+{commands}
+
 ## Routes
 
 Any other path is a page. A `GET` takes its arguments from the query, and the rest from a JSON body
@@ -147,6 +159,8 @@ def render() -> str:
     registry = Registry(BUILT_IN)
     config = tomllib.loads((ROOT / "wrangler.toml").read_text("utf-8"))
     routes = [route for route in registry.routes.routes if _is_listed(route)]
+    outputs = {action.route: _fields_of(action.output) for action in registry.actions()}
+    rows = [_route_row(route, outputs.get(route, "")) for route in routes]
     rates = [
         (f"`{limit['name']}`", f"{limit['simple']['limit']:,}", str(limit["simple"]["period"]))
         for limit in config["ratelimits"]
@@ -156,7 +170,8 @@ def render() -> str:
     quotas = [_site_row(name, field) for name, field in InboxLimits.model_fields.items()]
     return TEMPLATE.format(
         tools=_table("Tool|Command|Arguments|Does", map(_tool_row, registry.tools.values())),
-        routes=_table("Route|Arguments|Access|Limit|Does", map(_route_row, routes)),
+        commands=_table("Command|Route|Does", _command_rows()),
+        routes=_table("Route|Arguments|Gives|Access|Limit|Does", rows),
         rate_limits=_table("Limit|Requests from one address or token|In seconds", rates),
         factor=addresses.RANGE_FACTOR,
         inbox=_table("Key|Default|Meaning", quotas),
@@ -194,11 +209,27 @@ def _tool_row(tool: Tool[Any, Any]) -> list[str]:
     return [f"`{tool.name}`", f"`{tool.command}`", arguments, _first_sentence(tool.description)]
 
 
+def _command_rows() -> Iterable[list[str]]:
+    derived = action_commands()
+    tools = {tool.command for tool in TOOLS.values()}
+    for words, run in sorted(table.every().items()):
+        for choice in derived.get(words, {}).values():
+            route = f"`{choice.action.route}`"
+            yield [f"`{choice.command.name}`", route, _first_sentence(choice.help)]
+        if words not in derived and words not in tools:
+            yield [f"`{words}`", "", _first_sentence(inspect.getdoc(run) or "")]
+
+
+def _fields_of(output: Any) -> str:
+    names = getattr(output, "model_fields", None) or output.__dataclass_fields__
+    return ", ".join(f"`{name}`" for name in names)
+
+
 def _is_listed(route: Route) -> bool:
     return not route.is_fallback and route.method != "OPTIONS"
 
 
-def _route_row(route: Route) -> list[str]:
+def _route_row(route: Route, gives: str) -> list[str]:
     arguments = ""
     if route.input:
         schema = schema_of(route.input)
@@ -206,7 +237,7 @@ def _route_row(route: Route) -> list[str]:
         fields = [name for name in schema["properties"] if name not in route.fields]
         arguments = _arguments(schema, {name: renamed.get(name, name) for name in fields})
     access = f"scope `{route.tool.scope}`" if route.tool and route.tool.scope else route.access
-    return [f"`{route}`", arguments, access, f"`{route.limit}`", _purpose(route)]
+    return [f"`{route}`", arguments, gives, access, f"`{route.limit}`", _purpose(route)]
 
 
 def _purpose(route: Route) -> str:

@@ -1,7 +1,7 @@
 """The limits on who may open a WebSocket."""
 
-from datspace_contract.errors import Problem
-from datspace_contract.objects.audience import MAX_FROM_ADDRESS, MAX_FROM_RANGE, MAX_SOCKETS, Guest
+from datspace_contract.core.errors import Problem
+from datspace_contract.core.sockets import MAX_FROM_ADDRESS, MAX_FROM_RANGE, MAX_SOCKETS, Guest
 from datspace_objects.ports import Sockets
 
 _RETRY = {"retry-after": "30"}

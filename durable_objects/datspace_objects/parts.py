@@ -7,17 +7,17 @@ from typing import Any, Generic, TypeVar
 from pydantic import BaseModel
 from pydantic_core import from_json, to_json
 
-from datspace_contract.admin import ChainPage, MailPage, MessagePage, TablePage
-from datspace_contract.errors import unavailable
-from datspace_contract.objects.inbox import InboxApi
-from datspace_contract.objects.ledger import LedgerApi
-from datspace_contract.objects.remote import Done, Refused, Remote
-from datspace_contract.objects.tables import Rows, TablesApi
+from datspace_contract.backup.api import Rows, TablesApi
+from datspace_contract.core.errors import unavailable
+from datspace_contract.core.remote import Done, Refused, Remote
+from datspace_contract.inbox.api import InboxApi
+from datspace_contract.ledger.api import LedgerApi
+from datspace_contract.owner.admin import ChainPage, MailPage, MessagePage, TablePage
 from datspace_objects.budget.tables import UNANSWERED
 from datspace_objects.inbox.tables import MAIL_ATTEMPTS, MESSAGES, MIGRATIONS, RULES, TRAIL
 from datspace_objects.ledger import tables as ledger
 from datspace_objects.on_air import tables as on_air
-from datspace_objects.tables import Table
+from datspace_objects.storage.tables import Table
 
 T = TypeVar("T")
 

@@ -4,8 +4,8 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any, Protocol, TypeVar
 
-from datspace_contract.objects.inbox import MailSender
-from datspace_objects.tables import Row, Value
+from datspace_contract.inbox.api import MailSender
+from datspace_objects.storage.tables import Row, Value
 
 T = TypeVar("T")
 
@@ -40,7 +40,7 @@ class Alarm(Protocol):
         """
 
 
-class Chores(Protocol):
+class RunJob(Protocol):
     async def __call__(self, name: str, /) -> int | None:
         """Runs one of the Worker's chores, and gives the time to run it again, if there is one."""
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from hashlib import sha256
 
 from datspace_contract.content.site import Site
-from datspace_contract.errors import Problem, unavailable
+from datspace_contract.core.errors import Problem, unavailable
 from datspace_contract.verifier.note import Checkpoint, VerifierKey
 from datspace_objects.ports import Settings, Signer
 

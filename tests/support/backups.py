@@ -3,8 +3,8 @@
 import json
 from hashlib import sha256
 
-from datspace_cli.backup import Export
-from datspace_cli.client import Client
+from datspace_cli.backup.export_file import Export
+from datspace_cli.client.client import Client
 from support.network import SECRETS
 from support.receipts import read
 

@@ -17,7 +17,7 @@ from urllib.parse import urlsplit
 import pytest
 from playwright.sync_api import Browser, BrowserContext, ConsoleMessage, Page, sync_playwright
 
-from datspace_cli.checks.pages import WCAG, find_chromium
+from datspace_cli.audit.checks.pages import WCAG, find_chromium
 
 ROOT = Path(__file__).parents[2]
 PHONE = {"width": 360, "height": 740}

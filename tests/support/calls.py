@@ -5,8 +5,8 @@ import json
 from concurrent.futures import ThreadPoolExecutor
 from hashlib import sha256
 
+from datspace_contract.inbox.tools import KEYED_TOOLS
 from datspace_contract.tools import TOOLS
-from datspace_contract.tools.messages import KEYED_TOOLS
 from datspace_contract.verifier import Unreadable
 from datspace_contract.verifier.audit import audit
 from support.memory_objects import MemorySigner

@@ -13,7 +13,9 @@ MEMORY_BYTES = 300 * 2**20
 _COMMAND = """
 import importlib, sys
 from support.caps import cap
+from datspace_cli.commands import table
 from datspace_cli.main import main
+table.every()
 for name in sys.argv.pop(1).split():
     importlib.import_module(name)
 cap()

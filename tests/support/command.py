@@ -13,9 +13,9 @@ from urllib.parse import parse_qsl, urlsplit
 import httpx
 import pytest
 
-from datspace_cli.local.configs import SECRETS
+from datspace_cli.dev.configs import SECRETS
 from datspace_cli.main import main
-from datspace_cli.starter import write_starter
+from datspace_cli.project.starter import write_starter
 from datspace_contract.content.site import BANDS
 from support.network import eventually, lend_tools
 

@@ -6,9 +6,9 @@ import tempfile
 from pathlib import Path
 
 from datspace_cli.deploy.preflight import domains_for
-from datspace_cli.project import WORKERS, Project
-from datspace_cli.starter import write_starter
-from datspace_site.content import load
+from datspace_cli.project.project import WORKERS, Project
+from datspace_cli.project.starter import write_starter
+from datspace_site.loading.content import load
 
 ROOT = Path(__file__).parents[1] / "example_network"
 CONTENT = load(ROOT)

@@ -17,7 +17,7 @@ CASE = """
 def write_project(folder):
     project = example.write_project(folder)
     shutil.copytree(example.ROOT.with_name("example_extensions"), folder, dirs_exist_ok=True)
-    starters = files("datspace_cli.starter") / "files/extensions/reading_time.py"
+    starters = files("datspace_cli.project.starter") / "files/extensions/reading_time.py"
     shutil.copy(starters, folder / "extensions")
     with (folder / "tests/answerability.yaml").open("a") as cases:
         cases.write(CASE)

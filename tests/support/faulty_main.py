@@ -8,9 +8,9 @@ from urllib.parse import parse_qsl, urlsplit
 import pyodide
 from workers import Response, env
 
+from datspace_ai.calls.recorder import Recorder
 from datspace_ai.cloudflare import entry, event_loop
-from datspace_ai.recorder import Recorder
-from datspace_contract.ledger import fact
+from datspace_contract.ledger.events import fact
 from datspace_objects.cloudflare import objects
 from datspace_objects.cloudflare.objects import Budget, Inbox, OnAir, Watchers
 

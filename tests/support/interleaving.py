@@ -5,8 +5,8 @@ import json
 from contextlib import contextmanager
 
 from datspace_ai.web.http import Request
-from datspace_contract.errors import unavailable
-from datspace_contract.objects.remote import methods
+from datspace_contract.core.errors import unavailable
+from datspace_contract.core.remote import methods
 from datspace_objects.ports import Blobs
 
 

@@ -11,8 +11,8 @@ from typing import Any
 import pytest
 from playwright.sync_api import Browser, Page
 
-from datspace_fm.shapes import SYSTEMS
-from datspace_site.assets import STATIC
+from datspace_fm.models import SYSTEMS
+from datspace_site.assets.hashed import STATIC
 from support.browser import Visitor, until
 
 HOUSE = "#q007a.q008a.q009a"

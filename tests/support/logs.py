@@ -12,7 +12,7 @@ import httpx
 from datspace_ai.app import create_app
 from datspace_ai.web.http import Request
 from datspace_contract.content.site import Site
-from datspace_contract.ledger import fact
+from datspace_contract.ledger.events import fact
 from support import example
 from support.memory_app import MemoryNetwork
 from support.memory_objects import MemorySql

@@ -10,10 +10,10 @@ from unittest.mock import patch
 import httpx
 
 from datspace_ai.app import create_app
-from datspace_ai.features.chores import run_chore
+from datspace_ai.jobs import run_job
 from datspace_ai.ports import Ports
 from datspace_ai.web.http import Request, too_large
-from datspace_contract.witnesses import LOCAL_ORIGIN
+from datspace_contract.witness.models import LOCAL_ORIGIN
 from support import example, memory_ports
 from support.memory_objects import MemoryObjects, MemorySigner
 from support.network import COMMIT, PROJECT, SECRETS, Served
@@ -68,7 +68,7 @@ class MemoryNetwork(Served):
             blobs=self.objects.blobs,
         )
         self.app = create_app(self.network, self.ports)
-        self.objects.chores = lambda name: run_chore(self.app.services, name)
+        self.objects.chores = lambda name: run_job(self.app.services, name)
         transport = httpx.MockTransport(self._exchange)
         self.http = httpx.Client(base_url=self.url, transport=transport, trust_env=False)
 

@@ -3,7 +3,7 @@
 import itertools
 from hashlib import sha256
 
-from datspace_contract.errors import unavailable
+from datspace_contract.core.errors import unavailable
 from datspace_objects.ports import Stream
 
 

@@ -11,20 +11,20 @@ from cryptography.exceptions import InvalidSignature
 from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey, Ed25519PublicKey
 
 from datspace_ai.web.http import Reply
+from datspace_contract.budget import BudgetApi
 from datspace_contract.content.site import Site
-from datspace_contract.errors import unavailable
-from datspace_contract.objects.budget import BudgetApi
-from datspace_contract.objects.inbox import InboxApi
-from datspace_contract.objects.ledger import LedgerApi
-from datspace_contract.objects.on_air import OnAirApi
-from datspace_contract.objects.remote import Stub, serve
-from datspace_contract.objects.watchers import WatchersApi
+from datspace_contract.core.errors import unavailable
+from datspace_contract.core.remote import Stub, serve
+from datspace_contract.inbox.api import InboxApi
+from datspace_contract.ledger.api import LedgerApi
+from datspace_contract.ledger.watchers import WatchersApi
+from datspace_contract.studio.api import OnAirApi
 from datspace_objects.budget.counters import Budget
 from datspace_objects.inbox.messages import Inbox
 from datspace_objects.ledger.log import Ledger, Surroundings
 from datspace_objects.on_air.broadcast import OnAir
 from datspace_objects.ports import MailError
-from datspace_objects.watchers import Watchers
+from datspace_objects.watchers.feed import Watchers
 from support.memory_blobs import MemoryBlobs
 
 NOON = 1_793_534_400  # 2026-11-01T12:00:00Z

@@ -5,9 +5,9 @@ import sqlite3
 from collections import Counter
 
 from datspace_ai.web.http import Reply
-from datspace_contract.discovery import full_text
-from datspace_contract.errors import unavailable
-from datspace_contract.frames import slot
+from datspace_contract.core.errors import unavailable
+from datspace_contract.hosting.blank_pages import slot
+from datspace_contract.protocols.discovery import full_text
 from support.memory_objects import MemoryClock, MemorySql
 
 

@@ -16,11 +16,11 @@ from pathlib import Path
 
 import httpx
 
-from datspace_cli.local.build import build
-from datspace_cli.local.configs import Options, local_config
-from datspace_cli.local.server import Server
-from datspace_cli.local.toolchain import Toolchain
-from datspace_cli.project import WORKERS, Project
+from datspace_cli.dev.configs import Options, local_config
+from datspace_cli.dev.server import Server
+from datspace_cli.project.build import build
+from datspace_cli.project.project import WORKERS, Project
+from datspace_cli.project.toolchain import Toolchain
 from support import example
 
 # This checkout, with the default network in it.

@@ -5,9 +5,9 @@ import tempfile
 from functools import cache
 from pathlib import Path
 
-from datspace_cli.starter import write_starter
+from datspace_cli.project.starter import write_starter
 from datspace_contract.content.site import BANDS
-from datspace_site.content import load
+from datspace_site.loading.content import load
 from support import example
 from support.network import ROOT
 

@@ -16,7 +16,7 @@ from pathlib import Path
 import httpx
 import pytest
 
-from datspace_cli.local.toolchain import NPM_PACKAGES
+from datspace_cli.project.toolchain import NPM_PACKAGES
 from datspace_site.synths import COMPILED
 from support.command import COMMAND, dev, lend_tools
 from support.network import ROOT, SECRETS

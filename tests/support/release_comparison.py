@@ -3,8 +3,8 @@
 import json
 import re
 
-from datspace_contract.tools.profile import GET_PROFILE
-from datspace_contract.tools.search import SEARCH
+from datspace_contract.cv.tools import GET_PROFILE
+from datspace_contract.search.tools import SEARCH
 
 # Their text is for people to read, and may be reworded.
 _PROSE = {"message", "fix", "description", "instructions"}

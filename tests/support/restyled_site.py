@@ -6,8 +6,8 @@ from urllib.parse import urlsplit
 
 import tomlkit
 
-from datspace_site.content import load
-from datspace_site.frame import file_of
+from datspace_site.loading.content import load
+from datspace_site.pages.builder import file_of
 from datspace_site.render import render_site
 from support import example
 from support.browser import ROOT

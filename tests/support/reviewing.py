@@ -2,7 +2,7 @@
 
 import json
 
-from datspace_ai.store import REVIEWS, Store
+from datspace_ai.storage.store import REVIEWS, Store
 
 GOOD = {"json_score": 9, "english_score": 8, "clarity_score": 7.5, "gaps": []}
 # As release 0.3 stored one.

@@ -3,8 +3,8 @@
 import sqlite3
 
 from datspace_contract.content.catalog import Catalog, write_catalog
-from datspace_contract.content.cv import Profile
 from datspace_contract.content.entry import Entry
+from datspace_contract.cv.profile import Profile
 from support import example
 
 KINDS = example.CONTENT.registry.kinds

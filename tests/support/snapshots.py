@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from datspace_cli.local.packed_runtime import write_launcher
+from datspace_cli.project.packed_runtime import write_launcher
 
 
 def alone(network, worker):

@@ -7,8 +7,8 @@ import subprocess
 import sys
 from pathlib import Path
 
-from datspace_cli.local.toolchain import Toolchain
-from datspace_cli.project import Project
+from datspace_cli.project.project import Project
+from datspace_cli.project.toolchain import Toolchain
 
 HERE = Path(__file__).resolve().parent
 PACKAGES = ("@biomejs/biome@2.6.11", "typescript@7.1.2")

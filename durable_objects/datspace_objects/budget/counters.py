@@ -1,25 +1,25 @@
 """The Budget. Its counters cap what a visitor can make the network spend."""
 
-from datspace_contract import unanswered
-from datspace_contract.inbox import DAY_MS
-from datspace_contract.objects.budget import BudgetApi, Spent, WordCount
-from datspace_contract.objects.remote import Done, Refused
-from datspace_contract.objects.tables import Rows
+from datspace_contract.backup.api import Rows
+from datspace_contract.budget import BudgetApi, Spent, WordCount
+from datspace_contract.core.remote import Done, Refused
+from datspace_contract.inbox.periods import DAY_MS
+from datspace_contract.insights import unanswered
+from datspace_objects.budget.jobs import Jobs
 from datspace_objects.budget.tables import MIGRATIONS, SPEND
-from datspace_objects.budget.timetable import Timetable
 from datspace_objects.budget.words import Words
-from datspace_objects.counts import day_of
-from datspace_objects.exported import ExportedTables
-from datspace_objects.ports import Alarm, Chores, Clock, Sql
+from datspace_objects.ports import Alarm, Clock, RunJob, Sql
+from datspace_objects.storage.counts import day_of
+from datspace_objects.storage.exported import ExportedTables
 
 _KEPT_DAYS = 7
 
 
 class Budget(BudgetApi):
-    def __init__(self, sql: Sql, clock: Clock, alarm: Alarm, chores: Chores) -> None:
+    def __init__(self, sql: Sql, clock: Clock, alarm: Alarm, chores: RunJob) -> None:
         self._sql, self._clock = sql, clock
         sql.atomically(lambda: MIGRATIONS.apply(sql.rows))
-        self._timetable = Timetable(sql, clock, alarm, chores)
+        self._timetable = Jobs(sql, clock, alarm, chores)
         self._words, self._exported = Words(sql, clock), ExportedTables(sql, MIGRATIONS)
 
     def spend(self, name: str, limit: int) -> Spent | Refused:
@@ -38,7 +38,7 @@ class Budget(BudgetApi):
     def count_words(self, counts: list[tuple[str, str, int]]) -> None:
         self._words.add(counts)
         now = self._clock.now_ms()
-        self.schedule(unanswered.CHORE, now - now % DAY_MS + DAY_MS)
+        self.schedule(unanswered.JOB, now - now % DAY_MS + DAY_MS)
 
     def words(self, limit: int) -> list[WordCount]:
         return self._words.totals(limit)
@@ -54,7 +54,7 @@ class Budget(BudgetApi):
 
     def restore_table(self, table: str, rows_json: str) -> Done | Refused:
         # An old export holds words that are past their time.
-        self.schedule(unanswered.CHORE, self._clock.now_ms())
+        self.schedule(unanswered.JOB, self._clock.now_ms())
         return self._exported.restore(table, rows_json)
 
     async def on_alarm(self) -> None:

@@ -1,7 +1,7 @@
 """What the Budget stores. `spend` is the original's table."""
 
-from datspace_objects.counts import counts_table
-from datspace_objects.tables import Migrations, Table
+from datspace_objects.storage.counts import counts_table
+from datspace_objects.storage.tables import Migrations, Table
 
 SPEND = Table(
     "spend",

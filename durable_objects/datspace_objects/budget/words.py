@@ -1,10 +1,10 @@
 """Daily counts of the words that found nothing. They are kept far from the public Ledger."""
 
-from datspace_contract.objects.budget import WordCount
-from datspace_contract.unanswered import KEPT_DAYS, MAX_DAILY_WORDS
+from datspace_contract.budget import WordCount
+from datspace_contract.insights.unanswered import KEPT_DAYS, MAX_DAILY_WORDS
 from datspace_objects.budget.tables import UNANSWERED
-from datspace_objects.counts import add_counts, day_of
 from datspace_objects.ports import Clock, Sql
+from datspace_objects.storage.counts import add_counts, day_of
 
 _TOTALS = """
 SELECT tool, word, sum(count) AS count, count(*) AS days, max(day) AS last FROM unanswered

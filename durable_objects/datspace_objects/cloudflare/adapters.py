@@ -15,7 +15,7 @@ from js import JSON, Array, Reflect
 from pyodide.ffi import JsException, jsnull
 
 from datspace_objects.ports import Letter, MailError
-from datspace_objects.tables import Row, Value
+from datspace_objects.storage.tables import Row, Value
 
 T = TypeVar("T")
 

@@ -10,7 +10,7 @@ from js import JSON
 from pyodide.ffi import JsException, to_js
 from workers import env
 
-from datspace_contract.errors import unavailable
+from datspace_contract.core.errors import unavailable
 from datspace_objects.ports import Stream
 
 _BINDING = "PAYLOADS"

@@ -6,14 +6,13 @@ from typing import Any, ClassVar, TypeVar
 
 from workers import DurableObject
 
+from datspace_contract.budget import BudgetApi
 from datspace_contract.content.site import Site
-from datspace_contract.objects.budget import BudgetApi
-from datspace_contract.objects.inbox import InboxApi
-from datspace_contract.objects.ledger import LedgerApi
-from datspace_contract.objects.on_air import OnAirApi
-from datspace_contract.objects.remote import methods, serve
-from datspace_contract.objects.watchers import WatchersApi
-from datspace_objects import watchers
+from datspace_contract.core.remote import methods, serve
+from datspace_contract.inbox.api import InboxApi
+from datspace_contract.ledger.api import LedgerApi
+from datspace_contract.ledger.watchers import WatchersApi
+from datspace_contract.studio.api import OnAirApi
 from datspace_objects.budget import counters
 from datspace_objects.cloudflare.adapters import (
     BindingMailer,
@@ -34,7 +33,8 @@ from datspace_objects.cloudflare.stubs import remote
 from datspace_objects.inbox import messages
 from datspace_objects.ledger import log
 from datspace_objects.on_air import broadcast
-from datspace_objects.ports import Chores
+from datspace_objects.ports import RunJob
+from datspace_objects.watchers import feed as watchers
 
 C = TypeVar("C", bound=type)
 
@@ -100,7 +100,7 @@ class Inbox(DurableObject):
 @_serves(BudgetApi)
 class Budget(DurableObject):
     # Set by the Worker's entry, which every isolate imports.
-    chores: ClassVar[Chores]
+    chores: ClassVar[RunJob]
 
     def __init__(self, ctx: Any, env: Any) -> None:
         super().__init__(ctx, env)

@@ -9,8 +9,8 @@ import js
 from pyodide import ffi
 from pyodide.ffi import JsException
 
-from datspace_contract.errors import Problem
-from datspace_contract.objects.audience import PING, PONG, Guest
+from datspace_contract.core.errors import Problem
+from datspace_contract.core.sockets import PING, PONG, Guest
 from datspace_objects.cloudflare.values import to_js
 
 _POLICY_VIOLATION = 1008

@@ -7,7 +7,7 @@ from typing import Any
 from pyodide.ffi import JsException
 from workers import env
 
-from datspace_contract.objects.remote import Stub
+from datspace_contract.core.remote import Stub
 from datspace_objects.cloudflare.values import down, from_js, to_js
 
 

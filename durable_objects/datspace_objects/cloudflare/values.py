@@ -8,7 +8,7 @@ from js.Object import fromEntries
 from pydantic_core import from_json, to_json
 from pyodide.ffi import JsProxy, jsnull
 
-from datspace_contract.errors import Problem, unavailable
+from datspace_contract.core.errors import Problem, unavailable
 
 
 def to_js(value: Any) -> Any:

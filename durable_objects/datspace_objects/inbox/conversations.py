@@ -3,15 +3,15 @@
 import uuid
 from datetime import datetime
 
-from datspace_contract.ledger import timestamp
-from datspace_contract.objects.conversations import MAX_FOLLOW_UPS, Conversation, State, Turn
-from datspace_contract.objects.inbox import ReplyMail, Transmission
-from datspace_contract.objects.remote import Refused
+from datspace_contract.core.remote import Refused
+from datspace_contract.inbox.api import ReplyMail, Transmission
+from datspace_contract.inbox.conversations import MAX_FOLLOW_UPS, Conversation, State, Turn
+from datspace_contract.ledger.events import timestamp
 from datspace_objects.inbox.outbox import Outbox
 from datspace_objects.inbox.rules import Rules
 from datspace_objects.inbox.tables import FOLLOW_UPS, MESSAGE_KEYS, REPLIES
 from datspace_objects.ports import Clock, Sql
-from datspace_objects.tables import Row, Statement
+from datspace_objects.storage.tables import Row, Statement
 
 _HEAD = """
 SELECT id, name, reply_to, state, id IN (SELECT conversation_id FROM message_keys) AS has_key

@@ -2,10 +2,10 @@
 
 from collections.abc import Sequence
 
-from datspace_contract.model import CONTROLS
-from datspace_contract.objects.inbox import MailSender, ReplyMail
+from datspace_contract.core.model import CONTROLS
+from datspace_contract.inbox.api import MailSender, ReplyMail
 from datspace_objects.ports import Letter
-from datspace_objects.tables import Row
+from datspace_objects.storage.tables import Row
 
 MAX_IN_DIGEST = 100
 EXCERPT_LENGTH = 200

@@ -5,12 +5,12 @@ import re
 from itertools import takewhile
 from unicodedata import east_asian_width
 
-from datspace_contract.mailbox import sender_of
-from datspace_contract.model import MAX_SAFE_INTEGER
-from datspace_contract.objects.conversations import Summaries, Summary
+from datspace_contract.core.mailbox import sender_of
+from datspace_contract.core.model import MAX_SAFE_INTEGER
+from datspace_contract.inbox.conversations import Summaries, Summary
 from datspace_objects.inbox.outbox import status_of
 from datspace_objects.ports import Sql
-from datspace_objects.tables import Row, Value
+from datspace_objects.storage.tables import Row, Value
 
 _EXCERPT_LENGTH = 140
 _MOST_COUNTED = 100

@@ -4,8 +4,8 @@ import json
 import uuid
 from dataclasses import asdict, replace
 
-from datspace_contract.objects.conversations import Conversation, State, Summaries
-from datspace_contract.objects.inbox import (
+from datspace_contract.core.remote import Done, Refused
+from datspace_contract.inbox.api import (
     Accepted,
     Delivery,
     IdList,
@@ -19,11 +19,10 @@ from datspace_contract.objects.inbox import (
     RulesVerdict,
     Transmission,
 )
-from datspace_contract.objects.owner import Action, Pass, Session, SessionList, TrailPage
-from datspace_contract.objects.remote import Done, Refused
-from datspace_contract.objects.witness import Cosigned, Witnessed
+from datspace_contract.inbox.conversations import Conversation, State, Summaries
+from datspace_contract.owner.api import Pass, Session, SessionList, TrailAction, TrailPage
 from datspace_contract.verifier import Broken
-from datspace_objects.chain import StoredChain
+from datspace_contract.witness.api import Cosigned, Witnessed
 from datspace_objects.inbox.conversations import Conversations
 from datspace_objects.inbox.listing import Listing
 from datspace_objects.inbox.outbox import Outbox
@@ -34,6 +33,7 @@ from datspace_objects.inbox.tables import CONVERSATIONS, MAIL_ATTEMPTS, MESSAGES
 from datspace_objects.inbox.trail import Trail
 from datspace_objects.inbox.witness import Witness
 from datspace_objects.ports import Alarm, Clock, Mailer, Settings, Sql
+from datspace_objects.storage.chain import StoredChain
 
 _EXPORT_PAGE = 100
 
@@ -163,7 +163,7 @@ class Inbox(InboxApi):
     def use_sign_in_link(self, code: Pass) -> bool:
         return self._sessions.use_link(code)
 
-    def enter_action(self, action: Action, is_held: bool = False) -> None:
+    def enter_action(self, action: TrailAction, is_held: bool = False) -> None:
         self._sql.atomically(lambda: self._trail.enter(action, is_held))
 
     def trail(self, limit: int, before: int | None = None, secret: str | None = None) -> TrailPage:

@@ -5,12 +5,12 @@ import logging
 from contextlib import suppress
 from dataclasses import asdict
 
-from datspace_contract.ledger import timestamp
-from datspace_contract.objects.inbox import Attempt, Delivery, MailSender, ReplyMail
+from datspace_contract.inbox.api import Attempt, Delivery, MailSender, ReplyMail
+from datspace_contract.ledger.events import timestamp
 from datspace_objects.inbox import letters
 from datspace_objects.inbox.tables import DIGEST, MAIL_ATTEMPTS, OUTBOX, REPLY_OUTBOX
 from datspace_objects.ports import Clock, Letter, Mailer, MailError, Settings, Sql
-from datspace_objects.tables import META, Row, Table
+from datspace_objects.storage.tables import META, Row, Table
 
 # The pauses are 2 s, 8 s, 32 s and so on, so the last try is about 12 hours after the first.
 MAX_ATTEMPTS = 9

@@ -1,11 +1,11 @@
 """Who has sent what in the last 24 hours: the limits, and how a retry is told from a message."""
 
-from datspace_contract.inbox import DAY_MS
-from datspace_contract.objects.inbox import Accepted, Quotas, Transmission
-from datspace_contract.objects.remote import Reason, Refused
+from datspace_contract.core.remote import Reason, Refused
+from datspace_contract.inbox.api import Accepted, Quotas, Transmission
+from datspace_contract.inbox.periods import DAY_MS
 from datspace_objects.inbox.tables import KEY_SEEDS, REPEATS, SEND_KEYS, SENDS
 from datspace_objects.ports import Clock, Sql
-from datspace_objects.tables import Row
+from datspace_objects.storage.tables import Row
 
 _RELEASED = Quotas(perSender=3, perAddress=3, perDay=30)
 _FROM_ADDRESS = (

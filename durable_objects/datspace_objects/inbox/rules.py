@@ -5,12 +5,12 @@ It is stored with the Inbox, so that a ban and the message it stops are one tran
 
 import secrets
 
-from datspace_contract.mailbox import banned_as
-from datspace_contract.objects.inbox import Rule, RulesVerdict
+from datspace_contract.core.mailbox import banned_as
+from datspace_contract.inbox.api import Rule, RulesVerdict
 from datspace_contract.verifier.canonical import canonical
-from datspace_objects.chain import StoredChain
 from datspace_objects.inbox.tables import RULES
 from datspace_objects.ports import Clock, Sql
+from datspace_objects.storage.chain import StoredChain
 
 
 class Rules:

@@ -1,8 +1,8 @@
 """The console's sessions, and the one-time links that start one. Only fingerprints are stored."""
 
-from datspace_contract.console import LINK_SECONDS, SESSION_SECONDS
-from datspace_contract.ledger import timestamp
-from datspace_contract.objects.owner import Pass, Session
+from datspace_contract.ledger.events import timestamp
+from datspace_contract.owner.api import Pass, Session
+from datspace_contract.owner.console import LINK_SECONDS, SESSION_SECONDS
 from datspace_objects.inbox.tables import SESSIONS, SIGN_IN_LINKS
 from datspace_objects.ports import Clock, Sql
 

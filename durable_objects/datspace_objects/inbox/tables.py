@@ -3,9 +3,9 @@
 A table in a migration is exported and restored under its name, unless it says otherwise.
 """
 
-from datspace_objects.chain import chain_table, no_replace
-from datspace_objects.cosigned import cosigned_table
-from datspace_objects.tables import Migrations, Table
+from datspace_objects.storage.chain import chain_table, no_replace
+from datspace_objects.storage.cosigned import cosigned_table
+from datspace_objects.storage.tables import Migrations, Table
 
 MESSAGES = Table(
     "messages",

@@ -3,14 +3,14 @@
 import json
 from typing import Any
 
-from datspace_contract.ledger import timestamp
-from datspace_contract.model import MAX_SAFE_INTEGER
-from datspace_contract.objects.inbox import RulesVerdict
-from datspace_contract.objects.owner import Action, TrailEntry
+from datspace_contract.core.model import MAX_SAFE_INTEGER
+from datspace_contract.inbox.api import RulesVerdict
+from datspace_contract.ledger.events import timestamp
+from datspace_contract.owner.api import TrailAction, TrailEntry
 from datspace_contract.verifier.canonical import canonical
-from datspace_objects.chain import StoredChain
 from datspace_objects.inbox.tables import TRAIL, TRAIL_HELD
 from datspace_objects.ports import Clock, Sql
+from datspace_objects.storage.chain import StoredChain
 
 # These take a request for each page. The same one again within `RUN_SECONDS` adds no entry.
 RUNS = ("read", "export", "restore")
@@ -23,7 +23,7 @@ class Trail:
         self._sql, self._clock = sql, clock
         self.chain = StoredChain(sql, clock, TRAIL)
 
-    def enter(self, action: Action, is_held: bool) -> None:
+    def enter(self, action: TrailAction, is_held: bool) -> None:
         """While a restore loads an exported trail, a new entry would fork it, and so is held."""
         fields = {"by": action.by, "secret": action.secret}
         if action.subject and action.name not in RUNS:

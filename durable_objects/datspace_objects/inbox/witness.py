@@ -2,16 +2,16 @@
 
 import secrets
 
-from datspace_contract.ledger import timestamp
-from datspace_contract.objects.remote import Done, Refused
-from datspace_contract.objects.witness import Contradiction, Cosigned, Witnessed
+from datspace_contract.core.remote import Done, Refused
+from datspace_contract.ledger.events import timestamp
 from datspace_contract.verifier import merkle
 from datspace_contract.verifier.note import decode
 from datspace_contract.verifier.witness import Submission
-from datspace_objects.cosigned import CosignedLogs
+from datspace_contract.witness.api import Contradiction, Cosigned, Witnessed
 from datspace_objects.inbox.tables import CONTRADICTIONS, WITNESSED
 from datspace_objects.ports import Clock, Sql
-from datspace_objects.tables import META
+from datspace_objects.storage.cosigned import CosignedLogs
+from datspace_objects.storage.tables import META
 
 # Of each log. The first are the evidence, and later ones add little.
 _PROOFS_KEPT = 10

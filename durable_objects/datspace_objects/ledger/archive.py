@@ -3,7 +3,7 @@
 from pydantic import TypeAdapter, ValidationError, with_config
 from typing_extensions import TypedDict
 
-from datspace_contract.objects.ledger import EventRow
+from datspace_contract.ledger.api import EventRow
 from datspace_contract.verifier import Broken
 from datspace_contract.verifier.chain import gap, link
 from datspace_contract.verifier.merkle import HASH_SIZE

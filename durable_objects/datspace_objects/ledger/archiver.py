@@ -12,7 +12,7 @@ to find. So does one row of the tree for each tile, with the hashes of the level
 import uuid
 from typing import Any
 
-from datspace_contract.errors import Problem
+from datspace_contract.core.errors import Problem
 from datspace_contract.verifier import Broken, merkle
 from datspace_contract.verifier.chain import GENESIS, gap, link
 from datspace_contract.verifier.tiles import ENTRIES, WIDTH, Tile, bundle_of
@@ -22,7 +22,7 @@ from datspace_objects.ledger.tables import ARCHIVED, HAS_RECEIPT
 from datspace_objects.ledger.tree import StoredTree
 from datspace_objects.ledger.visits import VisitCounts
 from datspace_objects.ports import Alarm, Clock, Settings, Sql
-from datspace_objects.tables import META
+from datspace_objects.storage.tables import META
 
 # About 1 GB. Below it nothing is dropped, so an earlier release can still read every event.
 ARCHIVE_FROM = 3_000_000

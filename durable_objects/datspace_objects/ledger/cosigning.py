@@ -9,18 +9,18 @@ import json
 from collections.abc import Callable
 from dataclasses import asdict, dataclass
 
-from datspace_contract.errors import Problem
-from datspace_contract.objects.ledger import Standing, Tree
+from datspace_contract.core.errors import Problem
+from datspace_contract.ledger.api import Standing, Tree
 from datspace_contract.verifier import Broken
 from datspace_contract.verifier.note import encode, parts_of
 from datspace_contract.verifier.witness import Submission, WitnessKey
-from datspace_contract.witnesses import LOCAL_ORIGIN, Witness, is_on_loopback
+from datspace_contract.witness.models import LOCAL_ORIGIN, Witness, is_on_loopback
 from datspace_objects.ledger.proofs import Proofs
 from datspace_objects.ledger.tables import COSIGNERS
 from datspace_objects.ledger.tree import StoredTree
 from datspace_objects.ports import Alarm, Clock, Http, Sql
 from datspace_objects.signing import LogKey
-from datspace_objects.tables import META
+from datspace_objects.storage.tables import META
 
 ROUND_SECONDS = 5
 _PATIENCE_SECONDS = 5

@@ -13,8 +13,8 @@ from pydantic import ConfigDict, TypeAdapter, ValidationError
 from typing_extensions import TypedDict
 
 from datspace_contract.verifier.chain import entry, entry_of, gap
-from datspace_objects.chain import PAGE, StoredChain
-from datspace_objects.tables import Value
+from datspace_objects.storage.chain import PAGE, StoredChain
+from datspace_objects.storage.tables import Value
 
 
 def _as_text(most_bytes: str) -> dict[str, str]:

@@ -2,16 +2,16 @@
 
 import json
 
-from datspace_contract.objects.ledger import EventRow, Verdict
+from datspace_contract.ledger.api import EventRow, Verdict
 from datspace_contract.verifier import Broken
 from datspace_contract.verifier.chain import Chain
 from datspace_contract.verifier.tiles import WIDTH
-from datspace_objects.chain import PAGE
 from datspace_objects.ledger.archive import Archive
 from datspace_objects.ledger.events import StoredEvents
 from datspace_objects.ledger.tables import HAS_RECEIPT
 from datspace_objects.ports import Sql
-from datspace_objects.tables import Value
+from datspace_objects.storage.chain import PAGE
+from datspace_objects.storage.tables import Value
 
 _ARCHIVED_TYPE = "agent.call"
 

@@ -2,10 +2,10 @@
 
 from collections.abc import Callable
 
-from datspace_objects.chain import PAGE, Fact
 from datspace_objects.ledger.tables import HELD
 from datspace_objects.ports import Sql
-from datspace_objects.tables import META
+from datspace_objects.storage.chain import PAGE, Fact
+from datspace_objects.storage.tables import META
 
 MAX_HELD = 100_000
 

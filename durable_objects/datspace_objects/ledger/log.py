@@ -8,10 +8,12 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
+from datspace_contract.backup.api import Rows
 from datspace_contract.content.site import Site
-from datspace_contract.ledger import fact
-from datspace_contract.model import MAX_SAFE_INTEGER
-from datspace_contract.objects.ledger import (
+from datspace_contract.core.model import MAX_SAFE_INTEGER
+from datspace_contract.core.remote import Done, Refused, Remote
+from datspace_contract.insights.visits import Visits, VisitsQuery
+from datspace_contract.ledger.api import (
     Consistency,
     Deployed,
     EventQuery,
@@ -24,25 +26,20 @@ from datspace_contract.objects.ledger import (
     Tree,
     Verdict,
 )
-from datspace_contract.objects.remote import Done, Refused, Remote
-from datspace_contract.objects.tables import Rows
-from datspace_contract.objects.visits import Visits, VisitsQuery
-from datspace_contract.objects.watchers import LIVE_PAGE, WatchersApi
-from datspace_contract.objects.witness import Cosigned
+from datspace_contract.ledger.events import fact
+from datspace_contract.ledger.watchers import LIVE_PAGE, WatchersApi
 from datspace_contract.verifier import Broken
 from datspace_contract.verifier.note import encode
 from datspace_contract.verifier.tiles import Tile
-from datspace_objects.chain import PAGE, Fact
-from datspace_objects.cosigned import CosignedLogs
-from datspace_objects.exported import ExportedTables
+from datspace_contract.witness.api import Cosigned
 from datspace_objects.ledger.alarms import EarliestAlarm
 from datspace_objects.ledger.archive import Archive
 from datspace_objects.ledger.archiver import Archiver
-from datspace_objects.ledger.bell import Bell
 from datspace_objects.ledger.cosigning import Cosigning
 from datspace_objects.ledger.events import StoredEvents, data_field
 from datspace_objects.ledger.history import History
 from datspace_objects.ledger.hold import Hold
+from datspace_objects.ledger.notify_watchers import WatchersNotifier
 from datspace_objects.ledger.proofs import Proofs
 from datspace_objects.ledger.receipts import receipts_starting, without_repeats
 from datspace_objects.ledger.tables import EVENTS, MIGRATIONS, WITNESSED_COPY, WRITERS
@@ -50,7 +47,10 @@ from datspace_objects.ledger.tree import StoredTree
 from datspace_objects.ledger.visits import VisitCounts
 from datspace_objects.ports import Alarm, Blobs, Clock, Http, Settings, Signer, Sql
 from datspace_objects.signing import LogKey
-from datspace_objects.tables import META
+from datspace_objects.storage.chain import PAGE, Fact
+from datspace_objects.storage.cosigned import CosignedLogs
+from datspace_objects.storage.exported import ExportedTables
+from datspace_objects.storage.tables import META
 
 _BELL_SECONDS = 0.2
 _WRITER_KEPT_SECONDS = 7 * 86_400
@@ -83,7 +83,7 @@ class Ledger(LedgerApi):
         self._history, self._proofs = History(sql, chain, archive), Proofs(tree, chain, archive)
         self._hold = Hold(sql, bool(self._settings.get("RESTORE")) and not chain.head().seq)
         self._visits = VisitCounts(sql, clock, alarm)
-        self._bell = Bell(sql, clock, alarm, around.watchers)
+        self._notifier = WatchersNotifier(sql, clock, alarm, around.watchers)
         self._archiver = Archiver(
             sql, clock, alarm, self._settings,
             archive=archive, events=chain, tree=tree, visits=self._visits,
@@ -173,7 +173,7 @@ class Ledger(LedgerApi):
         return page if query.asJson else json.loads(page)
 
     def follow(self) -> str:
-        self._bell.set()
+        self._notifier.set()
         return self._chain.select_json("ORDER BY seq DESC LIMIT ?", [LIVE_PAGE])
 
     async def verify(self, from_seq: int = 1) -> Verdict:
@@ -265,7 +265,7 @@ class Ledger(LedgerApi):
             except Broken as broken:
                 return Refused("conflict", str(broken))
             self._visits.catch_up()
-            self._bell.appended()
+            self._notifier.appended()
             self._ask_for_alarm()
             return Done()
 
@@ -287,12 +287,12 @@ class Ledger(LedgerApi):
         self._alarm.rang()
         self._grow_tree()
         self._visits.catch_up()
-        await self._bell.ring_if_due()
+        await self._notifier.ring_if_due()
         # No other alarm rings until this one ends, and the live feed must not wait for that.
         slow_work = asyncio.ensure_future(self._reach_outside())
         while not slow_work.done():
             await asyncio.wait([slow_work], timeout=_BELL_SECONDS)
-            await self._bell.ring_if_due()
+            await self._notifier.ring_if_due()
         slow_work.result()
         self._ask_for_alarm()
 
@@ -343,7 +343,7 @@ class Ledger(LedgerApi):
             entries = self._chain.append(facts[start : start + PAGE])
             self._tree.extend(entries.items())
             self._visits.appended(entries)
-            self._bell.appended()
+            self._notifier.appended()
             self._cosigning.appended()
             self._archiver.ask_for_alarm(max(entries))
 

@@ -2,9 +2,9 @@
 
 import json
 
-from datspace_objects.chain import Fact
 from datspace_objects.ledger.tables import HAS_RECEIPT
 from datspace_objects.ports import Sql
+from datspace_objects.storage.chain import Fact
 
 # The + strips the column's affinity, with which SQLite would not use the index.
 _KNOWN = f"""

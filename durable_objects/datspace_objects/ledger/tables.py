@@ -1,9 +1,9 @@
 """What the Ledger stores. `events` is the original's table."""
 
-from datspace_objects.chain import chain_table, no_replace
-from datspace_objects.cosigned import cosigned_table
-from datspace_objects.counts import counts_table
-from datspace_objects.tables import Migrations, Table
+from datspace_objects.storage.chain import chain_table, no_replace
+from datspace_objects.storage.cosigned import cosigned_table
+from datspace_objects.storage.counts import counts_table
+from datspace_objects.storage.tables import Migrations, Table
 
 EVENTS = chain_table("events")
 # Row `seq` holds, by level, the roots of the subtrees that the event completes.

@@ -9,12 +9,12 @@ import json
 from collections import Counter
 from collections.abc import Collection, Mapping
 
-from datspace_contract.objects.visits import Count, Visits, VisitsQuery
-from datspace_objects.chain import Fact
-from datspace_objects.counts import add_counts, day_of
+from datspace_contract.insights.visits import Count, Visits, VisitsQuery
 from datspace_objects.ledger.events import data_field
 from datspace_objects.ledger.tables import FAILED_CALLS
 from datspace_objects.ports import Alarm, Clock, Sql
+from datspace_objects.storage.chain import Fact
+from datspace_objects.storage.counts import add_counts, day_of
 
 # Appends count their events this many at a time, so a lone call pays for no further write.
 _STRIDE = 1000

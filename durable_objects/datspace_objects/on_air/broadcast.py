@@ -5,27 +5,27 @@ import uuid
 from typing import Any
 
 from datspace_contract import API_VERSION
-from datspace_contract.errors import Problem
-from datspace_contract.ledger import fact, timestamp
-from datspace_contract.objects.audience import Guest
-from datspace_contract.objects.ledger import LedgerApi
-from datspace_contract.objects.on_air import (
+from datspace_contract.backup.api import Rows
+from datspace_contract.core.errors import Problem
+from datspace_contract.core.remote import Done, Refused, Remote
+from datspace_contract.core.sockets import Guest
+from datspace_contract.ledger.api import LedgerApi
+from datspace_contract.ledger.events import fact, timestamp
+from datspace_contract.studio.api import (
     AIR_PATH,
     IDLE_HOURS,
     MAX_CHANGES_A_SECOND,
     TAB_PREFIX,
-    Desk,
     OnAirApi,
+    StudioState,
 )
-from datspace_contract.objects.remote import Done, Refused, Remote
-from datspace_contract.objects.tables import Rows
 from datspace_contract.studio.edits import Edit, edited
 from datspace_objects.audience import refuse_if_full
-from datspace_objects.exported import ExportedTables
 from datspace_objects.on_air.revisions import Revisions, cue_of, lines_of
 from datspace_objects.on_air.tables import MIGRATIONS, SHOWS, UNSENT
 from datspace_objects.ports import Alarm, Clock, Sockets, Sql
-from datspace_objects.tables import Row
+from datspace_objects.storage.exported import ExportedTables
+from datspace_objects.storage.tables import Row
 
 _IDLE_MS = IDLE_HOURS * 3_600_000
 _RETRY_MS = 10_000
@@ -55,30 +55,32 @@ class OnAir(OnAirApi):
         lines = self._revisions.lines_since(show["first_revision"]) if show else []
         return self._message("state", self._revisions.cues(self._clock.now_ms()), lines)
 
-    def desk(self, revision: int | None = None) -> Desk | Refused:
+    def desk(self, revision: int | None = None) -> StudioState | Refused:
         row = self._revisions.newest() if revision is None else self._kept(revision)
         return row if isinstance(row, Refused) else self._desk(row)
 
-    def edit(self, by: str, edits: list[Json], base: int | None = None) -> Desk | Refused:
+    def edit(self, by: str, edits: list[Json], base: int | None = None) -> StudioState | Refused:
         newest = self._revisions.newest()
         if base is not None and base != newest["number"]:
             message = f"The newest revision is {newest['number']}, not {base}."
             return Refused("stale", message, fix="Read the patch again, and edit that.")
         return self._change(by, newest, edits) if self._may_change(by) else _NOT_HOST
 
-    def revert(self, by: str, revision: int, say: str = "") -> Desk | Refused:
+    def revert(self, by: str, revision: int, say: str = "") -> StudioState | Refused:
         old = self._kept(revision)
         if isinstance(old, Refused):
             return old
         edits = [{"op": "set", "say": say}]
         return self._change(by, old, edits) if self._may_change(by) else _NOT_HOST
 
-    def go_on_air(self, by: str, edits: list[Json], take_over: bool = False) -> Desk | Refused:
+    def go_on_air(
+        self, by: str, edits: list[Json], take_over: bool = False
+    ) -> StudioState | Refused:
         if not (take_over or self._host() is None or self._may_change(by)):
             return Refused("other_host", "The studio is on air already.", fix="Take it over.")
         return self._change(by, self._revisions.newest(), edits, is_opening=True)
 
-    def go_off_air(self, by: str) -> Desk | Refused:
+    def go_off_air(self, by: str) -> StudioState | Refused:
         if self._host():
             if not self._may_change(by):
                 return _NOT_HOST
@@ -106,7 +108,7 @@ class OnAir(OnAirApi):
 
     def _change(
         self, by: str, base: Row, given: list[Json], *, is_opening: bool = False
-    ) -> Desk | Refused:
+    ) -> StudioState | Refused:
         now, edits = self._clock.now_ms(), [Edit(**edit) for edit in given]
         earlier = self._revisions.newest()["number"] - MAX_CHANGES_A_SECOND + 1
         if now - 1000 < self._revisions.newest("number = ?", earlier)["made"] <= now:
@@ -185,9 +187,9 @@ class OnAir(OnAirApi):
         fix = f"Use 0 for the default patch{kept}."
         return Refused("unknown", f"There is no revision {revision}.", fix=fix)
 
-    def _desk(self, row: Row) -> Desk:
+    def _desk(self, row: Row) -> StudioState:
         host = self._host()
-        return Desk(
+        return StudioState(
             revision=row["number"],
             patch=json.loads(row["patch"]),
             live=bool(host),

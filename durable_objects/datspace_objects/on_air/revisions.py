@@ -8,13 +8,13 @@ import json
 from math import ceil
 from typing import Any
 
-from datspace_contract.ledger import timestamp
-from datspace_contract.objects.on_air import KEPT_REVISIONS, LEAD_MS, Revision
+from datspace_contract.ledger.events import timestamp
+from datspace_contract.studio.api import KEPT_REVISIONS, LEAD_MS, Revision
 from datspace_contract.studio.patch import DEFAULT_TEMPO
 from datspace_contract.studio.presets import DEFAULT
 from datspace_objects.on_air.tables import REVISIONS
 from datspace_objects.ports import Sql
-from datspace_objects.tables import Row
+from datspace_objects.storage.tables import Row
 
 # When bar 0 began: 1973, as on every band.
 _GENESIS_MS = 94_694_400_000

@@ -1,6 +1,6 @@
 """What OnAir stores. Times are milliseconds since 1970."""
 
-from datspace_objects.tables import Migrations, Table
+from datspace_objects.storage.tables import Migrations, Table
 
 REVISIONS = Table(
     "studio_revisions",

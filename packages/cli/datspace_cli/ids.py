@@ -2,11 +2,11 @@
 
 import re
 
-from datspace_cli.client import Client
+from datspace_cli.client.client import Client
+from datspace_cli.client.retry import send_with_retries
 from datspace_cli.failure import Misuse
-from datspace_cli.patience import patiently
 from datspace_cli.terminal import one_line
-from datspace_contract.ids import FORMS, MIN_START, IdKind
+from datspace_contract.owner.ids import FORMS, MIN_START, IdKind
 
 
 def whole_id(network: Client, kind: IdKind, typed: str) -> str:
@@ -19,7 +19,7 @@ def whole_id(network: Client, kind: IdKind, typed: str) -> str:
     if len(rest) >= form.length:
         return start
     route = "/confirm/starting" if kind == "receipt" else f"/admin/ids/{kind}"
-    reply = patiently(network, "GET", f"{route}/{start}")
+    reply = send_with_retries(network, "GET", f"{route}/{start}")
     if reply.status_code == 404:  # It runs an earlier release.
         return typed
     found: list[str] = network.read(reply)["ids"]

@@ -8,11 +8,12 @@ from typing import Annotated
 
 import typer
 
-from datspace_cli.client import Client
-from datspace_cli.connection import DEFAULT_API, TIMEOUT_SECONDS, address, is_loopback
+from datspace_cli.client.client import Client
+from datspace_cli.client.connection import DEFAULT_API, TIMEOUT_SECONDS, address, is_loopback
 from datspace_cli.failure import Misuse
-from datspace_cli.project import NoProject, Project
+from datspace_cli.project.project import NoProject, Project
 from datspace_cli.terminal import note, one_line
+from datspace_contract.registry.routes import Access
 
 VERSION = version("datspace")
 DEV_PORT = 8787
@@ -83,6 +84,17 @@ def connect_as_owner(
             if token := secrets.get(name, "").strip():
                 return connect(api, token, timeout)
     raise Misuse(f"Set {' or '.join(names)} in the environment to the Worker's secret.")
+
+
+def connect_for(access: Access, api: str | None, token: str | None = None) -> Client:
+    """A client with the least authority that opens a route."""
+    if access == "public" or token:
+        return connect(api, token)
+    try:
+        return connect_as_owner(api, or_deployer=access == "deployer")
+    except Misuse as misuse:
+        hint = "\nThe token that made the call opens its receipt too: --token."
+        raise Misuse(f"{misuse}{hint if access == 'token' else ''}") from None
 
 
 def own_address(api: str | None) -> str:

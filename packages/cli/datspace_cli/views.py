@@ -4,16 +4,16 @@ from collections.abc import Callable
 from typing import Any
 
 from datspace_cli.terminal import note, one_line, say, say_quoted, say_table, wrapped
-from datspace_contract.content.cv import Profile
-from datspace_contract.content.cv_outline import Item, outline, ways_to_reach
-from datspace_contract.content.search.replies import Matches
+from datspace_contract.content.entry_tools import Entries, Fetched
 from datspace_contract.content.work import Work
-from datspace_contract.ledger import Event
-from datspace_contract.tools.entries import Entries, Fetched
-from datspace_contract.tools.ledger import Events
-from datspace_contract.tools.messages import Erased, Exchange, Sent
-from datspace_contract.tools.skills import Findings
-from datspace_contract.tools.works import Stations
+from datspace_contract.content.work_tools import Stations
+from datspace_contract.cv.outline import Item, outline, ways_to_reach
+from datspace_contract.cv.profile import Profile
+from datspace_contract.inbox.tools import Erased, Exchange, Sent
+from datspace_contract.ledger.events import Event
+from datspace_contract.ledger.tools import Events
+from datspace_contract.search.replies import Matches
+from datspace_contract.skills.tools import Findings
 
 
 def _stations(answer: Stations) -> None:

@@ -5,9 +5,9 @@ from typing import Annotated, Literal, Self
 
 from pydantic import Field, model_validator
 
-from datspace_contract.errors import Problem
-from datspace_contract.model import Model, OneLine, Text, Whole
-from datspace_fm.shapes import LETTERS, MAX_ANSWERS, Answer, QuestionId
+from datspace_contract.core.errors import Problem
+from datspace_contract.core.model import Model, OneLine, Text, Whole
+from datspace_fm.models import LETTERS, MAX_ANSWERS, Answer, QuestionId
 
 Line = Annotated[Text, OneLine]
 _HOUSE = ("q007", "q008", "q009")

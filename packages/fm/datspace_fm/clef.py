@@ -8,8 +8,8 @@ from pydantic import BaseModel, Field
 from datspace_fm.bank import Bank
 from datspace_fm.chance import fnv1a, mulberry32, shuffled
 from datspace_fm.decision import weigh
+from datspace_fm.models import RATINGS, SCALES, SYSTEMS, TEMPOS, Answers, Verdict
 from datspace_fm.moods import RUBRICS, SCALE_MOODS, SYSTEM_MOODS
-from datspace_fm.shapes import RATINGS, SCALES, SYSTEMS, TEMPOS, Answers, Verdict
 
 MODEL_ID = "@cf/cloudflare/clef-flash"
 USD_PER_MILLION_TOKENS = 0.038

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from typing import TypeVar
 
 from datspace_fm.chance import fnv1a, mulberry32
-from datspace_fm.shapes import (
+from datspace_fm.models import (
     MIN_SIGMA,
     RATINGS,
     SCALES,

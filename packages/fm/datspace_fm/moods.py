@@ -6,7 +6,7 @@ answer with, and it would settle on one option whatever the answers were.
 
 from typing import NamedTuple
 
-from datspace_fm.shapes import Scale, System
+from datspace_fm.models import Scale, System
 
 
 class Mood(NamedTuple):

@@ -1,21 +1,26 @@
 """The Worker as a value. An app owns all of an isolate's state, so two apps share nothing."""
 
+from collections.abc import Mapping
 from dataclasses import fields
+from typing import Any
 
-from datspace_ai.features.api import JsonApi
-from datspace_ai.features.pages import PageServer
+from datspace_ai.calls.pipeline import Sources
+from datspace_ai.features.agents.json_api import JsonApi
+from datspace_ai.features.pages.server import PageServer
 from datspace_ai.ports import Ports
+from datspace_ai.source import LiveSources
+from datspace_ai.web.handlers import Endpoint
 from datspace_ai.web.router import Router
-from datspace_ai.web.wiring import Endpoint, Services
+from datspace_ai.web.services import Services
 from datspace_contract.content.catalog import Catalog
-from datspace_contract.extension import Registry
-from datspace_contract.network import Network
+from datspace_contract.registry.extension import Registry
+from datspace_contract.registry.network import Network
 
 
 def create_app(network: Network, ports: Ports) -> Router:
     """Touches no port, so it can run at import."""
     given = {field.type: getattr(ports, field.name) for field in fields(ports)}
-    services = Services(given | {Network: network, Catalog: network.catalog})
+    services = _services(given | {Network: network, Catalog: network.catalog})
     return Router(
         network.routes,
         services,
@@ -25,8 +30,14 @@ def create_app(network: Network, ports: Ports) -> Router:
 
 
 def check_handlers(registry: Registry) -> None:
-    """Raises Misdefined, at build time, for what would stop `create_app` in the Worker."""
-    services = Services(dict.fromkeys([Network, Catalog, *(f.type for f in fields(Ports))]))
+    """Raises Misdefined, at build time, for what would stop a handler in the Worker."""
+    services = _services(dict.fromkeys([Network, Catalog, *(f.type for f in fields(Ports))]))
     for route in registry.routes.routes:
         if route.handler:
-            Endpoint(route, route.handler, services)
+            Endpoint(route, services)
+
+
+def _services(given: Mapping[Any, object]) -> Services:
+    services = Services(given)
+    services.provide(Sources, LiveSources)
+    return services

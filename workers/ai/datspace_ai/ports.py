@@ -9,15 +9,15 @@ from dataclasses import dataclass
 from typing import Any, Protocol
 
 from datspace_ai.web.http import Reply, Request
-from datspace_contract.objects.audience import Guest, Room
-from datspace_contract.objects.budget import BudgetApi
-from datspace_contract.objects.inbox import InboxApi
-from datspace_contract.objects.ledger import LedgerApi
-from datspace_contract.objects.on_air import OnAirApi
-from datspace_contract.objects.remote import Remote
+from datspace_contract.budget import BudgetApi
+from datspace_contract.core.remote import Remote
+from datspace_contract.core.sockets import Guest, Room
+from datspace_contract.inbox.api import InboxApi
+from datspace_contract.ledger.api import LedgerApi
+from datspace_contract.studio.api import OnAirApi
 from datspace_objects.ports import Blobs as Blobs
 from datspace_objects.ports import Signer as Signer
-from datspace_objects.tables import Row, Statement
+from datspace_objects.storage.tables import Row, Statement
 
 
 class Settings(Protocol):

@@ -3,23 +3,23 @@
 from dataclasses import dataclass
 from datetime import UTC, date, datetime
 
-from datspace_ai.messages import Messenger
+from datspace_ai.calls.recorder import Recorder
+from datspace_ai.features.inbox.sending import Messenger
+from datspace_ai.features.ledger.publications import Publications
+from datspace_ai.features.studio.broadcast import AgentPlayer, Broadcast
 from datspace_ai.ports import Clock
-from datspace_ai.publications import Publications
-from datspace_ai.recorder import Recorder
-from datspace_ai.studio import AgentPlayer, Broadcast
 from datspace_ai.web.http import Caller
 from datspace_contract.content.catalog import Catalog
 from datspace_contract.content.entry import Listing
-from datspace_contract.errors import Problem
-from datspace_contract.ledger import Event
-from datspace_contract.network import Network
-from datspace_contract.tools.ledger import Events, LedgerQuery
-from datspace_contract.tools.messages import Erased, Exchange, Keyed, Message, Sent
+from datspace_contract.core.errors import Problem
+from datspace_contract.inbox.tools import Erased, Exchange, Keyed, Message, Sent
+from datspace_contract.ledger.events import Event
+from datspace_contract.ledger.tools import Events, LedgerQuery
+from datspace_contract.registry.network import Network
 
 
 @dataclass
-class Sources:
+class LiveSources:
     network: Network
     recorder: Recorder
     messenger: Messenger
@@ -27,12 +27,15 @@ class Sources:
     publications: Publications
     broadcast: Broadcast
 
+    def of(self, caller: Caller, holder: str = "") -> "LiveSource":
+        return LiveSource(self, caller, holder)
+
 
 @dataclass(slots=True)
 class LiveSource:
     """The `Source` of one call."""
 
-    _sources: Sources
+    _sources: LiveSources
     _caller: Caller
     # The id of the call's authority, if it has one.
     _holder: str = ""

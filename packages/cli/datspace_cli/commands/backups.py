@@ -8,14 +8,12 @@ from urllib.parse import quote
 import typer
 from pydantic import BaseModel
 
-from datspace_cli.client import Client
+from datspace_cli.backup.remaining_copies import Backup
+from datspace_cli.client.client import Client
+from datspace_cli.client.retry import request_with_retries
 from datspace_cli.failure import Failure, Misuse
-from datspace_cli.holders import Backup
 from datspace_cli.options import Json, OwnApi, connect_as_owner
-from datspace_cli.patience import patient_request
 from datspace_cli.terminal import note, one_line, say, say_json, say_table
-
-app = typer.Typer(help="List, make, download and delete the daily backups. Takes OWNER_TOKEN.")
 
 _PATH = "/admin/backups"
 _POLL_SECONDS = 0.5
@@ -43,11 +41,10 @@ class _Status(BaseModel):
         return [backup for backup in self.backups if backup.bytes is not None]
 
 
-@app.command("list")
 def listed(api: OwnApi = None, as_json: Json = False) -> None:
     """Print the backups, newest first. Exits 1 if the last try at one failed."""
     with connect_as_owner(api) as network:
-        reply = patient_request(network, "GET", _PATH)
+        reply = request_with_retries(network, "GET", _PATH)
     status = network.typed(_Status, reply)
     if as_json:
         say_json(reply)
@@ -66,17 +63,16 @@ def listed(api: OwnApi = None, as_json: Json = False) -> None:
         )
 
 
-@app.command()
 def now(api: OwnApi = None, as_json: Json = False) -> None:
     """Make a backup, and wait for it. It goes on if this command is stopped."""
     with connect_as_owner(api) as network:
         earlier = _status(network).failure
-        reply = patient_request(network, "POST", _PATH)
+        reply = request_with_retries(network, "POST", _PATH)
         while (status := network.typed(_Status, reply)).running:
             if status.failure not in (None, earlier):
                 raise Failure(str(status.failure))
             time.sleep(_POLL_SECONDS)
-            reply = patient_request(network, "GET", _PATH)
+            reply = request_with_retries(network, "GET", _PATH)
     if status.failure:
         raise Failure(str(status.failure))
     if not status.backups or status.backups[0].other:
@@ -84,7 +80,6 @@ def now(api: OwnApi = None, as_json: Json = False) -> None:
     say_json(reply["backups"][0]) if as_json else say_table([status.backups[0].row()])
 
 
-@app.command()
 def download(
     id: Annotated[str | None, typer.Argument(help=_ID_HELP, show_default="the newest")] = None,
     file: Annotated[
@@ -96,7 +91,7 @@ def download(
     as_json: Json = False,
 ) -> None:
     """Save a backup to a file and check it. Load it with --restore on dev or deploy."""
-    from datspace_cli.backup import fetch, require_free, say_saved
+    from datspace_cli.backup.export_file import fetch, require_free, say_saved
 
     with connect_as_owner(api) as network:
         id = quote(_whole_id(network, id), "")
@@ -106,7 +101,6 @@ def download(
     say_saved(file, as_json)
 
 
-@app.command()
 def delete(
     ids: Annotated[list[str], typer.Argument(metavar="ID...", help=_ID_HELP)],
     api: OwnApi = None,
@@ -116,7 +110,7 @@ def delete(
     with connect_as_owner(api) as network:
         ids = list(dict.fromkeys(_whole_id(network, id) for id in ids))
         for id in ids:
-            patient_request(network, "DELETE", f"{_PATH}/{quote(id, '')}")
+            request_with_retries(network, "DELETE", f"{_PATH}/{quote(id, '')}")
             if not as_json:
                 say(one_line(f"Deleted {id}"))
     if as_json:
@@ -124,7 +118,7 @@ def delete(
 
 
 def _status(network: Client) -> _Status:
-    return network.typed(_Status, patient_request(network, "GET", _PATH))
+    return network.typed(_Status, request_with_retries(network, "GET", _PATH))
 
 
 def _whole_id(network: Client, start: str | None) -> str:
@@ -143,3 +137,11 @@ def _whole_id(network: Client, start: str | None) -> str:
         what = "Several backups start" if found else "No finished backup starts"
         raise Failure(one_line(f"{what} with {start}. Choose from {', '.join(found or ids)}."))
     return found[0]
+
+
+COMMANDS = {
+    "backup list": listed,
+    "backup now": now,
+    "backup download": download,
+    "backup delete": delete,
+}

@@ -6,10 +6,10 @@ from typing import Annotated
 
 import typer
 
-from datspace_cli.checks import failures
+from datspace_cli.audit.checks import failures
 from datspace_cli.failure import Failure
 from datspace_cli.options import DEV_PORT, Json, Pages, connect
-from datspace_cli.project import NoProject, Project
+from datspace_cli.project.project import NoProject, Project
 from datspace_cli.terminal import say, say_json
 
 
@@ -36,8 +36,8 @@ def check(
     as_json: Json = False,
 ) -> None:
     """Ask each answerability case over MCP and over JSON. Exits 1 if any answer is wrong."""
-    from datspace_cli.checks.pages import missing_for_pages
-    from datspace_cli.checks.suite import run_checks
+    from datspace_cli.audit.checks.pages import missing_for_pages
+    from datspace_cli.audit.checks.suite import run_checks
 
     if pages and (missing := missing_for_pages()):
         raise Failure("\n".join(missing))
@@ -59,3 +59,6 @@ def check(
         say(f"All {len(results)} checks passed at {network.api}")
     if failed:
         raise Failure(f"{failed} of {len(results)} checks failed at {network.api}")
+
+
+COMMANDS = {"check": check}

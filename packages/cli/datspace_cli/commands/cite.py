@@ -5,9 +5,9 @@ from typing import Annotated
 
 import typer
 
+from datspace_cli.client.retry import send_with_retries
 from datspace_cli.failure import Failure
 from datspace_cli.options import Api, Json, connect
-from datspace_cli.patience import patiently
 from datspace_cli.terminal import one_line, say, say_json
 from datspace_contract.verifier import Broken
 from datspace_contract.verifier.citation import Citation
@@ -23,12 +23,12 @@ def cite(
     as_json: Json = False,
 ) -> None:
     """Save an entry with its signed proof, for datspace verify FILE to check offline."""
-    from datspace_cli import trust
-    from datspace_cli.quorum import Demand, witnessing_at
-    from datspace_site.slugs import slugify
+    from datspace_cli.audit import trust
+    from datspace_cli.audit.quorum import Demand, witnessing_at
+    from datspace_site.loading.slugs import slugify
 
     with connect(api) as network:
-        reply = patiently(network, "GET", "/api/cite", params={"id": id})
+        reply = send_with_retries(network, "GET", "/api/cite", params={"id": id})
         network.read(reply)
         try:
             citation = Citation.parse(reply.text)
@@ -62,3 +62,6 @@ def _cites_the_same(path: Path, citation: Citation) -> bool:
     except Broken:
         return False
     return (saved.key, saved.proof.entry) == (citation.key, citation.proof.entry)
+
+
+COMMANDS = {"cite": cite}

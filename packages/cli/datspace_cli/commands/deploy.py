@@ -7,7 +7,7 @@ import typer
 
 from datspace_cli.failure import Misuse
 from datspace_cli.options import Json, OwnApi, Pages, Restore
-from datspace_cli.project import Project
+from datspace_cli.project.project import Project
 from datspace_cli.terminal import say, say_json
 
 
@@ -77,3 +77,6 @@ def deploy(
         say("Both Workers are ready to upload. Nothing was sent.")
     else:
         say(f"Deployed {outcome['commit']} to {outcome['api']}")
+
+
+COMMANDS = {"deploy": deploy}

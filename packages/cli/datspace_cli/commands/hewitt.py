@@ -23,3 +23,6 @@ def hewitt(api: Api = None, as_json: Json = False) -> None:
     else:
         say(wrapped(_CITATION), bold=True)
         say("\n".join(["", wrapped(_OPENING), *(f"  {rule}" for rule in rules)]))
+
+
+COMMANDS = {"hewitt": hewitt}

@@ -8,12 +8,12 @@ import typer
 
 from datspace_cli.failure import Failure
 from datspace_cli.options import Json
-from datspace_cli.project import Project
+from datspace_cli.project.project import Project
 from datspace_cli.terminal import one_line, say, say_json
 
 if TYPE_CHECKING:
-    from datspace_cli.importing.plan import Plan
-    from datspace_cli.importing.source import Note
+    from datspace_importer.plan import Plan
+    from datspace_importer.reading.source import Note
 
 
 def import_site(
@@ -27,9 +27,9 @@ def import_site(
     as_json: Json = False,
 ) -> None:
     """Bring in a Hugo, Jekyll, Astro or Pelican site, or a folder of Markdown."""
-    from datspace_cli.importing.plan import plan_import
-    from datspace_site.content import load
-    from datspace_site.reading import ContentError
+    from datspace_importer.plan import plan_import
+    from datspace_site.loading.content import load
+    from datspace_site.loading.reading import ContentError
 
     project = Project.find()
     try:
@@ -98,3 +98,6 @@ def _say(plan: "Plan", dry_run: bool) -> None:
         say("See it with: datspace dev")
     else:
         say("The project has all of this already.")
+
+
+COMMANDS = {"import": import_site}

@@ -11,10 +11,10 @@ import typer
 
 from datspace_cli.failure import Failure
 from datspace_cli.options import DEV_PORT, Json, Restore, connect
-from datspace_cli.project import Project
+from datspace_cli.project.project import Project
 from datspace_cli.terminal import note, say, say_json
 from datspace_contract.content.site import BANDS
-from datspace_contract.witnesses import LOCAL_ORIGIN
+from datspace_contract.witness.models import LOCAL_ORIGIN
 
 
 class Runtime(StrEnum):
@@ -37,7 +37,7 @@ def init(
     as_json: Json = False,
 ) -> None:
     """Start a network of your own, with example content to replace."""
-    from datspace_cli.starter import write_starter
+    from datspace_cli.project.starter import write_starter
 
     written = write_starter(folder, name, domain, bands.replace(",", " ").split())
     if as_json:
@@ -53,8 +53,8 @@ def build(
     as_json: Json = False,
 ) -> None:
     """Check the content and the configs, and build the pages and both Workers."""
-    from datspace_cli.configs.checks import check_locally
-    from datspace_cli.local.build import build, without_collecting
+    from datspace_cli.project.build import build, without_collecting
+    from datspace_cli.project.configs.checks import check_locally
 
     project = Project.find()
     check_locally(project)
@@ -91,10 +91,10 @@ def dev(
     as_json: Json = False,
 ) -> None:
     """Serve the network under wrangler dev, and show each edit in the browser."""
-    from datspace_cli.backup import Export
-    from datspace_cli.local.configs import Options, local_secrets
-    from datspace_cli.local.dev import dev
-    from datspace_cli.trust import key_of
+    from datspace_cli.audit.trust import key_of
+    from datspace_cli.backup.export_file import Export
+    from datspace_cli.dev.configs import Options, local_secrets
+    from datspace_cli.dev.run import dev
 
     project = Project.find()
     state = (state or project.default_state).expanduser().resolve()
@@ -124,3 +124,6 @@ def dev(
     vars = {"RESTORE": "1"} if export else {}
     options = Options(port, state, runtime == Runtime.packed, ai, rate_limits, vars)
     dev(project, options, announce, load, verbose=verbose)
+
+
+COMMANDS = {"init": init, "dev": dev, "build": build}

@@ -7,18 +7,17 @@ from urllib.parse import quote, urlsplit
 
 import typer
 
-from datspace_cli.client import Client
+from datspace_cli.backup.remaining_copies import note_holders
+from datspace_cli.client.client import Client
+from datspace_cli.client.retry import request_with_retries
 from datspace_cli.commands.owner import Delivery, erase_messages
 from datspace_cli.commands.receipts import note_next_page
 from datspace_cli.failure import Failure, Misuse
-from datspace_cli.holders import note_holders
 from datspace_cli.ids import whole_id
 from datspace_cli.options import Json, OwnApi, connect_as_owner
-from datspace_cli.patience import patient_request
 from datspace_cli.terminal import note, one_line, safe, say, say_json, say_quoted, say_table
-from datspace_contract.conversations import mailto
+from datspace_contract.inbox.requests import mailto
 
-app = typer.Typer(help="Read, answer, file and erase conversations. Takes OWNER_TOKEN.")
 Id = Annotated[str, typer.Argument(help="A message's id, or its first characters.")]
 Ids = Annotated[list[str], typer.Argument(help="Messages' ids, or their first characters.")]
 Force = Annotated[bool, typer.Option("--force", help="Even if a follow-up is unread.")]
@@ -29,7 +28,6 @@ _EXCERPT_LENGTH = 50
 _PAUSES = (0.2, 0.4, 0.8, 1.6)
 
 
-@app.command("list")
 def listed(
     words: Annotated[list[str] | None, typer.Argument(help="Only those with these words.")] = None,
     archived: Annotated[bool, typer.Option("--archived", help="List the archive.")] = False,
@@ -52,7 +50,6 @@ def listed(
     return note_next_page(page)
 
 
-@app.command()
 def show(
     id: Id,
     peek: Annotated[bool, typer.Option("--peek", help="Leave it unread.")] = False,
@@ -76,7 +73,6 @@ def show(
     return None
 
 
-@app.command()
 def reply(
     id: Id,
     text: Annotated[list[str] | None, typer.Argument(help="The reply, unless it is piped.")] = None,
@@ -110,25 +106,21 @@ def reply(
         note(f"It has not been mailed. The sender {reach}. To mail it yourself:\n{link}")
 
 
-@app.command()
 def archive(ids: Ids, force: Force = False, api: OwnApi = None, as_json: Json = False) -> None:
     """Put conversations in the archive. A follow-up brings one back."""
     _mark(ids, "archived", force, api, as_json)
 
 
-@app.command()
 def unarchive(ids: Ids, force: Force = False, api: OwnApi = None, as_json: Json = False) -> None:
     """Take conversations out of the archive, as read."""
     _mark(ids, "read", force, api, as_json)
 
 
-@app.command()
 def unread(ids: Ids, api: OwnApi = None, as_json: Json = False) -> None:
     """Put conversations back among the unread. Their senders see no change."""
     _mark(ids, "unread", True, api, as_json)
 
 
-@app.command()
 def ban(id: Id, api: OwnApi = None, as_json: Json = False) -> None:
     """Refuse further messages with this one's address. `rule retire` undoes it."""
     with connect_as_owner(api) as network:
@@ -139,7 +131,6 @@ def ban(id: Id, api: OwnApi = None, as_json: Json = False) -> None:
     return say(one_line(f"Banned {answer['rule']['text']} by rule {answer['rule']['seq']}"))
 
 
-@app.command()
 def erase(ids: Ids, force: Force = False, api: OwnApi = None, as_json: Json = False) -> None:
     """Erase messages for good. A first message takes its follow-ups and replies with it."""
     with connect_as_owner(api) as network:
@@ -148,7 +139,6 @@ def erase(ids: Ids, force: Force = False, api: OwnApi = None, as_json: Json = Fa
         erase_messages(network, ids, as_json)
 
 
-@app.command("erase-sender")
 def erase_sender(
     who: Annotated[str, typer.Argument(help="An email address, or the id of a message from it.")],
     force: Force = False,
@@ -166,7 +156,7 @@ def erase_sender(
         try:
             while not replies or replies[-1]["more"]:
                 replies.append(
-                    patient_request(network, "POST", "/admin/senders/erase", json=sender)
+                    request_with_retries(network, "POST", "/admin/senders/erase", json=sender)
                 )
         finally:
             holders = note_holders(network, replies)
@@ -188,7 +178,7 @@ def _seen(network: Client, path: str, force: bool, *, is_erasing: bool = False) 
     """Refuses if a follow-up was never opened. What it gives has the network refuse a later one."""
     if force:
         return {}
-    first, *later = patient_request(network, "GET", path)["conversation"]["turns"]
+    first, *later = request_with_retries(network, "GET", path)["conversation"]["turns"]
     # A follow-up is erased alone.
     if is_erasing and not path.endswith(first["id"]):
         return {}
@@ -204,7 +194,8 @@ def _mark(ids: list[str], state: str, force: bool, api: str | None, as_json: boo
         paths = [_path(network, id) for id in ids]
         marks = {path: {"state": state} | _seen(network, path, force) for path in paths}
         answers = [
-            patient_request(network, "POST", f"{path}/state", json=marks[path]) for path in paths
+            request_with_retries(network, "POST", f"{path}/state", json=marks[path])
+            for path in paths
         ]
     marked = [answer["conversation"]["id"] for answer in answers]
     say_json({state: marked}) if as_json else say_table((id, state) for id in marked)
@@ -235,3 +226,16 @@ def _row(found: Reply) -> list[str]:
     excerpt = " ".join(found["excerpt"].split())[:_EXCERPT_LENGTH]
     start = found["id"][:_SHOWN_OF_AN_ID]
     return [start, f"{found['at'][:16]}Z", ", ".join(states), _sender(found), excerpt]
+
+
+COMMANDS = {
+    "message list": listed,
+    "message show": show,
+    "message reply": reply,
+    "message archive": archive,
+    "message unarchive": unarchive,
+    "message unread": unread,
+    "message ban": ban,
+    "message erase": erase,
+    "message erase-sender": erase_sender,
+}

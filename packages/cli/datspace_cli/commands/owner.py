@@ -7,15 +7,15 @@ from urllib.parse import quote
 import typer
 from pydantic import BaseModel
 
-from datspace_cli.client import Client
+from datspace_cli.backup.remaining_copies import note_holders
+from datspace_cli.client.client import Client
+from datspace_cli.client.retry import request_with_retries
 from datspace_cli.failure import Failure, Misuse
-from datspace_cli.holders import note_holders
 from datspace_cli.ids import whole_id
 from datspace_cli.options import Json, OwnApi, connect_as_owner
-from datspace_cli.patience import patient_request
 from datspace_cli.terminal import note, one_line, safe, say, say_json, say_quoted
-from datspace_contract.admin import StoredMessage
-from datspace_contract.ledger import timestamp
+from datspace_contract.ledger.events import timestamp
+from datspace_contract.owner.admin import StoredMessage
 from datspace_contract.verifier import Broken, Unreadable
 
 
@@ -76,7 +76,7 @@ def _read(network: Client, limit: int, before: str | None, everything: bool) -> 
     messages = []
     while True:
         query = {"limit": limit, "before": before}
-        reply = patient_request(network, "GET", "/admin/messages", params=query)
+        reply = request_with_retries(network, "GET", "/admin/messages", params=query)
         following = network.typed(_Page, reply).nextBefore
         messages += reply["messages"]
         if not everything or following in (None, before):
@@ -98,7 +98,7 @@ def erase_messages(network: Client, typed: list[str], as_json: bool) -> None:
     try:
         for id in ids:
             path = f"/admin/messages/{quote(safe(id), '')}"
-            replies.append(patient_request(network, "DELETE", path))
+            replies.append(request_with_retries(network, "DELETE", path))
             if not as_json:
                 say(f"Deleted {id}")
     finally:
@@ -120,7 +120,7 @@ def export(
 
     The file holds private messages. Load it into a new network with --restore on dev or deploy.
     """
-    from datspace_cli.backup import require_free, save, say_saved
+    from datspace_cli.backup.export_file import require_free, save, say_saved
 
     file = file or Path(f"datspace-export-{timestamp()[:19].replace(':', '')}.jsonl")
     require_free(file, force)
@@ -143,7 +143,7 @@ def reerase(
 
     Takes OWNER_TOKEN, which is also sent to NEWER if that is an address.
     """
-    from datspace_cli.reerase import Newer, reerase
+    from datspace_cli.backup.reerase import Newer, reerase
 
     if newer.startswith(("https://", "http://")):
         with connect_as_owner(newer) as source:
@@ -159,3 +159,6 @@ def reerase(
     verbs = {"deleted": "Deleted", "erasedReceipts": "Erased", "revoked": "Revoked"}
     lines = [one_line(f"{verb} {id}") for name, verb in verbs.items() for id in done[name]]
     return say("\n".join(lines) or f"Nothing that is gone from {newer} is here.")
+
+
+COMMANDS = {"inbox": inbox, "export": export, "reerase": reerase}

@@ -7,7 +7,7 @@ from urllib.parse import quote
 
 import typer
 
-from datspace_cli.client import Client
+from datspace_cli.client.client import Client
 from datspace_cli.failure import ApiError, Failure, Misuse
 from datspace_cli.ids import whole_event_id, whole_id
 from datspace_cli.options import Api, Json, OwnApi, Token, connect, connect_as_owner
@@ -24,11 +24,6 @@ _NO_EVENT = (
 )
 
 
-def register(app: typer.Typer, panel: str) -> None:
-    for command in (receipt, confirm, replay, repair, share, invocations, event):
-        app.command(rich_help_panel=panel)(command)
-
-
 def receipt(
     id: Annotated[str, typer.Argument(help="A receipt's id, inv_..., or a link that shares it.")],
     api: OwnApi = None,
@@ -39,7 +34,7 @@ def receipt(
     ] = None,
 ) -> None:
     """Print a call's full record, and check it against its commitment in the public Ledger."""
-    from datspace_contract.receipts import commitment
+    from datspace_contract.receipts.models import commitment
 
     link = _SHARED.fullmatch(id.strip())
     with connect(link["api"]) if link else _as_holder(api, token) as network:
@@ -177,7 +172,7 @@ def _as_holder(api: str | None, token: str | None) -> Client:
 
 def _confirmed(network: Client, id: str) -> Reply:
     """The public facts of a call, held against their proof when there is one."""
-    from datspace_cli.trust import check_proof, recall, served_key
+    from datspace_cli.audit.trust import check_proof, recall, served_key
 
     found = network.request("GET", f"/confirm/{quote(id, '')}")
     kept = recall(network.api)
@@ -217,3 +212,14 @@ def _show(found: Reply, as_json: bool) -> None:
             say(f"\n{name}", bold=True)
             say_json(found[name])
     return say("\nVerbs: " + one_line(", ".join(found["verbs"])))
+
+
+COMMANDS = {
+    "receipt": receipt,
+    "confirm": confirm,
+    "replay": replay,
+    "repair": repair,
+    "share": share,
+    "invocations": invocations,
+    "event": event,
+}

@@ -6,11 +6,11 @@ from urllib.parse import quote
 
 import typer
 
-from datspace_cli import drafts
 from datspace_cli.commands.receipts import note_next_page
 from datspace_cli.failure import Failure, Misuse
 from datspace_cli.options import Json, OwnApi, connect_as_owner
-from datspace_cli.project import Project
+from datspace_cli.project import drafts
+from datspace_cli.project.project import Project
 from datspace_cli.terminal import note, one_line, progress, say, say_json, say_table, wrapped
 
 Out = Annotated[Path, typer.Option(file_okay=False, help="The folder for drafts.")]
@@ -18,11 +18,6 @@ Out = Annotated[Path, typer.Option(file_okay=False, help="The folder for drafts.
 _PATIENCE_SECONDS = 900
 # `rev_` and eight digits.
 _SHORT_ID = 12
-
-
-def register(app: typer.Typer, panel: str) -> None:
-    for command in (review, reviews):
-        app.command(rich_help_panel=panel)(command)
 
 
 def review(
@@ -157,3 +152,6 @@ def _show(found: dict[str, Any]) -> None:
         say("  The entry is long, and the model read only its start.")
     for gap in found["gaps"]:
         say(wrapped(gap, "  - "))
+
+
+COMMANDS = {"review": review, "reviews": reviews}

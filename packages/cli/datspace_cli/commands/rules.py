@@ -8,10 +8,7 @@ from datspace_cli.failure import Failure
 from datspace_cli.options import Api, Json, OwnApi, connect, connect_as_owner
 from datspace_cli.terminal import note, one_line, say, say_json, say_table
 
-app = typer.Typer(help="Keep rules in a chain of their own. The Inbox enforces the bans.")
 
-
-@app.command()
 def add(
     kind: Annotated[str, typer.Argument(help="identity, preference or ban.")],
     text: Annotated[list[str], typer.Argument(help="The rule. For a ban, an address or a domain.")],
@@ -25,7 +22,6 @@ def add(
     say_json(reply) if as_json else say_table([_row(reply["rule"])])
 
 
-@app.command("list")
 def listed(api: OwnApi = None, as_json: Json = False) -> None:
     """Print every rule, oldest first."""
     with connect_as_owner(api) as network:
@@ -33,7 +29,6 @@ def listed(api: OwnApi = None, as_json: Json = False) -> None:
     say_json(reply) if as_json else say_table(map(_row, reply["rules"]))
 
 
-@app.command()
 def retire(
     number: Annotated[int, typer.Argument(help="The rule's number in the list.")],
     api: OwnApi = None,
@@ -47,7 +42,6 @@ def retire(
         note(one_line(f"Rule {seq} still bans {reply['rule']['text']}."))
 
 
-@app.command()
 def verify(api: Api = None, as_json: Json = False) -> None:
     """Ask the network to rehash its rules. Needs no token, and shows no contents."""
     with connect(api) as network:
@@ -63,3 +57,6 @@ def verify(api: Api = None, as_json: Json = False) -> None:
 def _row(rule: dict[str, Any]) -> list[str]:
     state = "retired" if "retired_by" in rule else "in force"
     return [rule["seq"], rule["at"][:10], state, rule["kind"], rule["text"]]
+
+
+COMMANDS = {"rule add": add, "rule list": listed, "rule retire": retire, "rule verify": verify}

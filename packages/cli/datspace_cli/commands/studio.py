@@ -10,14 +10,12 @@ from pydantic_core import from_json
 from datspace_cli.failure import Misuse
 from datspace_cli.options import Json, OwnApi, Token, connect, connect_as_owner
 from datspace_cli.terminal import note, say, say_json, say_table
-from datspace_contract.tools import studio
-from datspace_contract.tools.tool import Tool
+from datspace_contract.registry.tool import Tool
+from datspace_contract.studio import tools as studio
 
-app = typer.Typer(help="Play the studio. Needs OWNER_TOKEN, or a token with the scope studio.")
 Say = Annotated[str, typer.Option("--say", help="A line that listeners see.")]
 
 
-@app.command()
 def show(
     revision: Annotated[int | None, typer.Argument(help="An earlier revision.")] = None,
     api: OwnApi = None,
@@ -33,7 +31,6 @@ def show(
     say_json(reply if as_json else reply["patch"])
 
 
-@app.command()
 def edit(
     edits: Annotated[str, typer.Argument(help="JSON: one edit or a list. - reads stdin.")],
     base: Annotated[int | None, typer.Option(help="Refuse unless this is the newest.")] = None,
@@ -47,7 +44,6 @@ def edit(
     _report(_call(studio.EDIT_PATCH, arguments, api, token), as_json)
 
 
-@app.command()
 def load(
     patch: Annotated[str, typer.Argument(help="A shipped patch's name, or a file from `show`.")],
     line: Say = "",
@@ -64,7 +60,6 @@ def load(
     _report(_call(studio.EDIT_PATCH, {"edits": [change]}, api, token), as_json)
 
 
-@app.command()
 def back(
     revision: Annotated[int, typer.Argument(help="Its number. 0 is the default patch.")],
     line: Say = "",
@@ -76,19 +71,16 @@ def back(
     _report(_call(studio.REVERT_PATCH, {"revision": revision, "say": line}, api, token), as_json)
 
 
-@app.command()
 def on(line: Say = "", api: OwnApi = None, token: Token = None, as_json: Json = False) -> None:
     """Go on air with the newest patch."""
     _report(_call(studio.SET_ON_AIR, {"on": True, "say": line}, api, token), as_json)
 
 
-@app.command()
 def off(api: OwnApi = None, token: Token = None, as_json: Json = False) -> None:
     """Go off air."""
     _report(_call(studio.SET_ON_AIR, {"on": False}, api, token), as_json)
 
 
-@app.command()
 def manual() -> None:
     """Print what an agent is told of edits, fields and voices."""
     say(studio.EDIT_PATCH.listing()["description"])
@@ -121,3 +113,14 @@ def _standing(reply: dict[str, Any]) -> str:
     landing = f" from bar {reply['bar']}" if "bar" in reply else ""
     audience = f"{reply['listeners']} listening at {reply['url']}"
     return f"Revision {reply['revision']}{landing}. On air, with {audience}"
+
+
+COMMANDS = {
+    "studio show": show,
+    "studio edit": edit,
+    "studio load": load,
+    "studio back": back,
+    "studio on": on,
+    "studio off": off,
+    "studio manual": manual,
+}

@@ -8,13 +8,10 @@ import typer
 from datspace_cli.ids import whole_id
 from datspace_cli.options import Json, OwnApi, connect_as_owner
 from datspace_cli.terminal import note, say, say_json, say_table
-from datspace_contract.ledger import timestamp
+from datspace_contract.ledger.events import timestamp
 from datspace_contract.tools import TOOLS
 
-app = typer.Typer(help="Mint, list and revoke the tokens whose calls leave receipts.")
 
-
-@app.command()
 def mint(
     label: Annotated[str, typer.Argument(help="Who or what the token is for.")],
     tool: Annotated[
@@ -41,7 +38,6 @@ def mint(
     return say(minted["token"])
 
 
-@app.command("list")
 def listed(api: OwnApi = None, as_json: Json = False) -> None:
     """Print every token, newest first."""
     with connect_as_owner(api) as network:
@@ -49,7 +45,6 @@ def listed(api: OwnApi = None, as_json: Json = False) -> None:
     say_json(reply) if as_json else say_table(map(_row, reply["tokens"]))
 
 
-@app.command()
 def revoke(
     id: Annotated[str, typer.Argument(help="The token's id, tok_...")],
     api: OwnApi = None,
@@ -66,3 +61,6 @@ def _row(token: dict[str, Any]) -> list[str]:
     expiry = token["expires_at"]
     state = "revoked" if token["revoked"] else "expired" if expiry <= timestamp() else "live"
     return [token["id"], state, f"until {expiry[:16]}Z", token["label"], ",".join(token["scope"])]
+
+
+COMMANDS = {"token mint": mint, "token list": listed, "token revoke": revoke}

@@ -12,15 +12,15 @@ from urllib.parse import urlsplit
 
 import typer
 
-from datspace_cli.client import Client
+from datspace_cli.audit.trail import LeftOpen, rows_of, whole_trail
+from datspace_cli.client.client import Client
+from datspace_cli.client.connection import is_loopback
 from datspace_cli.commands.receipts import note_next_page
-from datspace_cli.connection import is_loopback
 from datspace_cli.failure import ApiError, Failure, Misuse, Unreachable
 from datspace_cli.options import Json, OwnApi, connect, connect_as_owner
-from datspace_cli.project import Project
+from datspace_cli.project.project import Project
 from datspace_cli.terminal import note, one_line, say, say_json, say_table
-from datspace_cli.trail import LeftOpen, rows_of, whole_trail
-from datspace_contract.console import secret_id
+from datspace_contract.owner.console import secret_id
 
 WAIT_SECONDS = 180
 
@@ -28,11 +28,6 @@ WAIT_SECONDS = 180
 class Secret(StrEnum):
     OWNER_TOKEN = "OWNER_TOKEN"
     DEPLOY_TOKEN = "DEPLOY_TOKEN"
-
-
-def register(app: typer.Typer, panel: str) -> None:
-    for command in (trail, rotate):
-        app.command(rich_help_panel=panel)(command)
 
 
 def trail(
@@ -190,3 +185,6 @@ def _verify(network: Client, as_json: bool) -> None:
         raise Failure(f"The trail's chain breaks at entry {verdict['brokenAt']}.")
     if not as_json:
         say(one_line(f"The chain is whole, to entry {verdict['entries']}: {verdict['head']}"))
+
+
+COMMANDS = {"trail": trail, "rotate": rotate}

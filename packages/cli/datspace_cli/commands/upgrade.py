@@ -5,7 +5,7 @@ from typing import Annotated
 import typer
 
 from datspace_cli.options import VERSION, Json
-from datspace_cli.project import Project
+from datspace_cli.project.project import Project
 from datspace_cli.terminal import say, say_json
 
 
@@ -16,7 +16,7 @@ def upgrade(
     as_json: Json = False,
 ) -> None:
     """Add what this release needs to the project's configs, and keep your own edits."""
-    from datspace_cli.upgrade.plan import plan_upgrade
+    from datspace_cli.project.upgrade.plan import plan_upgrade
 
     project = Project.find()
     plan = plan_upgrade(project)
@@ -41,3 +41,6 @@ def upgrade(
             say(f"Upgraded for datspace {VERSION}. Try it with datspace dev, then commit.")
     if check and is_due:
         raise typer.Exit(1)
+
+
+COMMANDS = {"upgrade": upgrade}

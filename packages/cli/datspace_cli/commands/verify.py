@@ -9,7 +9,7 @@ from urllib.parse import urlsplit
 
 import typer
 
-from datspace_cli.client import Client
+from datspace_cli.client.client import Client
 from datspace_cli.failure import Failure, Misuse, Unreachable
 from datspace_cli.options import Api, Json, connect
 from datspace_cli.terminal import note, one_line, progress, say, say_json
@@ -21,7 +21,7 @@ from datspace_contract.verifier.policy import Policy
 from datspace_contract.verifier.witness import WitnessKey
 
 if TYPE_CHECKING:
-    from datspace_cli.quorum import Demand
+    from datspace_cli.audit.quorum import Demand
 
 K = TypeVar("K", bound=Key)
 # What --json prints, and the lines for a person.
@@ -109,7 +109,7 @@ def _read_key(kind: type[K], flag: str, given: str) -> K:
 
 
 def _read_demand(quorum: int, witnesses: list[str], policy: Path | None) -> "Demand":
-    from datspace_cli.quorum import Demand
+    from datspace_cli.audit.quorum import Demand
 
     if not policy:
         named = [*dict.fromkeys(_read_key(WitnessKey, "--witness", key) for key in witnesses)]
@@ -123,8 +123,8 @@ def _read_demand(quorum: int, witnesses: list[str], policy: Path | None) -> "Dem
 
 
 def _audit(api: str | None, keys: list[str], demand: "Demand", *, anew: bool, full: bool) -> _Found:
-    from datspace_cli import trust
-    from datspace_cli.quorum import witnessing_at
+    from datspace_cli.audit import trust
+    from datspace_cli.audit.quorum import witnessing_at
 
     with connect(api) as network:
         kept = None if anew else trust.recall(network.api)
@@ -157,7 +157,7 @@ def _audit(api: str | None, keys: list[str], demand: "Demand", *, anew: bool, fu
 @contextmanager
 def _keeping_faults(api: str, earlier: dict[str, Any] | None) -> Iterator[None]:
     """Remembers a fault. If the check cannot be finished, the earlier fault is the verdict."""
-    from datspace_cli import trust
+    from datspace_cli.audit import trust
 
     try:
         yield
@@ -176,7 +176,7 @@ def _keeping_faults(api: str, earlier: dict[str, Any] | None) -> Iterator[None]:
 
 
 def _read_ledger(network: Client, kept: Trust | None, *, full: bool) -> Report:
-    from datspace_cli import trust
+    from datspace_cli.audit import trust
 
     place = trust.recall_place(network.api) if kept and not full else None
     with progress("Checking events") as advance:
@@ -222,7 +222,7 @@ def _check_file(file: Path, keys: list[str], demand: "Demand") -> _Found:
 
 
 def _check_citation(citation: Citation, keys: list[str], demand: "Demand") -> _Found:
-    from datspace_cli import trust
+    from datspace_cli.audit import trust
 
     try:
         fields, proved = _check_proof(citation.proof, keys, demand)
@@ -253,8 +253,8 @@ def _check_citation(citation: Citation, keys: list[str], demand: "Demand") -> _F
 
 
 def _check_proof(proof: Proof, keys: list[str], demand: "Demand") -> _Found:
-    from datspace_cli import trust
-    from datspace_cli.quorum import Witnessing
+    from datspace_cli.audit import trust
+    from datspace_cli.audit.quorum import Witnessing
 
     faults = []
     for key in keys or dict.fromkeys(kept.key for kept in trust.recall_all()):
@@ -272,3 +272,6 @@ def _check_proof(proof: Proof, keys: list[str], demand: "Demand") -> _Found:
     unknown.add_note("Give the key with --key, or first run datspace verify on its network.")
     proved = next((fault for fault in faults if fault.kind != "signature"), None)
     raise proved or (faults[0] if keys else unknown)
+
+
+COMMANDS = {"verify": verify}

@@ -10,11 +10,6 @@ from datspace_cli.terminal import note, say, say_json, say_table
 _LONGEST_BAR = 40
 
 
-def register(app: typer.Typer, panel: str) -> None:
-    for command in (visits, unanswered):
-        app.command(rich_help_panel=panel)(command)
-
-
 def visits(
     days: Annotated[int, typer.Option(help="Today and those before it, in UTC.")] = 30,
     tool: Annotated[str | None, typer.Option(help="Only calls to this tool.")] = None,
@@ -49,28 +44,4 @@ def _say_counts(heading: str, counts: list[dict[str, Any]]) -> None:
     say_table(rows)
 
 
-def unanswered(
-    limit: int = 50,
-    forget: Annotated[bool, typer.Option("--forget", help="Delete every counted word.")] = False,
-    api: OwnApi = None,
-    as_json: Json = False,
-) -> None:
-    """List the search words and skills that found nothing in the last 30 days."""
-    with connect_as_owner(api) as network:
-        if forget:
-            reply = network.request("DELETE", "/admin/unanswered")
-        else:
-            reply = network.request("GET", "/admin/unanswered", params={"limit": limit})
-    if as_json:
-        say_json(reply)
-    elif forget:
-        say("The words are deleted.")
-    elif not reply["on"]:
-        note("This is off. To count them, set unanswered = true in content/site.toml, and deploy.")
-    elif not reply["words"]:
-        note("None.")
-    else:
-        rows = [(row["word"], row["count"], row["tool"], row["last"]) for row in reply["words"]]
-        say_table([("word", "times", "tool", "last"), *rows])
-    if reply.get("more"):
-        note("There are more: raise --limit.")
+COMMANDS = {"visits": visits}

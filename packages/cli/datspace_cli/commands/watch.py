@@ -18,7 +18,7 @@ def watch(
 ) -> None:
     """Print the Ledger's events as they arrive, until Ctrl-C. With --json, one to a line."""
     # Here, so that no other command waits for the WebSocket library to load.
-    from datspace_cli.feed import Follower
+    from datspace_cli.client.feed import Follower
 
     with connect(api) as client:
         for event in Follower(client, interval).events():
@@ -26,3 +26,6 @@ def watch(
                 say_json(event.model_dump(), indent=None)
             else:
                 say_event(event)
+
+
+COMMANDS = {"watch": watch}

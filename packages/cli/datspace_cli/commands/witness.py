@@ -6,22 +6,20 @@ import typer
 
 from datspace_cli.failure import Failure
 from datspace_cli.options import Json, OwnApi, connect, connect_as_owner
-from datspace_cli.project import Project
+from datspace_cli.project.project import Project
 from datspace_cli.terminal import note, one_line, say, say_json, say_table
-from datspace_contract.witnesses import COSIGNATURES_PATH, WITNESS_PATH
+from datspace_contract.witness.models import COSIGNATURES_PATH, WITNESS_PATH
 
-app = typer.Typer(help="Have another network cosign your ledger, and cosign its ledger.")
 _SITE = "content/site.toml"
 
 
-@app.command()
 def add(
     address: Annotated[str, typer.Argument(help="The other network's, such as https://ai.b.org.")],
     as_json: Json = False,
 ) -> None:
     """Write its two keys into site.toml. Its owner does the same with your address."""
-    from datspace_cli.pairing import pair
-    from datspace_cli.trust import served_key
+    from datspace_cli.audit.trust import served_key
+    from datspace_cli.project.pairing import pair
 
     project = Project.find()
     with connect(address if "://" in address else f"https://{address}") as other:
@@ -42,7 +40,6 @@ def add(
     return note(f"Compare these keys with its owner, then deploy. They are in {_SITE}.")
 
 
-@app.command("list")
 def listed(api: OwnApi = None, as_json: Json = False) -> None:
     """Print who cosigns your ledger, whose you cosign, and any fork that you refused."""
     with connect_as_owner(api) as network:
@@ -60,7 +57,6 @@ def listed(api: OwnApi = None, as_json: Json = False) -> None:
     return note(one_line(f"Your witness's key is {reply['key']}"))
 
 
-@app.command()
 def rekey(api: OwnApi = None, as_json: Json = False) -> None:
     """Give your witness a new key. It keeps what it has seen, and each log must add it again."""
     with connect_as_owner(api) as network:
@@ -74,3 +70,6 @@ def _standing(witness: dict[str, Any]) -> str:
     lines = witness.get("checkpoint", "").split("\n")
     last = f"up to event {lines[1]}" if len(lines) > 1 else "nothing yet"
     return f"{last}; {witness['problem']}" if "problem" in witness else last
+
+
+COMMANDS = {"witness add": add, "witness list": listed, "witness rekey": rekey}

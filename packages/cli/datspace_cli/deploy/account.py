@@ -10,9 +10,9 @@ from typing import Any, TypeVar
 import httpx
 from pydantic import BaseModel, ValidationError
 
-from datspace_cli.connection import TIMEOUT_SECONDS, is_loopback
+from datspace_cli.client.connection import TIMEOUT_SECONDS, is_loopback
 from datspace_cli.failure import Failure
-from datspace_cli.project import WORKERS, Project, Worker
+from datspace_cli.project.project import WORKERS, Project, Worker
 from datspace_cli.terminal import one_line
 
 M = TypeVar("M", bound=BaseModel)

@@ -9,12 +9,12 @@ from contextlib import contextmanager
 from importlib.metadata import version
 from pathlib import Path
 
+from datspace_cli.dev.configs import SECRETS
+from datspace_cli.dev.server import relay
+from datspace_cli.dev.watchdog import Watchdog
 from datspace_cli.failure import Failure
-from datspace_cli.local.configs import SECRETS
-from datspace_cli.local.keeper import Keeper
-from datspace_cli.local.server import relay
-from datspace_cli.local.toolchain import Toolchain
-from datspace_cli.project import Project, Worker, ignored_folder
+from datspace_cli.project.project import Project, Worker, ignored_folder
+from datspace_cli.project.toolchain import Toolchain
 from datspace_cli.terminal import note
 
 _WORKERS_DEV = re.compile(r"https://[a-z0-9.-]+\.workers\.dev")
@@ -24,7 +24,7 @@ _WORKERS_DEV = re.compile(r"https://[a-z0-9.-]+\.workers\.dev")
 def _scratch() -> Iterator[Path]:
     """For the secrets' file, which must not outlast even a deploy that is killed."""
     with tempfile.TemporaryDirectory() as folder:
-        keeper = Keeper(Path(folder))
+        keeper = Watchdog(Path(folder))
         try:
             yield Path(folder)
         finally:

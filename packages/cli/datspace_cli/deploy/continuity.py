@@ -2,12 +2,12 @@
 
 from dataclasses import dataclass
 
-from datspace_cli.backup import newest_event
-from datspace_cli.client import Client
+from datspace_cli.audit.trust import current_trust, opened, remember
+from datspace_cli.backup.export_file import newest_event
+from datspace_cli.client.client import Client
 from datspace_cli.failure import Failure
 from datspace_cli.terminal import note
-from datspace_cli.trust import current_trust, opened, remember
-from datspace_contract.ledger import Event
+from datspace_contract.ledger.events import Event
 from datspace_contract.verifier import Broken, Unreadable
 from datspace_contract.verifier.audit import Trust
 

@@ -8,7 +8,7 @@ from contextlib import suppress
 
 from datspace_cli.deploy.account import Account, DomainChanges
 from datspace_cli.failure import Failure
-from datspace_cli.project import Worker
+from datspace_cli.project.project import Worker
 from datspace_cli.terminal import note
 
 _FIX = "To hand them to this network, add --replace-dns. To leave them alone, add --workers-dev."

@@ -4,10 +4,10 @@ import re
 from collections.abc import Mapping, Set
 from urllib.parse import urlsplit
 
-from datspace_cli.configs.checks import Stops, find_faults
-from datspace_cli.project import WORKERS, Project, Worker
+from datspace_cli.project.configs.checks import Stops, find_faults
+from datspace_cli.project.project import WORKERS, Project, Worker
 from datspace_contract.content.site import Site
-from datspace_contract.routes import LONG_TOKEN_LENGTH
+from datspace_contract.registry.routes import LONG_TOKEN_LENGTH
 
 _MAKE_ONE = "openssl rand -hex 32"
 _SHORTEST_TOKEN = 16

@@ -4,8 +4,8 @@ from collections.abc import Iterable
 
 from datspace_cli.failure import Failure
 from datspace_cli.terminal import one_line
-from datspace_contract.content.cv import CV
-from datspace_site.content import Content
+from datspace_contract.cv.profile import CV
+from datspace_site.loading.content import Content
 
 _FIX = "Check that content/ is whole. If this is on purpose, add --remove-entries."
 _MOST_NAMED = 5

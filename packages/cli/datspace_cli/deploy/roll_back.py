@@ -9,7 +9,7 @@ import shlex
 
 from datspace_cli.deploy.account import Account, Versions
 from datspace_cli.failure import Failure
-from datspace_cli.project import Project, Worker
+from datspace_cli.project.project import Project, Worker
 from datspace_cli.terminal import note
 
 

@@ -9,26 +9,26 @@ from hashlib import sha256
 from pathlib import Path
 from typing import Any
 
-from datspace_cli.backup import HAS_EVENTS, Export, newest_event
-from datspace_cli.checks import Result, failures
-from datspace_cli.checks.pages import missing_for_pages
-from datspace_cli.checks.suite import run_checks
-from datspace_cli.connection import address
+from datspace_cli.audit.checks import Result, failures
+from datspace_cli.audit.checks.pages import missing_for_pages
+from datspace_cli.audit.checks.suite import run_checks
+from datspace_cli.audit.trust import key_of, recall
+from datspace_cli.backup.export_file import HAS_EVENTS, Export, newest_event
+from datspace_cli.client.connection import address
+from datspace_cli.client.retry import request_with_retries
 from datspace_cli.deploy import domains, preflight, removals
 from datspace_cli.deploy.account import Account
 from datspace_cli.deploy.cloudflare import Cloudflare
 from datspace_cli.deploy.continuity import ON_PURPOSE, Continuity
 from datspace_cli.deploy.roll_back import RollBack
+from datspace_cli.dev.configs import SECRETS
 from datspace_cli.failure import ApiError, Failure, Unreachable
-from datspace_cli.local.build import build
-from datspace_cli.local.configs import SECRETS
 from datspace_cli.options import connect
-from datspace_cli.patience import patient_request
-from datspace_cli.project import Project, Worker
+from datspace_cli.project.build import build
+from datspace_cli.project.project import Project, Worker
 from datspace_cli.terminal import note
-from datspace_cli.trust import key_of, recall
-from datspace_contract.ledger import Event
-from datspace_site.content import Content
+from datspace_contract.ledger.events import Event
+from datspace_site.loading.content import Content
 
 _SHORTEST_PAUSE, _LONGEST_PAUSE = 0.25, 10
 
@@ -90,7 +90,9 @@ class Deployment:
             with self._step("compare the ledger"):
                 ledger.compare()
             with self._step("record the deploy"):
-                reply = patient_request(admin, "POST", "/admin/deploy", json={"commit": commit})
+                reply = request_with_retries(
+                    admin, "POST", "/admin/deploy", json={"commit": commit}
+                )
                 event = admin.typed(Event, reply.get("event"))
                 published = reply.get("published", [])
                 note(f"  Event {event.seq}; {len(published)} entries published.")
@@ -252,7 +254,9 @@ class Deployment:
             live = None
             if api:
                 with connect(api, self._token) as admin, suppress(ApiError, Unreachable):
-                    live = patient_request(admin, "GET", "/admin/version?entries").get("entries")
+                    live = request_with_retries(admin, "GET", "/admin/version?entries").get(
+                        "entries"
+                    )
             if live is None:
                 note("  The network does not list them, so only an empty build is refused.")
             removals.refuse_if_most_vanish(live, content)

@@ -4,11 +4,11 @@ import re
 from typing import TYPE_CHECKING
 from urllib.parse import parse_qs, unquote, urlsplit
 
-from datspace_contract.content import shelf
-from datspace_contract.content.cv import CV
+from datspace_contract.content import catalog_file as shelf
 from datspace_contract.content.entry import Entry
-from datspace_contract.errors import Problem, echo
-from datspace_contract.hosts import HostKind, host_of
+from datspace_contract.core.errors import Problem, echo
+from datspace_contract.cv.profile import CV
+from datspace_contract.hosting.hosts import HostKind, host_of
 
 if TYPE_CHECKING:
     from datspace_contract.content.catalog import Catalog

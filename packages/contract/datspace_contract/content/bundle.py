@@ -4,10 +4,10 @@ from typing import Annotated, Any, Literal
 
 from pydantic import Field
 
-from datspace_contract.content.cv import Profile
 from datspace_contract.content.site import Site
 from datspace_contract.content.work import Station
-from datspace_contract.model import Model
+from datspace_contract.core.model import Model
+from datspace_contract.cv.profile import Profile
 
 
 class Clock(Model):

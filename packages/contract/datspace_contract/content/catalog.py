@@ -6,18 +6,18 @@ from collections.abc import Callable, Mapping, Sequence
 from functools import cached_property, lru_cache
 from typing import Any
 
-from datspace_contract.content import shelf
+from datspace_contract.content import catalog_file as shelf
 from datspace_contract.content.bundle import Bundle
-from datspace_contract.content.cv_evidence import Record, records_of
 from datspace_contract.content.entry import Entry, Kind, Listing
-from datspace_contract.content.search.index import Index
-from datspace_contract.content.search.ranking import Ranking
-from datspace_contract.content.search.replies import Match, Matches, reply_of
-from datspace_contract.content.search.writer import Document, write_index
 from datspace_contract.content.work import WORK, Work
-from datspace_contract.errors import Problem, echo, nearest
-from datspace_contract.hosts import BANDS
-from datspace_contract.tools.works import Edge, Graph, Node
+from datspace_contract.content.work_tools import Edge, Graph, Node
+from datspace_contract.core.errors import Problem, echo, nearest
+from datspace_contract.hosting.hosts import BANDS
+from datspace_contract.search.index import Index
+from datspace_contract.search.ranking import Ranking
+from datspace_contract.search.replies import Match, Matches, reply_of
+from datspace_contract.search.writer import Document, write_index
+from datspace_contract.skills.cv_evidence import Record, records_of
 
 # How many names are compared with one that is not here, to find the nearest.
 _MOST_COMPARED = 50

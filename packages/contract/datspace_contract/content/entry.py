@@ -4,8 +4,8 @@ import re
 from dataclasses import dataclass
 from typing import Any
 
-from datspace_contract.definition import Definition
-from datspace_contract.model import SLUG_PATTERN, Model, Nothing
+from datspace_contract.core.model import SLUG_PATTERN, Model, Nothing
+from datspace_contract.registry.definition import Definition
 
 _PATH = re.compile(r"(/[a-z0-9-]+)*/(\{slug\}|[a-z0-9-]+)")
 

@@ -4,12 +4,12 @@ from typing import Annotated, Literal, Self
 
 from pydantic import AfterValidator, Field, model_validator
 
-from datspace_contract.hosts import BANDS as BANDS
-from datspace_contract.hosts import Band as Band
-from datspace_contract.hosts import Hosts
-from datspace_contract.model import Domain, Email, Model, OneLine, Slug, Text, Url
+from datspace_contract.core.model import Domain, Email, Model, OneLine, Slug, Text, Url
+from datspace_contract.hosting.hosts import BANDS as BANDS
+from datspace_contract.hosting.hosts import Band as Band
+from datspace_contract.hosting.hosts import Hosts
 from datspace_contract.verifier.witness import WitnessKey
-from datspace_contract.witnesses import MAX_WITNESSED, MAX_WITNESSES, LogKey, Witness
+from datspace_contract.witness.models import MAX_WITNESSED, MAX_WITNESSES, LogKey, Witness
 
 CATALOGUE_PATTERN = r"^[A-Z]{1,5}$"
 COLOUR_PATTERN = r"^#(?:[0-9a-fA-F]{3}){1,2}$"

@@ -6,11 +6,7 @@ from pydantic import Field, field_serializer
 
 from datspace_contract.content.entry import Kind
 from datspace_contract.content.site import Band, Link
-from datspace_contract.model import (
-    Model,
-    Slug,
-    Text,
-)
+from datspace_contract.core.model import Model, Slug, Text
 
 LOWEST_FREQUENCY = 87.5
 HIGHEST_FREQUENCY = 108.0

@@ -6,12 +6,12 @@ from typing import TYPE_CHECKING, Annotated, Any, Literal
 from pydantic import Field
 from pydantic_core import to_json
 
-from datspace_contract.errors import Problem, echo, nearest
-from datspace_contract.model import OneLine, Trimmed
+from datspace_contract.core.errors import Problem, echo, nearest
+from datspace_contract.core.model import OneLine, Trimmed
+from datspace_contract.core.validation import validated
 from datspace_contract.studio.patch import Part, Patch, Track, TrackId
 from datspace_contract.studio.presets import PRESETS
 from datspace_contract.studio.voices import VOICES
-from datspace_contract.validation import validated
 
 MAX_EDITS = 32
 MAX_LINE = 140

@@ -9,11 +9,11 @@ from typing import TYPE_CHECKING, Annotated, Any, Literal, Self
 from pydantic import AfterValidator, ConfigDict, Field, model_validator
 from pydantic_core import to_json
 
-from datspace_contract.errors import echo
-from datspace_contract.model import SLUG_PATTERN, Model, OneLine, Trimmed, Whole
-from datspace_contract.schema import shape_of
+from datspace_contract.core.errors import echo
+from datspace_contract.core.model import SLUG_PATTERN, Model, OneLine, Trimmed, Whole
+from datspace_contract.core.schema import shape_of
+from datspace_contract.core.wording import describe
 from datspace_contract.studio.voices import VOICES
-from datspace_contract.wording import describe
 
 STEPS_IN_BAR = 16
 DEFAULT_TEMPO = 112

@@ -9,11 +9,12 @@ from pathlib import Path
 from datspace_site.addresses.secrets import secret_in
 from datspace_site.addresses.served import Served
 from datspace_site.addresses.wanted import referred_to
-from datspace_site.frame import Frame
 from datspace_site.loading.files import LIST_FILE, is_index, is_markdown
-from datspace_site.markdown import location, without_location
+from datspace_site.loading.reading import Reader
+from datspace_site.markdown import without_location
+from datspace_site.media import location
 from datspace_site.output import Copy, stamp_of
-from datspace_site.reading import Reader
+from datspace_site.pages.builder import SiteBuilder
 
 # Cloudflare's limits on a Worker's static assets, on the free plan.
 MAX_FILES = 20_000
@@ -37,13 +38,13 @@ _GUARDS = {
 }
 
 
-def publish_files(frame: Frame, served: Served, reader: Reader) -> None:
+def publish_files(builder: SiteBuilder, served: Served, reader: Reader) -> None:
     """Each is left out, with a warning, where it would take the place of a page or a route."""
-    content = frame.root / "content"
+    content = builder.root / "content"
     lines = _read_list(content / LIST_FILE, reader)
-    in_bodies = {name: file for item in frame.content.items for name, file in item.files.items()}
+    in_bodies = {name: file for item in builder.content.items for name, file in item.files.items()}
     static = dict(_named(content / "static", "", content / "static", reader))
-    listed = _chosen(frame, in_bodies | static, lines, reader)
+    listed = _chosen(builder, in_bodies | static, lines, reader)
 
     def may_publish(name: str, file: Path, source: Path) -> bool:
         """`source` is the file that a problem is reported under."""
@@ -70,28 +71,28 @@ def publish_files(frame: Frame, served: Served, reader: Reader) -> None:
             accepted[name] = file
     for name, file in accepted.items():
         if may_publish(name, file, file):
-            frame.write(name, without_location(frame.root, file))
+            builder.write(name, without_location(builder.root, file))
         served.add(name)
-    for item in frame.content.items:
+    for item in builder.content.items:
         for name, file in item.files.items():
             may_publish(name, file, item.source)
     if len(served.keys) > MAX_FILES:
         problem = f"makes {len(served.keys):,} files; Cloudflare's limit is {MAX_FILES:,}"
-        reader.report(frame.root / "content", problem)
+        reader.report(builder.root / "content", problem)
 
 
 def _chosen(
-    frame: Frame, public: dict[str, Path], lines: list[str], reader: Reader
+    builder: SiteBuilder, public: dict[str, Path], lines: list[str], reader: Reader
 ) -> dict[str, Path]:
     """The further files that are listed or referred to. The rest are named in warnings."""
-    content = frame.root / "content"
-    offered = {name: file for name, file in _offered(frame, reader) if name not in frame.files}
+    content = builder.root / "content"
+    offered = {name: file for name, file in _offered(builder, reader) if name not in builder.files}
     listed = {
         name: file
         for name, file in offered.items()
         if any(fnmatchcase(_below(content, file) + "/", f"{line}/*") for line in lines)
     }
-    wanted = referred_to(frame, public | listed, offered) if offered else set()
+    wanted = referred_to(builder, public | listed, offered) if offered else set()
     # Another entry's body may publish one under an address of its own.
     borrowed = {name.rpartition("/")[2] for name in public if name.startswith("/assets/files/")}
     for name, file in offered.items():
@@ -112,11 +113,11 @@ def _read_list(file: Path, reader: Reader) -> list[str]:
     return [path.removeprefix("content/") for path in paths if path and not path.startswith("#")]
 
 
-def _offered(frame: Frame, reader: Reader) -> Iterator[tuple[str, Path]]:
+def _offered(builder: SiteBuilder, reader: Reader) -> Iterator[tuple[str, Path]]:
     """What may be published of `media/` and of the entries' folders, by address."""
-    media = frame.root / "content" / "media"
+    media = builder.root / "content" / "media"
     named = list(_named(media, "/media", media, reader))
-    for item in frame.content.items:
+    for item in builder.content.items:
         if is_index(item.source):
             beside = _named(item.source.parent, item.entry.path, item.source.parents[1], reader)
             named += [(name, file) for name, file in beside if not is_markdown(file)]

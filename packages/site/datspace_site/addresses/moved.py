@@ -2,7 +2,7 @@
 
 from urllib.parse import urlsplit
 
-from datspace_contract.redirects import (
+from datspace_contract.hosting.redirects import (
     TABLE_PATH,
     WILDCARD,
     Redirects,
@@ -13,8 +13,8 @@ from datspace_contract.redirects import (
 )
 from datspace_site.addresses.rules import Stated, read_rules
 from datspace_site.addresses.served import Served
-from datspace_site.frame import Frame
-from datspace_site.reading import Reader
+from datspace_site.loading.reading import Reader
+from datspace_site.pages.builder import SiteBuilder
 
 # The web Worker reads them all, and tries each pattern in turn.
 MAX_ADDRESSES = 20_000
@@ -24,15 +24,15 @@ MAX_HOPS = 10
 _ANY = "any-name"
 
 
-def write_redirects(frame: Frame, served: Served, reader: Reader) -> Redirects:
-    kept = _unique(list(read_rules(frame.content, reader, frame.files)), served, reader)
+def write_redirects(builder: SiteBuilder, served: Served, reader: Reader) -> Redirects:
+    kept = _unique(list(read_rules(builder.content, reader, builder.files)), served, reader)
     patterns = [stated for stated in kept if stated.rule.is_pattern]
     for count, most, what in (
         (len(kept) - len(patterns), MAX_ADDRESSES, "old addresses"),
         (len(patterns), MAX_PATTERNS, "rules with * or :name"),
     ):
         if count > most:
-            reader.report(frame.root / "content", f"has {count:,} {what}; the limit is {most:,}")
+            reader.report(builder.root / "content", f"has {count:,} {what}; the limit is {most:,}")
             return Redirects(())
     every, sound = Redirects(stated.rule for stated in kept), []
     for stated in kept:
@@ -40,10 +40,10 @@ def write_redirects(frame: Frame, served: Served, reader: Reader) -> Redirects:
             stated.warn(reader, f"is left out; {fault}")
             continue
         sound.append(stated.rule)
-        if stated.rule.is_pattern and (covered := _covered(stated.rule, frame)):
+        if stated.rule.is_pattern and (covered := _covered(stated.rule, builder)):
             stated.warn(reader, f"does not apply to {covered}, which is an address of the network")
     redirects = Redirects(sound)
-    frame.write(TABLE_PATH, redirects.dumps())
+    builder.write(TABLE_PATH, redirects.dumps())
     return redirects
 
 
@@ -88,11 +88,11 @@ def _fits_a_file(path: str, served: Served) -> bool:
     return any(key.startswith(start) for key in served.keys)
 
 
-def _covered(rule: Rule, frame: Frame) -> str | None:
+def _covered(rule: Rule, builder: SiteBuilder) -> str | None:
     """A page or a route that the pattern would move, if rules came before them."""
     if rule.source.startswith("/:"):
         # Such as /:year/:month/:slug, which fits /posts/page/2 by chance.
         return None
     alone, start = Redirects([rule]), WILDCARD.split(rule.source)[0].rstrip("/")
-    paths = [*(page.path for page in frame.pages), *frame.network.routes.public_paths()]
+    paths = [*(page.path for page in builder.pages), *builder.network.routes.public_paths()]
     return next((path for path in paths if path.startswith(start) and alone.find(path)), None)

@@ -7,9 +7,9 @@ from pathlib import Path
 from urllib.parse import quote, unquote, urlsplit
 
 from datspace_contract.content.site import Site
-from datspace_contract.redirects import PLACEHOLDER, Redirects, Rule, pattern_of
-from datspace_site.content import Content
-from datspace_site.reading import Reader
+from datspace_contract.hosting.redirects import PLACEHOLDER, Redirects, Rule, pattern_of
+from datspace_site.loading.content import Content
+from datspace_site.loading.reading import Reader
 
 _FILES = ("_redirects", "static/_redirects")
 _STATUSES = ("200", "301", "302", "303", "307", "308", "404", "410")

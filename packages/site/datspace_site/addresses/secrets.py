@@ -5,7 +5,7 @@ import zlib
 from contextlib import suppress
 from functools import cache
 
-from datspace_contract.export_file import FORMAT
+from datspace_contract.backup.export_file import FORMAT
 from datspace_site.output import Copy
 
 _READ_BYTES = 65_536

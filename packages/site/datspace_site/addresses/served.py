@@ -3,11 +3,11 @@
 from functools import cache
 from urllib.parse import quote
 
-from datspace_contract.discovery import FULL_TEXT_PATH
-from datspace_contract.feed import FEED_PATH
-from datspace_contract.redirects import TABLE_PATH, page_key
-from datspace_contract.routes import RouteTable
-from datspace_site.frame import Frame
+from datspace_contract.hosting.feed import FEED_PATH
+from datspace_contract.hosting.redirects import TABLE_PATH, page_key
+from datspace_contract.protocols.discovery import FULL_TEXT_PATH
+from datspace_contract.registry.routes import RouteTable
+from datspace_site.pages.builder import SiteBuilder
 
 
 def is_route(routes: RouteTable, path: str) -> bool:
@@ -18,12 +18,12 @@ def is_route(routes: RouteTable, path: str) -> bool:
 class Served:
     """Names are compared here: a file system may take /A.png for /a.png, and Cloudflare not."""
 
-    def __init__(self, frame: Frame) -> None:
-        self.routes = frame.network.routes
+    def __init__(self, builder: SiteBuilder) -> None:
+        self.routes = builder.network.routes
         self.keys: set[str] = set()
         self._files: set[str] = set()
         self._folders: set[str] = set()
-        for name in (*frame.files, FULL_TEXT_PATH, FEED_PATH, TABLE_PATH):
+        for name in (*builder.files, FULL_TEXT_PATH, FEED_PATH, TABLE_PATH):
             self.add(name)
 
     def add(self, name: str) -> None:

@@ -8,33 +8,35 @@ from functools import lru_cache
 from pathlib import Path
 from urllib.parse import unquote, urljoin, urlsplit
 
-from datspace_contract.redirects import Redirects
+from datspace_contract.hosting.redirects import Redirects
 from datspace_site.addresses.rules import read_rules
-from datspace_site.frame import Frame
+from datspace_site.loading.reading import Reader
 from datspace_site.output import File, bytes_of, file_from
-from datspace_site.reading import Reader
+from datspace_site.pages.builder import SiteBuilder
 
 _TEXTS = (".html", ".htm", ".svg", ".css", ".js", ".mjs", ".json", ".webmanifest", ".xml", ".gltf")
 _FILE_NAME = re.compile(r"\.\w{1,12}(?:[?#]|$)")
 _VALUES = (r'"([^"\n]++)(?=")', r"'([^'\n]++)(?=')", r"""[(=]([^\s"'()<>]++)""")
 
 
-def referred_to(frame: Frame, public: Mapping[str, Path], others: Mapping[str, Path]) -> set[str]:
+def referred_to(
+    builder: SiteBuilder, public: Mapping[str, Path], others: Mapping[str, Path]
+) -> set[str]:
     """Those of `others` that a page, a rule, the theme or a file of `public` leads to.
 
     A file that is found may lead to more, as a demo's page does to its script.
     """
     # The rules' faults are reported when they are written.
-    rules = [stated.rule for stated in read_rules(frame.content, Reader(frame.root))]
-    redirects, hosts = Redirects(rules), {"", *frame.site.domains.values()}
+    rules = [stated.rule for stated in read_rules(builder.content, Reader(builder.root))]
+    redirects, hosts = Redirects(rules), {"", *builder.site.domains.values()}
     addresses = {rule.target for rule in rules}
-    for drawn in frame.drawn.values():
+    for drawn in builder.drawn.values():
         addresses.update(drawn.scan.loads, (address for _, address in drawn.scan.links.values()))
-    for item in frame.content.items:
+    for item in builder.content.items:
         if item.entry.fields and not item.work:  # An extension's kind may name a file in a field.
             fields = json.dumps(item.entry.fields, ensure_ascii=False).encode()
             addresses.update(_named_in(f"{item.entry.path}/", fields))
-    for name, file in frame.files.items():
+    for name, file in builder.files.items():
         if isinstance(file, bytes) and name.endswith((".css", ".js", ".json")):
             addresses.update(_named_in(name, file))
     found: set[str] = set()

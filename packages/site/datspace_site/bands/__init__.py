@@ -1,1 +1,1 @@
-"""One module for each band, with a `build(frame)` that writes its pages."""
+"""One module for each band, with a `build(builder)` that writes its pages."""

@@ -1,19 +1,19 @@
 """How an agent connects, the tools it gets, and a feed of the calls being made."""
 
-from datspace_site.connect_page import clients
-from datspace_site.frame import Frame
-from datspace_site.reference import agents_origin
+from datspace_site.pages.builder import SiteBuilder
+from datspace_site.pages.connect import clients
+from datspace_site.pages.tool_examples import agents_origin
 
 
-def build(frame: Frame) -> None:
-    origin = agents_origin(frame.site)
-    frame.page(
+def build(builder: SiteBuilder) -> None:
+    origin = agents_origin(builder.site)
+    builder.page(
         "/ai",
         "ai.html",
         band="ai",
         title="Send your agent",
         description=(
-            f"Everything on {frame.site.name} is also a tool call: the work, the CV, the log, "
+            f"Everything on {builder.site.name} is also a tool call: the work, the CV, the log, "
             "and a way to write back. No account and no key."
         ),
         glyph="agents",
@@ -21,6 +21,6 @@ def build(frame: Frame) -> None:
         style="machine.css",
         data={"origin": origin},
         needs_api=True,
-        clients=clients(frame.site),
-        entries=frame.reference,
+        clients=clients(builder.site),
+        entries=builder.reference,
     )

@@ -9,11 +9,11 @@ from pathlib import Path
 from typing import Any
 
 from datspace_contract import API_VERSION
-from datspace_contract.answerability import Case
-from datspace_contract.tools.tool import Tool
-from datspace_site.clock import bar_at
-from datspace_site.frame import Frame
-from datspace_site.reference import agents_origin
+from datspace_contract.content.answerability import Case
+from datspace_contract.registry.tool import Tool
+from datspace_site.bands.clock import bar_at
+from datspace_site.pages.builder import SiteBuilder
+from datspace_site.pages.tool_examples import agents_origin
 
 _PYODIDE = (
     "pyodide.mjs",
@@ -24,35 +24,35 @@ _PYODIDE = (
 )
 
 
-def build(frame: Frame) -> None:
-    pyodide = {name: frame.root / "node_modules" / "pyodide" / name for name in _PYODIDE}
+def build(builder: SiteBuilder) -> None:
+    pyodide = {name: builder.root / "node_modules" / "pyodide" / name for name in _PYODIDE}
     # A case that would really send a message is not for every visitor's button.
-    tools = frame.network.tools
-    cases = [case for case in frame.content.cases if tools[case.tool].read_only or case.mustError]
+    tools = builder.network.tools
+    cases = [case for case in builder.content.cases if tools[case.tool].read_only or case.mustError]
     versioned = datetime.fromisoformat(API_VERSION).replace(tzinfo=UTC)
-    frame.page(
+    builder.page(
         "/dev",
         "dev.html",
         band="dev",
         title="Check for yourself",
         description=(
-            f"How {frame.site.name} is put together, what it promises, "
+            f"How {builder.site.name} is put together, what it promises, "
             "and the means to test those promises from your own browser."
         ),
         script="dev/page.js",
         style="dev/page.css",
         data={
-            "origin": agents_origin(frame.site),
+            "origin": agents_origin(builder.site),
             "apiVersion": API_VERSION,
             "cases": [_request(case, tools[case.tool]) for case in cases],
-            "pyodide": frame.assets.folder("pyodide", pyodide),
-            "worker": frame.assets.url("verifier/python-worker.js"),
-            "verifier": frame.assets.add("verifier.zip", _verifier_archive()),
+            "pyodide": builder.assets.folder("pyodide", pyodide),
+            "worker": builder.assets.url("verifier/python-worker.js"),
+            "verifier": builder.assets.add("verifier.zip", _verifier_archive()),
         },
         needs_api=True,
-        entries=frame.reference,
+        entries=builder.reference,
         cases=cases,
-        version_bar=bar_at(versioned, frame.bundle.clock),
+        version_bar=bar_at(versioned, builder.bundle.clock),
     )
 
 

@@ -1,29 +1,29 @@
 """The tuner, and everything that can be read without it: entries, lists, feed, tape and 404."""
 
-from datspace_site.entry_pages import write_entries
-from datspace_site.feed import write_feed
-from datspace_site.frame import Frame
-from datspace_site.list_pages import write_index, write_lists
-from datspace_site.tuner_page import live_stations, write_tuner
+from datspace_site.pages.builder import SiteBuilder
+from datspace_site.pages.entries import write_entries
+from datspace_site.pages.feed import write_feed
+from datspace_site.pages.lists import write_index, write_lists
+from datspace_site.pages.tuner import live_stations, write_tuner
 
 
-def build(frame: Frame) -> None:
-    write_tuner(frame)
-    write_index(frame)
-    write_entries(frame)
-    write_lists(frame)
-    write_feed(frame)
-    frame.page(
+def build(builder: SiteBuilder) -> None:
+    write_tuner(builder)
+    write_index(builder)
+    write_entries(builder)
+    write_lists(builder)
+    write_feed(builder)
+    builder.page(
         "/tape",
         "tape.html",
         title="Tape",
         description="The stations you have stopped at in this tab, in the order you found them.",
         script="io/tape-page.js",
         style="io/pages.css",
-        data={"name": frame.site.name, "needsTape": True},
+        data={"name": builder.site.name, "needsTape": True},
     )
-    stations, description = live_stations(frame), "Nothing is broadcast at this address."
-    frame.page(
+    stations, description = live_stations(builder), "Nothing is broadcast at this address."
+    builder.page(
         "/404",
         "missing.html",
         title="No signal",

@@ -1,15 +1,15 @@
 """A label's catalogue of twelve records, none of them pressed, whose sleeves can be played."""
 
-from datspace_site.frame import Frame
-from datspace_site.records import NOTE_NAMES, record_of
+from datspace_site.bands.records import NOTE_NAMES, record_of
+from datspace_site.pages.builder import SiteBuilder
 
 _RECORDS = 12
 
 
-def build(frame: Frame) -> None:
-    records = [record_of(f"{frame.site.catalogue}{n:03}") for n in range(1, _RECORDS + 1)]
+def build(builder: SiteBuilder) -> None:
+    records = [record_of(f"{builder.site.catalogue}{n:03}") for n in range(1, _RECORDS + 1)]
     scores = [{"number": r.number, "key": r.key, "bpm": r.bpm, "rows": r.rows} for r in records]
-    frame.page(
+    builder.page(
         "/music",
         "music.html",
         band="music",

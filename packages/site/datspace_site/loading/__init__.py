@@ -1,1 +1,1 @@
-"""From the files in `content/` to checked values. `datspace_site.content.load` joins these."""
+"""From the files in `content/` to checked values. `content.load` joins these."""

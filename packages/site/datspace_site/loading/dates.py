@@ -7,7 +7,7 @@ from functools import cache
 
 from dateutil import parser
 
-from datspace_contract.errors import echo
+from datspace_contract.core.errors import echo
 
 _ISO_PART = re.compile(r"[0-9]{4}(-(0[1-9]|1[0-2]))?")
 _ISO_DAY = re.compile(r"[12][0-9]{3}-[0-9]{2}-[0-9]{2}")

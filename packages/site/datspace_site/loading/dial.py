@@ -7,7 +7,7 @@ from pathlib import Path
 from zlib import crc32
 
 from datspace_contract.content.work import HIGHEST_FREQUENCY, LOWEST_FREQUENCY
-from datspace_site.reading import Reader
+from datspace_site.loading.reading import Reader
 
 MIN_GAP_TENTHS = 32
 _LOWEST, _HIGHEST = round(LOWEST_FREQUENCY * 10), round(HIGHEST_FREQUENCY * 10)

@@ -5,17 +5,17 @@ from pathlib import Path
 from datspace_contract.content.entry import MAX_ENTRIES, MAX_TEXT_BYTES, Kind
 from datspace_contract.content.page import PAGE
 from datspace_contract.content.work import WORK
-from datspace_contract.extension import Registry
-from datspace_site.extensions import SITE_SEGMENTS
+from datspace_contract.registry.extension import Registry
+from datspace_site.loading.cache import LoadCache
+from datspace_site.loading.extensions import SITE_SEGMENTS
 from datspace_site.loading.files import entry_files, warn_of_strays
 from datspace_site.loading.front_matter import EntryFile, WorkFields, read_entry_file
-from datspace_site.loading.memory import Memory
+from datspace_site.loading.reading import ContentError, Reader
 from datspace_site.output import stamp_of
-from datspace_site.reading import ContentError, Reader
 
 
 def read_entries(
-    reader: Reader, content: Path, registry: Registry, memory: Memory
+    reader: Reader, content: Path, registry: Registry, cache: LoadCache
 ) -> list[EntryFile]:
     """Kind by kind, drafts included. Raises ContentError at once for content past the limits."""
     kinds = [kind for kind in registry.kinds.values() if kind.has_folder]
@@ -24,7 +24,7 @@ def read_entries(
     _refuse_too_much([path for paths, _ in found.values() for path in paths])
     files, beside = [], []
     for kind, (paths, others) in found.items():
-        files += _of_kind(reader, kind, paths, memory)
+        files += _of_kind(reader, kind, paths, cache)
         beside += others
     reserved = SITE_SEGMENTS | registry.routes.first_segments
     for file in files:
@@ -43,11 +43,11 @@ def _refuse_too_much(paths: list[Path]) -> None:
         raise ContentError([problem])
 
 
-def _of_kind(reader: Reader, kind: Kind, paths: list[Path], memory: Memory) -> list[EntryFile]:
+def _of_kind(reader: Reader, kind: Kind, paths: list[Path], cache: LoadCache) -> list[EntryFile]:
     """Newest first, and then by name."""
     by_slug: dict[str, EntryFile] = {}
     shape = WorkFields if kind is WORK else kind.fields
-    files = memory.each(
+    files = cache.each(
         reader,
         f"Reading {kind.folder}",
         {path: (kind, stamp_of(path)) for path in paths},

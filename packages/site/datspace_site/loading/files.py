@@ -3,8 +3,8 @@
 from collections.abc import Iterable
 from pathlib import Path
 
-from datspace_contract.errors import nearest
-from datspace_site.reading import Reader
+from datspace_contract.core.errors import nearest
+from datspace_site.loading.reading import Reader
 
 MARKDOWN_SUFFIXES = (".md", ".markdown")
 LIST_FILE = "_publish"

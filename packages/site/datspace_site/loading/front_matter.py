@@ -11,12 +11,12 @@ from pydantic import AfterValidator, BeforeValidator, Field
 from datspace_contract.content.entry import Kind
 from datspace_contract.content.site import Band, Link
 from datspace_contract.content.work import Frequency, Status
-from datspace_contract.model import Model, Slug, Text
+from datspace_contract.core.model import Model, Slug, Text
 from datspace_site.loading.dates import read_date, start_of
 from datspace_site.loading.files import is_index
 from datspace_site.loading.private_marks import may_hold_back
-from datspace_site.reading import Reader, parse_markdown
-from datspace_site.slugs import slugify
+from datspace_site.loading.reading import Reader, parse_markdown
+from datspace_site.loading.slugs import slugify
 
 MAX_TAGS = 100
 _DATED_NAME = re.compile(r"([0-9]{4}-[0-9]{2}-[0-9]{2})[-_ ](.+)")

@@ -10,11 +10,11 @@ from markupsafe import Markup
 from datspace_contract.content.entry import Entry, shortened
 from datspace_contract.content.site import Site
 from datspace_contract.content.work import WORK, Work
-from datspace_contract.tools.usage import as_text
+from datspace_contract.registry.usage import as_text
 from datspace_site.loading.front_matter import EntryFile, WorkFields
+from datspace_site.loading.reading import Reader
 from datspace_site.loading.works import hashed_fields, work_of
 from datspace_site.markdown import Picture, Rendered, Renderer, plain, without_comments
-from datspace_site.reading import Reader
 
 # Of a summary that is taken from the first paragraph.
 _LONGEST_LEAD = 200

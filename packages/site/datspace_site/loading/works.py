@@ -9,8 +9,8 @@ from datspace_contract.content.work import MAX_SUMMARY, Story, Work
 from datspace_contract.verifier.citation import hash_of
 from datspace_site.loading import dial
 from datspace_site.loading.front_matter import EntryFile, WorkFields
+from datspace_site.loading.reading import Reader
 from datspace_site.markdown import without_comments
-from datspace_site.reading import Reader
 
 
 def place_works(reader: Reader, files: Sequence[EntryFile], site: Site | None) -> dict[str, int]:

@@ -5,10 +5,10 @@ A body goes through `source`, `dialects` and `raw_html` and is then a tree, what
 that it gives. `renderer` runs them in that order.
 """
 
-from datspace_site.markdown.location import without_location
 from datspace_site.markdown.pictures import Picture
 from datspace_site.markdown.renderer import Rendered, Renderer
 from datspace_site.markdown.snippets import phrase, plain, prose, without_comments
+from datspace_site.media.location import without_location
 
 __all__ = [
     "Picture",

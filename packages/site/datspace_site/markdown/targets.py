@@ -8,8 +8,8 @@ from pathlib import Path
 from urllib.parse import SplitResult, quote, unquote, urljoin, urlsplit
 
 from datspace_site.markdown import cache
-from datspace_site.markdown.location import without_location
 from datspace_site.markdown.pictures import Picture, picture_of
+from datspace_site.media.location import without_location
 
 _MARKDOWN = (".md", ".markdown")
 _INDEXES = ("index.md", "index.markdown")

@@ -1,5 +1,5 @@
 // Where each band lives, as seen from the address `here`. `domains` maps bands to their domains.
-// Tests hold these rules equal to those of datspace_contract/hosts.py.
+// Tests hold these rules equal to those of datspace_contract/hosting/hosts.py.
 
 const WEB_WORKER = /^([^.]+)-web(\.[^.]+\.workers\.dev)$/;
 

@@ -4,7 +4,7 @@ import json
 from pathlib import Path
 from typing import Any
 
-from datspace_site.frame import Frame
+from datspace_site.pages.builder import SiteBuilder
 from datspace_site.synths import synthdefs
 
 _SOURCE = "https://github.com/samaaron/supersonic"
@@ -12,9 +12,9 @@ _SOURCE = "https://github.com/samaaron/supersonic"
 _GPL = Path(__file__).with_name("gpl-3.0.txt")
 
 
-def publish_engine(frame: Frame) -> dict[str, Any]:
+def publish_engine(builder: SiteBuilder) -> dict[str, Any]:
     """What a page needs to load the engine, and to say where it came from."""
-    client = frame.root / "node_modules" / "supersonic-scsynth"
+    client = builder.root / "node_modules" / "supersonic-scsynth"
     core = client.with_name("supersonic-scsynth-core")
     compiled = synthdefs()
     files: dict[str, Path | bytes] = {
@@ -29,7 +29,7 @@ def publish_engine(frame: Frame) -> dict[str, Any]:
     }
     version = json.loads((core / "package.json").read_bytes())["version"]
     return {
-        "url": frame.assets.folder("engine", files),
+        "url": builder.assets.folder("engine", files),
         "synthdefs": list(compiled),
         "version": version,
         "source": f"{_SOURCE}/tree/v{version}",

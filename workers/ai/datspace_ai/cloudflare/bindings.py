@@ -21,12 +21,12 @@ from workers import env, wait_until
 from datspace_ai.cloudflare.exchange import response_of
 from datspace_ai.ports import Ports
 from datspace_ai.web.http import JSON, Reply, Request, text_reply
-from datspace_contract.objects.audience import Guest, Room
+from datspace_contract.core.sockets import Guest, Room
 from datspace_objects.cloudflare.bucket import Bucket
 from datspace_objects.cloudflare.outside import WebCryptoSigner
 from datspace_objects.cloudflare.stubs import native_stub, remote
 from datspace_objects.cloudflare.values import down, from_js, headers_of, to_js
-from datspace_objects.tables import Row, Statement
+from datspace_objects.storage.tables import Row, Statement
 
 _UPGRADE = {"headers": {"upgrade": "websocket"}}
 

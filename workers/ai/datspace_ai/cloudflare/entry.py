@@ -9,14 +9,14 @@ from pathlib import Path
 from typing import Any
 
 from datspace_ai.app import create_app
+from datspace_ai.built_in import BUILT_IN
 from datspace_ai.cloudflare import event_loop
 from datspace_ai.cloudflare.bindings import workerd_ports
 from datspace_ai.cloudflare.exchange import serve
-from datspace_ai.features import BUILT_IN
-from datspace_ai.features.chores import run_chore
+from datspace_ai.jobs import run_job
 from datspace_contract.content.bundle import Bundle
-from datspace_contract.extension import Registry
-from datspace_contract.network import Network
+from datspace_contract.registry.extension import Registry
+from datspace_contract.registry.network import Network
 from datspace_objects.cloudflare.objects import Budget, Ledger
 
 _STAGED = Path(__file__).parents[2]
@@ -40,13 +40,14 @@ def _open_catalog(folder: Path) -> sqlite3.Connection:
 def network_in(folder: Path) -> Network:
     bundle = Bundle.model_validate_json((folder / "bundle.txt").read_bytes())
     owners = [import_module(f"extensions.{name}").extension for name in bundle.extensions]
-    return Network(bundle, Registry([*BUILT_IN, *owners]), partial(_open_catalog, folder))
+    registry = Registry([*BUILT_IN, *owners], lazily=True)
+    return Network(bundle, registry, partial(_open_catalog, folder))
 
 
 logging.basicConfig(format="%(message)s")
 event_loop.streamline()
 app = create_app(network_in(_STAGED), workerd_ports())
-Budget.chores = partial(run_chore, app.services)
+Budget.chores = partial(run_job, app.services)
 Ledger.site = lambda: app.services.get(Network).site
 
 

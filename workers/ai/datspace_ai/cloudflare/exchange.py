@@ -11,7 +11,7 @@ from pyodide.ffi import JsException
 
 from datspace_ai.web.http import Reply, Request, too_large
 from datspace_ai.web.router import Router
-from datspace_contract.errors import Problem
+from datspace_contract.core.errors import Problem
 from datspace_objects.cloudflare.values import headers_of, to_js
 
 _DISCARD_SECONDS = 0.25

@@ -9,6 +9,7 @@ from dataclasses import dataclass, field
 
 from datspace_ai.ports import Limiter
 from datspace_ai.web.http import Request
+from datspace_contract.core.bounded import BoundedDict
 
 RANGE_FACTOR = 5
 _MAX_RANGES = 1000
@@ -18,7 +19,7 @@ _MAX_RANGES = 1000
 class AddressCounts:
     limiter: Limiter
     # The requests that a range has paid for and not yet made. Forgetting one lets nothing through.
-    _paid: dict[tuple[str, str], int] = field(default_factory=dict)
+    _paid: dict[tuple[str, str], int] = field(default_factory=lambda: BoundedDict(_MAX_RANGES))
 
     async def exceeded_by(self, limit: str, request: Request, prefix: str = "") -> str | None:
         """Counts one request, and gives the address or range that is past its limit, if one is.
@@ -41,7 +42,5 @@ class AddressCounts:
             bought = RANGE_FACTOR
         # Read after the await, during which another request may have paid too.
         if left := self._paid.pop(account, 0) + bought - 1:
-            if len(self._paid) >= _MAX_RANGES:
-                del self._paid[next(iter(self._paid))]
             self._paid[account] = left
         return True

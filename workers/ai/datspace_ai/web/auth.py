@@ -8,10 +8,11 @@ from datspace_ai.web.addresses import AddressCounts
 from datspace_ai.web.bearers import SECRETS, Bearers
 from datspace_ai.web.http import Request
 from datspace_ai.web.limits import PERIOD_SECONDS, too_many
-from datspace_contract.errors import Problem
-from datspace_contract.network import Network
-from datspace_contract.receipts import Authority
-from datspace_contract.routes import Access
+from datspace_contract.core.bounded import BoundedDict
+from datspace_contract.core.errors import Problem
+from datspace_contract.receipts.models import Authority
+from datspace_contract.registry.network import Network
+from datspace_contract.registry.routes import Access
 
 OWNER_ID = "owner"
 _MAX_LOCKED_OUT = 1000
@@ -25,7 +26,7 @@ class Guard:
     bearers: Bearers
     # Until when an address or range that guessed too often is refused a short secret, right or not.
     # The limiter cannot be read without counting, so each isolate remembers what it was told.
-    _locked_out: dict[str, float] = field(default_factory=dict)
+    _locked_out: dict[str, float] = field(default_factory=lambda: BoundedDict(_MAX_LOCKED_OUT))
 
     @property
     def owner(self) -> Authority:
@@ -86,7 +87,5 @@ class Guard:
         if not guesser:
             challenge = {"www-authenticate": "Bearer"}
             return Problem("invalid_input", message, fix, status=401, headers=challenge)
-        if len(self._locked_out) >= _MAX_LOCKED_OUT:
-            del self._locked_out[next(iter(self._locked_out))]
         self._locked_out[guesser] = self.clock.now() + PERIOD_SECONDS
         return too_many()

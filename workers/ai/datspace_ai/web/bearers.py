@@ -5,11 +5,11 @@ from hashlib import sha256
 from hmac import compare_digest
 
 from datspace_ai.ports import Clock, Settings
-from datspace_ai.store import Store
+from datspace_ai.storage.store import Store
 from datspace_ai.web.http import Request
-from datspace_contract.ledger import timestamp
-from datspace_contract.receipts import TOKEN_PREFIX, Authority
-from datspace_contract.routes import LONG_TOKEN_LENGTH
+from datspace_contract.ledger.events import timestamp
+from datspace_contract.receipts.models import TOKEN_PREFIX, Authority
+from datspace_contract.registry.routes import LONG_TOKEN_LENGTH
 
 SECRETS = {"owner": ("OWNER_TOKEN",), "deployer": ("DEPLOY_TOKEN", "OWNER_TOKEN")}
 

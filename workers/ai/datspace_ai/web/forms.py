@@ -4,12 +4,12 @@ from dataclasses import dataclass, field
 from typing import Any, TypeVar
 from urllib.parse import parse_qs
 
-from datspace_ai.web.http import Request
-from datspace_contract.errors import Problem
-from datspace_contract.model import Model
-from datspace_contract.schema import schema_of
-from datspace_contract.tools.usage import from_text
-from datspace_contract.validation import validated
+from datspace_ai.web.http import Request, parse_json
+from datspace_contract.core.errors import Problem
+from datspace_contract.core.model import Model
+from datspace_contract.core.schema import schema_of
+from datspace_contract.core.validation import validated
+from datspace_contract.registry.usage import from_text
 
 M = TypeVar("M", bound=Model)
 
@@ -33,17 +33,40 @@ class Form:
         return self.fields.get(name, [])
 
     def read(self, model: type[M], subject: str = "this form") -> M:
-        """Raises a Problem. A blank field is absent, and one that `model` lacks is passed over."""
+        """Raises a Problem. A blank field is absent, and one that `model` lacks is passed over.
+
+        A browser leaves out a checkbox that is not ticked, so that is False, or not in its list.
+        """
         given: dict[str, Any] = {}
         for name, schema in schema_of(model)["properties"].items():
-            if schema.get("type") == "array" and name in self.fields:
+            text = self.text(name)
+            if schema.get("type") == "array":
                 given[name] = self.all(name)
-            elif self.text(name).strip():
-                given[name] = from_text(schema, self.text(name))
+            elif schema.get("type") == "boolean":
+                given[name] = text not in ("", "false")
+            elif schema.get("type") == "object":
+                given[name] = _json_in(name, text)
+            elif text.strip():
+                given[name] = from_text(schema, text)
         return validated(model, given, subject)
 
 
+def _json_in(name: str, text: str) -> Any:
+    try:
+        return parse_json(text.encode())
+    except Problem as problem:
+        message = problem.message.replace("The body", f"The field {name}")
+        fix = 'Write it as {"slug": "…"}, with straight quotes.'
+        raise Problem("invalid_input", message, fix) from None
+
+
 async def read_form(request: Request) -> Form:
+    if request.form is None:
+        request.form = await _posted_fields(request)
+    return Form(request.form)
+
+
+async def _posted_fields(request: Request) -> dict[str, list[str]]:
     body = await request.body(MAX_FORM_BYTES)
     if body and not request.headers.get("content-type", "").lower().startswith(_FORM_TYPE):
         fix = f"Send it as {_FORM_TYPE}."
@@ -54,7 +77,7 @@ async def read_form(request: Request) -> Form:
         fix = f"Send UTF-8, in at most {MAX_FORM_FIELDS} fields."
         raise Problem("invalid_input", "The form cannot be read.", fix) from None
     # A browser sends each line break as two characters, though `maxlength` counted it as one.
-    return Form({name: [v.replace("\r\n", "\n") for v in each] for name, each in fields.items()})
+    return {name: [v.replace("\r\n", "\n") for v in each] for name, each in fields.items()}
 
 
 def is_cross_origin(request: Request) -> bool:

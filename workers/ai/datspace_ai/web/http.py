@@ -12,14 +12,14 @@ from urllib.parse import parse_qs, parse_qsl
 from pydantic_core import from_json, to_json
 
 from datspace_contract import API_VERSION
-from datspace_contract.errors import Problem, echo
-from datspace_contract.hosts import host_of
-from datspace_contract.ledger import Surface
-from datspace_contract.model import Model
-from datspace_contract.objects.owner import Session
-from datspace_contract.receipts import Authority
-from datspace_contract.schema import schema_of
-from datspace_contract.tools.usage import from_text, from_texts
+from datspace_contract.core.errors import Problem, echo
+from datspace_contract.core.model import Model
+from datspace_contract.core.schema import schema_of
+from datspace_contract.hosting.hosts import host_of
+from datspace_contract.ledger.events import Surface
+from datspace_contract.owner.api import Session
+from datspace_contract.receipts.models import Authority
+from datspace_contract.registry.usage import from_text, from_texts
 
 MAX_BODY_BYTES = 64 * 1024
 # In wasm, pydantic serialises about 48 levels, and a receipt wraps a request in a few more.
@@ -55,6 +55,10 @@ class Request:
     looked_up: list[Authority] | None = field(default=None, repr=False)
     # The owner's, once a route has admitted the request by its cookie.
     session: Session | None = None
+    # The authority that the route admitted, if it has one.
+    holder: Authority | None = None
+    # For `read_form`, as a body can be read only once.
+    form: dict[str, list[str]] | None = field(default=None, repr=False)
     # For the trail: the id of what the handler acted on, where the path does not have it.
     subject: str = ""
 

@@ -13,9 +13,10 @@ from datspace_ai.ports import Clock, Limiter
 from datspace_ai.web.addresses import AddressCounts
 from datspace_ai.web.bearers import SECRETS, Bearers, fingerprint
 from datspace_ai.web.http import Request
-from datspace_contract.errors import Problem
-from datspace_contract.receipts import TOKEN_PREFIX
-from datspace_contract.routes import Limit
+from datspace_contract.core.bounded import BoundedDict
+from datspace_contract.core.errors import Problem
+from datspace_contract.receipts.models import TOKEN_PREFIX
+from datspace_contract.registry.routes import Limit
 
 PERIOD_SECONDS = 60
 MAX_URL_LENGTH = 8192
@@ -36,7 +37,7 @@ class Limits:
     bearers: Bearers
     clock: Clock
     # The fingerprints of the tokens that were live when last seen, oldest first.
-    _known: dict[str, None] = field(default_factory=dict)
+    _known: dict[str, None] = field(default_factory=lambda: BoundedDict(_MAX_KNOWN_TOKENS))
     _next_listing: float = 0
 
     async def take(self, limit: Limit, request: Request) -> None:
@@ -77,8 +78,6 @@ class Limits:
             self._known.pop(mark, None)
             return False
         if not was_live:
-            if len(self._known) >= _MAX_KNOWN_TOKENS:
-                del self._known[next(iter(self._known))]
             self._known[mark] = None
             await self._count_token(mark)
         return True
@@ -95,7 +94,8 @@ class Limits:
         self._next_listing = self.clock.now() + LISTING_SECONDS
         with suppress(Problem):
             newest = (await self.bearers.live_fingerprints())[:_MAX_KNOWN_TOKENS]
-            self._known = dict.fromkeys(reversed(newest))
+            self._known.clear()
+            self._known.update(dict.fromkeys(reversed(newest)))
 
     async def _is_live(self, request: Request) -> bool:
         try:
@@ -104,6 +104,5 @@ class Limits:
             return False
 
     async def _count_token(self, mark: str) -> None:
-        limit = "TOKEN_LIMIT" if self.limiter.has("TOKEN_LIMIT") else "AGENT_LIMIT"
-        if not await self.limiter.allows(limit, f"token:{mark}"):
-            raise too_many("with this token", "The owner can set TOKEN_LIMIT in wrangler.toml.")
+        if not await self.limiter.allows("TOKEN_LIMIT", f"token:{mark}"):
+            raise too_many("with this token", "The owner can raise TOKEN_LIMIT in wrangler.toml.")

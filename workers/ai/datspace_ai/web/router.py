@@ -1,21 +1,36 @@
-"""The life of a request: find its route, count it, check its method and its bearer, then answer."""
+"""The life of a request, which goes one way: read, authorise, run, record, reply.
+
+A tool's route is read here, and takes the other steps in `calls/pipeline.py`, as it does over MCP.
+"""
 
 import logging
 from collections.abc import Awaitable, Callable
+from typing import Any
 
 from datspace_ai.web.auth import Guard
 from datspace_ai.web.forms import refuse_cross_origin
-from datspace_ai.web.http import READ, Reply, Request, preflight, problem_reply, unless_cached
+from datspace_ai.web.handlers import Endpoint
+from datspace_ai.web.http import (
+    READ,
+    Reply,
+    Request,
+    json_reply,
+    preflight,
+    problem_reply,
+    text_reply,
+    unless_cached,
+)
 from datspace_ai.web.limits import MAX_URL_LENGTH, Limits
+from datspace_ai.web.services import Services
 from datspace_ai.web.sessions import Sessions
 from datspace_ai.web.trail import Trail
 from datspace_ai.web.views import View, Views, problem_view, see_other, sign_in_view
-from datspace_ai.web.wiring import Endpoint, Services
-from datspace_contract.console import CONSOLE_PATH
-from datspace_contract.errors import Problem, echo, unexpected
-from datspace_contract.hosts import is_loopback
-from datspace_contract.network import Network
-from datspace_contract.routes import Route, RouteTable
+from datspace_contract.core.errors import Problem, echo, unexpected
+from datspace_contract.core.remote import plain
+from datspace_contract.hosting.hosts import is_loopback
+from datspace_contract.owner.console import CONSOLE_PATH
+from datspace_contract.registry.network import Network
+from datspace_contract.registry.routes import Route, RouteTable
 
 
 class Router:
@@ -32,16 +47,14 @@ class Router:
         self._limits, self._guard = services.get(Limits), services.get(Guard)
         self._sessions, self._trail = services.get(Sessions), services.get(Trail)
         self._views = services.get(Views)
-        self._endpoints = {
-            route: Endpoint(route, route.handler, services)
-            for route in table.routes
-            if route.handler
-        }
+        # Those of deferred routes are added as they are asked for.
+        self._endpoints = {r: Endpoint(r, services) for r in table.routes if r.handler}
 
     async def serve(self, request: Request) -> Reply:
         """Never raises."""
-        route = self._find(request)
+        route = None
         try:
+            route = self._table.find(request.method, request.path)
             reply = unless_cached(request, await self._answer(route, request))
         except Problem as problem:
             reply = await self._refusal(problem, route, request)
@@ -53,23 +66,21 @@ class Router:
             return Reply(reply.body, reply.status, kept)
         return reply
 
-    def _find(self, request: Request) -> Route | None:
-        """The route that takes this request, else one that can refuse its method. None: a page."""
-        routes = self._table.at(request.path)
-        for route in routes:
-            if request.method in route.methods:
-                return route
-        for route in routes:
-            if route.any_method or not route.is_private:
-                return route
-        return self._table.fallback(request.path)
-
     async def _answer(self, route: Route | None, request: Request) -> Reply:
         if len(request.path) + len(request.query) > MAX_URL_LENGTH:
             fix = f"Keep the path and query within {MAX_URL_LENGTH} characters."
             raise Problem("invalid_input", "The address is too long.", fix, status=414)
         if route is None:
             return await self._serve_page(request)
+        if early := await self._read(route, request):
+            return early
+        if route.tool:
+            return await self._serve_tool(route, request)
+        result = await self._authorise(route, request) or await self._run(route, request)
+        return await self._reply(route, request, result)
+
+    async def _read(self, route: Route, request: Request) -> Reply | None:
+        """Counts the request, and checks its method and origin. A reply answers it already."""
         # A preflight bears no token, so the limit that a token is spared must not stop it.
         limit = "FEED_LIMIT" if request.method == "OPTIONS" else route.limit
         await self._limits.take(limit, request)
@@ -80,27 +91,50 @@ class Router:
                 return preflight(", ".join(unique))
             if not route.any_method:
                 request.require(*self._methods(route, request))
-        if route.tool:
-            return await self._serve_tool(route, request)
-        result = await self._handled(route, request)
-        if route.trail_action and result.status < 400:
-            await self._trail.enter(route, request)
-        return await self._views.reply(result, request) if isinstance(result, View) else result
-
-    async def _handled(self, route: Route, request: Request) -> Reply | View:
         if route.is_page:
             if request.method not in READ:
                 refuse_cross_origin(request)
             elif request.origin.startswith("http:") and not is_loopback(request.host):
                 return see_other(f"https://{request.host}{request.target}")
+        return None
+
+    async def _authorise(self, route: Route, request: Request) -> View | None:
+        """Notes on the request who bears it. A browser with no session gets the sign-in form."""
         if route.access != "session":
-            holder = await self._guard.admit(route.access, request)
-            return await self._endpoints[route](request, holder)
+            request.holder = await self._guard.admit(route.access, request)
+            return None
         request.session = await self._sessions.of(request)
         if not request.session:
             next = request.target if request.method in READ else CONSOLE_PATH
             return sign_in_view(request, next, bool(self._sessions.secret))
-        return await self._endpoints[route](request, None)
+        request.holder = self._guard.owner
+        return None
+
+    async def _run(self, route: Route, request: Request) -> Any:
+        """Runs the handler, and records in the trail what the owner did by it."""
+        if route not in self._endpoints:
+            self._endpoints[route] = Endpoint(route, self.services)
+        endpoint = self._endpoints[route]
+        try:
+            result = await endpoint.run(request)
+        except Problem as problem:
+            if not endpoint.refused:
+                raise
+            return await endpoint.refused(request, problem)
+        has_failed = isinstance(result, Reply | View) and result.status >= 400
+        if route.trail_action and not has_failed:
+            await self._trail.enter(route, request)
+        return await endpoint.then(request, result) if endpoint.then else result
+
+    async def _reply(self, route: Route, request: Request, result: Any) -> Reply:
+        if isinstance(result, Reply):
+            return result
+        if isinstance(result, View):
+            return await self._views.reply(result, request)
+        if isinstance(result, str):
+            media_type = route.output if isinstance(route.output, str) else "text/plain"
+            return text_reply(result, f"{media_type}; charset=utf-8", route.status)
+        return json_reply(plain(result), route.status)
 
     async def _refusal(self, problem: Problem, route: Route | None, request: Request) -> Reply:
         # A page's script that sends JSON can read it too.

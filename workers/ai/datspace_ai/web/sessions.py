@@ -8,10 +8,10 @@ from datspace_ai.web.bearers import fingerprint
 from datspace_ai.web.cookies import SESSION_COOKIE, cookie
 from datspace_ai.web.forms import is_cross_origin
 from datspace_ai.web.http import Request
-from datspace_contract.console import secret_id
-from datspace_contract.objects.inbox import InboxApi
-from datspace_contract.objects.owner import Pass, Session
-from datspace_contract.objects.remote import Remote
+from datspace_contract.core.remote import Remote
+from datspace_contract.inbox.api import InboxApi
+from datspace_contract.owner.api import Pass, Session
+from datspace_contract.owner.console import secret_id
 
 # The first of each that a user agent holds. Browsers also name those that they descend from.
 _BROWSERS = {

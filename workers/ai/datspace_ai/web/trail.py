@@ -5,13 +5,13 @@ from dataclasses import dataclass
 from datspace_ai.ports import Settings
 from datspace_ai.web.bearers import SECRETS, Bearers
 from datspace_ai.web.http import Request
-from datspace_contract.console import secret_id
-from datspace_contract.errors import Problem, unavailable
-from datspace_contract.objects.inbox import InboxApi
-from datspace_contract.objects.ledger import LedgerApi
-from datspace_contract.objects.owner import Action
-from datspace_contract.objects.remote import Remote
-from datspace_contract.routes import Route, fields_of
+from datspace_contract.core.errors import Problem, unavailable
+from datspace_contract.core.remote import Remote
+from datspace_contract.inbox.api import InboxApi
+from datspace_contract.ledger.api import LedgerApi
+from datspace_contract.owner.api import TrailAction
+from datspace_contract.owner.console import secret_id
+from datspace_contract.registry.routes import Route, fields_of
 
 # A field of another name may hold an address, which could never be erased from the chain.
 _SUBJECT_FIELDS = ("id", "seq")
@@ -36,7 +36,7 @@ class Trail:
         in_path = fields_of(route, request.path)
         subject = request.subject or next((in_path[n] for n in _SUBJECT_FIELDS if n in in_path), "")
         secret = secret_id(self.settings.get(token) or "")
-        action = Action(route.trail_action, by, secret, subject[:_MAX_SUBJECT])
+        action = TrailAction(route.trail_action, by, secret, subject[:_MAX_SUBJECT])
         try:
             await self.inbox.call(InboxApi.enter_action, action, await self._is_restoring())
         except Problem:

@@ -4,7 +4,7 @@ from hashlib import sha256
 
 from datspace_ai.ports import Sockets
 from datspace_ai.web.http import Reply, Request, exposed
-from datspace_contract.objects.audience import SOCKET_HEADER, Guest, Room
+from datspace_contract.core.sockets import SOCKET_HEADER, Guest, Room
 
 
 def is_handshake(request: Request) -> bool:

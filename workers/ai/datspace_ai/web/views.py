@@ -1,11 +1,12 @@
-"""Pages that the Worker draws: a template of `templates/`, inside a frame that the build wrote.
+"""Pages that the Worker draws: a template, inside a blank page that the build wrote.
 
-The frame is the site's own `base.html`, so it has the theme, and comes with the site's headers.
+`inbox/done.html` is in the `templates/` of that feature, and a name with no folder in ours.
+The blank page is the site's own `base.html`, so it has the theme and the site's headers.
 A template holds what goes in `<main>`. It is Jinja, run by MiniJinja, and escapes every value.
-Beside its own values it sees `title`, `site`, `path` and the filters of `template_filters.py`.
+Beside its own values it sees `title`, `site`, `path`, `session` and `template_filters.py`.
 """
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 from html import escape
@@ -17,15 +18,15 @@ from datspace_ai.web.cookies import NOTICE_COOKIE, clearing, cookie, setting
 from datspace_ai.web.forms import is_cross_origin
 from datspace_ai.web.http import Reply, Request
 from datspace_ai.web.template_filters import filters
-from datspace_contract.console import CONSOLE_PATH, SIGN_IN_PATH
-from datspace_contract.errors import Problem, unavailable
-from datspace_contract.frames import CONSOLE_FRAME, SITE_FRAME, filled
-from datspace_contract.network import Network
+from datspace_contract.core.errors import Problem, unavailable
+from datspace_contract.hosting.blank_pages import CONSOLE_FRAME, SITE_FRAME, filled
+from datspace_contract.owner.console import CONSOLE_PATH, SIGN_IN_PATH
+from datspace_contract.registry.network import Network
 
 if TYPE_CHECKING:
     from minijinja import Environment
 
-_TEMPLATES = Path(__file__).parents[1] / "templates"
+_WEB = Path(__file__).parent
 _NOTICE_SECONDS = 30
 _MAX_NOTICE = 300
 _OF_THE_FILE = ("etag", "content-length", "content-encoding", "last-modified")
@@ -49,6 +50,16 @@ def see_other(path: str, notice: str = "") -> Reply:
     return Reply(None, 303, PAGE_HEADERS | {"location": path} | told)
 
 
+def back_to(path: str, notice: str | Callable[[Any], str]) -> Callable[[Any], Reply]:
+    """For an action's form: leads to a screen, with a notice that may be made of the output."""
+    return lambda result: see_other(path, notice if isinstance(notice, str) else notice(result))
+
+
+def screen(template: str, title: str) -> Callable[[Any], View]:
+    """For an action that reads: draws the template with the fields of its output."""
+    return lambda result: View(template, title, vars(result))
+
+
 def problem_view(problem: Problem) -> View:
     title = {404: "Not found", 429: "Not so fast", 500: "That failed", 503: "Not available"}
     heading = title.get(problem.status, "That was refused")
@@ -66,6 +77,12 @@ def sign_in_view(
     return View("sign_in.html", "Sign in", values, 200 if request.path == SIGN_IN_PATH else 401)
 
 
+def _template_source(name: str) -> str:
+    feature, _, file = name.rpartition("/")
+    folder = _WEB.parent / "features" / feature if feature else _WEB
+    return (folder / "templates" / file).read_text("utf-8")
+
+
 @dataclass
 class Views:
     network: Network
@@ -74,7 +91,12 @@ class Views:
 
     async def reply(self, view: View, request: Request) -> Reply:
         notice = cookie(request, NOTICE_COOKIE)
-        given = {"title": view.title, "site": self.network.site, "path": request.path}
+        given: dict[str, Any] = {
+            "title": view.title,
+            "site": self.network.site,
+            "path": request.path,
+        }
+        given["session"] = request.session
         slots = {
             "title": escape(view.title),
             "notice": self._templates.render_template("notice.html", notice=notice),
@@ -83,14 +105,16 @@ class Views:
         if request.session:
             slots["menu"] = self._menu(request.path)
         path = CONSOLE_FRAME if f"{request.path}/".startswith(f"{CONSOLE_PATH}/") else SITE_FRAME
-        frame = await self.pages.text(request.origin + path)
-        if frame.status != 200:
-            raise unavailable("The web Worker has no frame for this page.", "Deploy both Workers.")
-        headers = {name: text for name, text in frame.headers.items() if name not in _OF_THE_FILE}
+        blank = await self.pages.text(request.origin + path)
+        if blank.status != 200:
+            raise unavailable(
+                "The web Worker lacks the blank page for this.", "Deploy both Workers."
+            )
+        headers = {name: text for name, text in blank.headers.items() if name not in _OF_THE_FILE}
         headers |= PAGE_HEADERS | dict(view.headers)
         if notice:
             headers |= clearing(NOTICE_COOKIE)
-        return Reply(filled(frame.body, slots), view.status, headers)
+        return Reply(filled(blank.body, slots), view.status, headers)
 
     def _menu(self, path: str) -> str:
         screens = [
@@ -105,7 +129,7 @@ class Views:
         from minijinja import Environment
 
         return Environment(
-            loader=lambda name: (_TEMPLATES / name).read_text("utf-8"),
+            loader=_template_source,
             filters=filters(self.clock),
             undefined_behavior="strict",
             auto_escape_callback=lambda name: "html",

@@ -7,9 +7,9 @@ from urllib.parse import quote, urlsplit
 
 from workers import Request, Response, WorkerEntrypoint
 
-from datspace_contract.feed import BLANK_ORIGIN, FEED_PATH, FEED_TYPE, UNFILLED_FEED_PATH
-from datspace_contract.hosts import Hosts
-from datspace_contract.redirects import TABLE_PATH, Redirects
+from datspace_contract.hosting.feed import BLANK_ORIGIN, FEED_PATH, FEED_TYPE, UNFILLED_FEED_PATH
+from datspace_contract.hosting.hosts import Hosts
+from datspace_contract.hosting.redirects import TABLE_PATH, Redirects
 
 # Written by the build.
 _NETWORK = json.loads((Path(__file__).parents[2] / "network.txt").read_bytes())

@@ -9,21 +9,21 @@ from typing import Any, Generic, Protocol, TypeVar
 
 from pydantic_core import to_json
 
-from datspace_ai.features.ledger import problem_for
+from datspace_ai.features.ledger.routes import problem_for
 from datspace_ai.ports import Sockets
-from datspace_ai.store import IS_ERASED, MIGRATIONS, PAYLOADS, Store
-from datspace_contract.admin import TablePage
-from datspace_contract.errors import Problem, echo
-from datspace_contract.network import Network
-from datspace_contract.objects.budget import BudgetApi
-from datspace_contract.objects.inbox import InboxApi
-from datspace_contract.objects.ledger import LedgerApi
-from datspace_contract.objects.on_air import OnAirApi
-from datspace_contract.objects.remote import Refused, Remote
-from datspace_contract.objects.tables import TablesApi
-from datspace_contract.validation import validated
+from datspace_ai.storage.store import IS_ERASED, MIGRATIONS, PAYLOADS, Store
+from datspace_contract.backup.api import TablesApi
+from datspace_contract.budget import BudgetApi
+from datspace_contract.core.errors import Problem, echo
+from datspace_contract.core.remote import Refused, Remote
+from datspace_contract.core.validation import validated
+from datspace_contract.inbox.api import InboxApi
+from datspace_contract.ledger.api import LedgerApi
+from datspace_contract.owner.admin import TablePage
+from datspace_contract.registry.network import Network
+from datspace_contract.studio.api import OnAirApi
 from datspace_objects import parts as objects
-from datspace_objects.tables import Row, Statement, Table
+from datspace_objects.storage.tables import Row, Statement, Table
 
 _TABLE_PAGE = 100
 _TABLE_PAGE_BYTES = 1_000_000

@@ -3,15 +3,15 @@
 from dataclasses import dataclass
 from datetime import date
 
-from datspace_ai.erasing import Eraser
+from datspace_ai.features.inbox.erasing import Eraser
 from datspace_ai.ports import Clock
-from datspace_ai.store import ERASED_MESSAGES, REVOCATIONS, Store
-from datspace_ai.withdrawals import Withdrawals
-from datspace_contract.ledger import timestamp
-from datspace_contract.objects.budget import BudgetApi
-from datspace_contract.objects.inbox import InboxApi
-from datspace_contract.objects.remote import Remote
-from datspace_objects.tables import Row
+from datspace_ai.storage.store import ERASED_MESSAGES, REVOCATIONS, Store
+from datspace_ai.storage.withdrawals import Withdrawals
+from datspace_contract.budget import BudgetApi
+from datspace_contract.core.remote import Remote
+from datspace_contract.inbox.api import InboxApi
+from datspace_contract.ledger.events import timestamp
+from datspace_objects.storage.tables import Row
 
 _PAGE = 200
 

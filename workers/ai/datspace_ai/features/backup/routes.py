@@ -2,19 +2,19 @@
 
 from contextlib import suppress
 
-from datspace_ai.announcer import Announcer
+from datspace_ai.calls.announcer import Announcer
 from datspace_ai.features.backup.parts import Parts, cannot_restore
 from datspace_ai.features.backup.rewithdraw import Rewithdraw
+from datspace_ai.storage.withdrawals import Withdrawals
 from datspace_ai.web.http import Json, Request, positive
-from datspace_ai.withdrawals import Withdrawals
-from datspace_contract.admin import Head, TablePage
-from datspace_contract.errors import Problem
-from datspace_contract.extension import Extension
-from datspace_contract.model import MAX_SAFE_INTEGER
-from datspace_contract.objects.ledger import LedgerApi, recent_events
-from datspace_contract.objects.remote import Refused, Remote
-from datspace_contract.routes import Route
-from datspace_contract.validation import validated
+from datspace_contract.core.errors import Problem
+from datspace_contract.core.model import MAX_SAFE_INTEGER
+from datspace_contract.core.remote import Refused, Remote
+from datspace_contract.core.validation import validated
+from datspace_contract.ledger.api import LedgerApi, recent_events
+from datspace_contract.owner.admin import Head, TablePage
+from datspace_contract.registry.extension import Extension
+from datspace_contract.registry.routes import Route
 
 MAX_PAGE_BYTES = 8 * 1024 * 1024
 

@@ -9,18 +9,18 @@ import logging
 from contextlib import suppress
 from dataclasses import dataclass
 
+from datspace_ai.features.backup.bucket import DAY_SECONDS, Backups, own_ids
 from datspace_ai.features.backup.parts import Parts
 from datspace_ai.features.backup.progress import PREFIX, Keys, Progress, Run, id_at, seconds_of
-from datspace_ai.features.backup.shelf import DAY_SECONDS, Backups, own_ids
-from datspace_ai.features.ledger import Notary
+from datspace_ai.features.ledger.routes import Notary
 from datspace_ai.ports import Blobs, Clock
-from datspace_ai.withdrawals import Withdrawals
-from datspace_contract.errors import Problem, unavailable
-from datspace_contract.export_file import CHAINS, ExportWriter, Line, RunningDigest
-from datspace_contract.ledger import timestamp
+from datspace_ai.storage.withdrawals import Withdrawals
+from datspace_contract.backup.export_file import CHAINS, ExportWriter, Line, RunningDigest
+from datspace_contract.core.errors import Problem, unavailable
+from datspace_contract.ledger.events import timestamp
 from datspace_contract.verifier import Broken
 from datspace_contract.verifier.chain import GENESIS, Chain
-from datspace_objects.tables import Row
+from datspace_objects.storage.tables import Row
 
 # The least that R2 takes. Its 10,000 pieces then hold more than the stores can.
 PIECE_BYTES = 5 * 1024 * 1024

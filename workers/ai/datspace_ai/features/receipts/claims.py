@@ -6,8 +6,8 @@ from dataclasses import dataclass
 
 from datspace_ai.features.receipts.reading import REPAIRS
 from datspace_ai.ports import Clock
-from datspace_ai.store import Store
-from datspace_contract.errors import Problem
+from datspace_ai.storage.store import Store
+from datspace_contract.core.errors import Problem
 
 # How long a repair that was killed keeps others waiting.
 CLAIM_SECONDS = 60

@@ -6,18 +6,26 @@ from typing import Any
 
 from pydantic_core import from_json
 
-from datspace_ai.announcer import Announcer
+from datspace_ai.calls.announcer import Announcer
+from datspace_ai.calls.receipt import sealed_fields
 from datspace_ai.features.receipts.tokens import token_with_id
-from datspace_ai.sealing import sealed_fields
-from datspace_ai.store import Store
+from datspace_ai.storage.store import Store
 from datspace_ai.web.auth import OWNER_ID, Guard
-from datspace_contract.errors import Problem, echo
-from datspace_contract.objects.inbox import InboxApi
-from datspace_contract.objects.ledger import LedgerApi
-from datspace_contract.objects.remote import Remote, plain
-from datspace_contract.receipts import SEALED, Authority, Lineage, Receipt, Seal, Step, commitment
-from datspace_contract.tools.messages import needs_key
-from datspace_objects.tables import Row
+from datspace_contract.core.errors import Problem, echo
+from datspace_contract.core.remote import Remote, plain
+from datspace_contract.inbox.api import InboxApi
+from datspace_contract.inbox.tools import needs_key
+from datspace_contract.ledger.api import LedgerApi
+from datspace_contract.receipts.models import (
+    SEALED,
+    Authority,
+    Lineage,
+    Receipt,
+    Seal,
+    Step,
+    commitment,
+)
+from datspace_objects.storage.tables import Row
 
 MAX_REPLAYS_LISTED = 100
 _REPLAYS = f"""

@@ -3,18 +3,18 @@
 from dataclasses import dataclass
 from typing import Any
 
-from datspace_ai.answers import Outcome
-from datspace_ai.calls import Calls
+from datspace_ai.calls.answers import Outcome
+from datspace_ai.calls.pipeline import Calls
+from datspace_ai.calls.receipt import Earlier
 from datspace_ai.features.receipts.claims import RepairClaims, already_repaired
 from datspace_ai.features.receipts.reading import Receipts
 from datspace_ai.features.receipts.tokens import require_tools
-from datspace_ai.sealing import Earlier
 from datspace_ai.web.http import Caller, Request
-from datspace_contract.errors import Problem
-from datspace_contract.network import Network
-from datspace_contract.receipts import Authority, Repair, Replay
-from datspace_contract.tools.messages import needs_key
-from datspace_contract.tools.tool import Tool
+from datspace_contract.core.errors import Problem
+from datspace_contract.inbox.tools import needs_key
+from datspace_contract.receipts.models import Authority, Repair, Replay
+from datspace_contract.registry.network import Network
+from datspace_contract.registry.tool import Tool
 
 
 @dataclass

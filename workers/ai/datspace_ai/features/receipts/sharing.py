@@ -5,18 +5,18 @@ from dataclasses import dataclass
 
 from datspace_ai.features.receipts.reading import Receipts, no_receipt
 from datspace_ai.ports import Clock
-from datspace_ai.store import SHARES, Store
+from datspace_ai.storage.store import SHARES, Store
+from datspace_ai.storage.withdrawals import Withdrawals
 from datspace_ai.web.auth import Guard
 from datspace_ai.web.bearers import fingerprint
 from datspace_ai.web.http import Json, Reply, Request, json_reply, problem_reply
 from datspace_ai.web.views import View, problem_view
-from datspace_ai.withdrawals import Withdrawals
-from datspace_contract.errors import Problem
-from datspace_contract.extension import Extension
-from datspace_contract.ledger import timestamp
-from datspace_contract.network import Network
-from datspace_contract.receipts import Share
-from datspace_contract.routes import Route
+from datspace_contract.core.errors import Problem
+from datspace_contract.ledger.events import timestamp
+from datspace_contract.receipts.models import Share
+from datspace_contract.registry.extension import Extension
+from datspace_contract.registry.network import Network
+from datspace_contract.registry.routes import Route
 
 _LIVE = "FROM shares WHERE invocation_id = ? AND expires_at > ?"
 
@@ -91,7 +91,7 @@ async def shared(
     receipt = await receipts.read(id, guard.owner, is_shared=True)
     if wants_json:
         return json_reply(receipt.plain())
-    return View("shared.html", "A receipt", {"receipt": receipt, "until": until})
+    return View("receipts/shared.html", "A receipt", {"receipt": receipt, "until": until})
 
 
 extension = Extension(

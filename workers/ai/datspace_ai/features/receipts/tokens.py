@@ -4,17 +4,17 @@ import secrets
 from collections.abc import Collection, Iterable
 
 from datspace_ai.ports import Clock
-from datspace_ai.store import REVOCATIONS, TOKENS, Store
+from datspace_ai.storage.store import REVOCATIONS, TOKENS, Store
+from datspace_ai.storage.withdrawals import Withdrawals
 from datspace_ai.web.auth import OWNER_ID
 from datspace_ai.web.bearers import fingerprint
 from datspace_ai.web.http import Json, Request
-from datspace_ai.withdrawals import Withdrawals
-from datspace_contract.errors import Problem, echo
-from datspace_contract.extension import Extension
-from datspace_contract.ledger import timestamp
-from datspace_contract.network import Network
-from datspace_contract.receipts import TOKEN_PREFIX, Authority, Mint
-from datspace_contract.routes import Route
+from datspace_contract.core.errors import Problem, echo
+from datspace_contract.ledger.events import timestamp
+from datspace_contract.receipts.models import TOKEN_PREFIX, Authority, Mint
+from datspace_contract.registry.extension import Extension
+from datspace_contract.registry.network import Network
+from datspace_contract.registry.routes import Route
 
 
 def require_tools(known: Collection[str], names: Iterable[str], field: str) -> None:

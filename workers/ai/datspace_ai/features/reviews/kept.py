@@ -4,13 +4,13 @@ from dataclasses import dataclass
 
 from pydantic_core import from_json
 
-from datspace_ai.store import REVIEWED_ENTRY, Store
+from datspace_ai.storage.store import REVIEWED_ENTRY, Store
 from datspace_contract.content.catalog import Catalog
 from datspace_contract.content.entry import Entry
 from datspace_contract.content.work import WORK
-from datspace_contract.errors import Problem, echo
-from datspace_contract.model import MAX_SAFE_INTEGER
-from datspace_objects.tables import Row, Value
+from datspace_contract.core.errors import Problem, echo
+from datspace_contract.core.model import MAX_SAFE_INTEGER
+from datspace_objects.storage.tables import Row, Value
 
 _IS_OF_ENTRY = "review ->> 'draft' IS NULL"
 _PREFIX = "rev_"

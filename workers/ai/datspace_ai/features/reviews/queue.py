@@ -11,16 +11,16 @@ from pydantic_core import to_json
 from datspace_ai.features.reviews.kept import KeptReviews
 from datspace_ai.features.reviews.reviewer import Reviewer, Run
 from datspace_ai.ports import Clock
-from datspace_ai.store import REVIEW_QUEUE, Store
+from datspace_ai.storage.store import REVIEW_QUEUE, Store
+from datspace_contract.budget import BudgetApi
 from datspace_contract.content.catalog import Catalog
 from datspace_contract.content.entry import Listing
-from datspace_contract.errors import Problem, unavailable
-from datspace_contract.ledger import timestamp
-from datspace_contract.objects.budget import BudgetApi
-from datspace_contract.objects.remote import Remote
-from datspace_objects.tables import Row, Statement
+from datspace_contract.core.errors import Problem, unavailable
+from datspace_contract.core.remote import Remote
+from datspace_contract.ledger.events import timestamp
+from datspace_objects.storage.tables import Row, Statement
 
-CHORE = "reviews"
+JOB = "reviews"
 # The rest of the day's calls are left for the reviews that the owner runs.
 QUEUED_CALLS = 80
 MAX_TRIES = 3
@@ -117,4 +117,4 @@ class ReviewQueue:
         ]
 
     async def _wake(self) -> None:
-        await self.budget.call(BudgetApi.schedule, CHORE, round(self.clock.now() * 1000))
+        await self.budget.call(BudgetApi.schedule, JOB, round(self.clock.now() * 1000))

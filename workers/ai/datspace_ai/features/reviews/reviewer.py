@@ -10,17 +10,17 @@ from pydantic_core import to_json
 
 from datspace_ai.features.reviews import chat
 from datspace_ai.ports import Clock, Models, Settings
-from datspace_ai.store import REVIEWS, Store
+from datspace_ai.storage.store import REVIEWS, Store
+from datspace_contract.budget import BudgetApi
 from datspace_contract.content.catalog import Catalog
 from datspace_contract.content.entry import Entry
 from datspace_contract.content.work import WORK
-from datspace_contract.errors import Problem, unavailable
-from datspace_contract.ledger import timestamp
-from datspace_contract.objects.budget import BudgetApi
-from datspace_contract.objects.remote import Refused, Remote
-from datspace_contract.reviews import MAX_MODELS, SCORES, Scores
-from datspace_contract.schema import schema_of
-from datspace_objects.tables import Row
+from datspace_contract.core.errors import Problem, unavailable
+from datspace_contract.core.remote import Refused, Remote
+from datspace_contract.core.schema import schema_of
+from datspace_contract.ledger.events import timestamp
+from datspace_contract.reviews.models import MAX_MODELS, SCORES, Scores
+from datspace_objects.storage.tables import Row
 
 T = TypeVar("T")
 

@@ -8,10 +8,16 @@ from datspace_ai.features.reviews.reviewer import Reviewer, Run
 from datspace_ai.ports import Clock
 from datspace_ai.web.http import Json, Reply, Request, json_reply
 from datspace_contract.content.catalog import Catalog
-from datspace_contract.errors import Problem
-from datspace_contract.extension import Extension
-from datspace_contract.reviews import SCORES, NamedEntry, NewReview, ReviewsQuery, ScoresQuery
-from datspace_contract.routes import Route
+from datspace_contract.core.errors import Problem
+from datspace_contract.registry.extension import Extension
+from datspace_contract.registry.routes import Route
+from datspace_contract.reviews.models import (
+    SCORES,
+    NamedEntry,
+    NewReview,
+    ReviewsQuery,
+    ScoresQuery,
+)
 
 _SCORES_SECONDS = 60
 

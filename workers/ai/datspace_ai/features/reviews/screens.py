@@ -3,18 +3,18 @@
 from urllib.parse import urlencode
 
 from datspace_ai.features.reviews.kept import KeptReviews, entry_named, id_named
-from datspace_ai.features.reviews.queue import ReviewQueue
+from datspace_ai.features.reviews.queue import JOB, ReviewQueue
 from datspace_ai.features.reviews.routes import one_review
 from datspace_ai.web.forms import Form
 from datspace_ai.web.http import Reply, Request
 from datspace_ai.web.views import View, see_other
 from datspace_contract.content.catalog import Catalog
 from datspace_contract.content.entry import Listing
-from datspace_contract.errors import Problem
-from datspace_contract.extension import Extension
-from datspace_contract.reviews import PASS_MARK, SCORES, NamedEntry, ReviewsQuery
-from datspace_contract.routes import Route
-from datspace_objects.tables import Row
+from datspace_contract.core.errors import Problem
+from datspace_contract.registry.extension import Extension
+from datspace_contract.registry.routes import Route
+from datspace_contract.reviews.models import PASS_MARK, SCORES, NamedEntry, ReviewsQuery
+from datspace_objects.storage.tables import Row
 
 _SCREEN = "/console/reviews"
 _SHARED = {"labels": list(SCORES.items()), "pass_mark": PASS_MARK}
@@ -50,7 +50,9 @@ async def _overview(
         "typed": typed,
         "problem": problem,
     }
-    return View("reviews.html", "Reviews", _SHARED | values, problem.status if problem else 200)
+    return View(
+        "reviews/reviews.html", "Reviews", _SHARED | values, problem.status if problem else 200
+    )
 
 
 async def _of_entry(id: str, query: ReviewsQuery, catalog: Catalog, kept: KeptReviews) -> View:
@@ -64,7 +66,7 @@ async def _of_entry(id: str, query: ReviewsQuery, catalog: Catalog, kept: KeptRe
         "drafts": [review for review in page["reviews"] if "draft" in review],
         "older": _older(page, entry=id),
     }
-    return View("entry_reviews.html", entry["title"] if entry else id, _SHARED | values)
+    return View("reviews/entry_reviews.html", entry["title"] if entry else id, _SHARED | values)
 
 
 async def review_screen(id: str, catalog: Catalog, kept: KeptReviews) -> Reply | View:
@@ -73,7 +75,7 @@ async def review_screen(id: str, catalog: Catalog, kept: KeptReviews) -> Reply |
     if "draft" not in found["review"]:
         return see_other(f"{_SCREEN}?{urlencode({'entry': found['review']['entry']})}")
     title = "Draft page" if found["review"]["of"] == "page" else "Draft revision"
-    return View("draft.html", title, _SHARED | {"present": None} | found)
+    return View("reviews/draft.html", title, _SHARED | {"present": None} | found)
 
 
 async def queue_by_form(
@@ -99,9 +101,10 @@ def _older(page: Row, **kept: str) -> str:
 
 
 extension = Extension(
+    jobs={JOB: ReviewQueue},
     routes=[
         Route("GET", _SCREEN, reviews_screen, ReviewsQuery, access="session", menu="Reviews"),
         Route("POST", _SCREEN, queue_by_form, access="session", action="queue review"),
         Route("GET", f"{_SCREEN}/{{id}}", review_screen, access="session"),
-    ]
+    ],
 )

@@ -1,0 +1,1 @@
+"""The Watchers: the WebSockets of the Ledger's live feed."""

@@ -1,0 +1,1 @@
+"""Checks of a running network: its Ledger, its witnesses, its trail and its answers."""

@@ -1,0 +1,1 @@
+"""Export files: saving, checking and restoring them."""

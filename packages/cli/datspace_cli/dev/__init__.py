@@ -1,0 +1,1 @@
+"""`datspace dev`: runs a network on this machine, under `wrangler dev`."""

@@ -1,0 +1,63 @@
+"""Derives the configs for `wrangler dev` from the two committed ones."""
+
+import os
+import secrets
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from dotenv import dotenv_values, set_key
+
+from datspace_cli.project.packed_runtime import DEVELOPMENT_FLAG
+from datspace_cli.project.project import Project, Worker, data_folder
+from datspace_contract.witness.models import LOCAL_ORIGIN
+
+GENERATED_SECRETS = ("DEPLOY_TOKEN", "OWNER_TOKEN", "SENDER_SALT", "LEDGER_KEY")
+SECRETS = (*GENERATED_SECRETS, "INBOX_TO")
+_LIFTED_LIMIT = 10**9
+
+
+@dataclass(frozen=True)
+class Options:
+    port: int
+    state: Path
+    packed: bool = True
+    real_ai: bool = False
+    rate_limits: bool = True
+    vars: dict[str, str] = field(default_factory=dict)
+
+
+def local_secrets(state: Path) -> dict[str, str]:
+    """From the environment, else from `secrets.env` in the data folder. Empty means unset."""
+    path = data_folder(state) / "secrets.env"
+    if not path.exists():  # A touch would look like an edit to `datspace dev`.
+        path.touch(0o600)
+    kept = {name: text or "" for name, text in dotenv_values(path, encoding="utf-8-sig").items()}
+    for name in GENERATED_SECRETS:
+        if name not in kept and name not in os.environ:
+            kept[name] = secrets.token_hex(32)
+            set_key(path, name, kept[name], quote_mode="never")
+    given = {name: os.environ.get(name, kept.get(name, "")) for name in SECRETS}
+    return {name: value for name, value in given.items() if value}
+
+
+def local_config(project: Project, worker: Worker, build: Path, options: Options) -> dict[str, Any]:
+    config = project.config(worker)
+    # With routes, wrangler makes every request look as if it were for the first one's host.
+    for key in ("route", "routes", "build"):
+        config.pop(key, None)
+    config["main"] = str(build / worker / "main.py")
+    flags = config.setdefault("compatibility_flags", [])
+    if options.packed and DEVELOPMENT_FLAG not in flags:
+        flags.append(DEVELOPMENT_FLAG)
+    if worker == "web":
+        config["assets"]["directory"] = str(build / "site")
+        return config
+    # A local network must never sign under the name of the deployed one.
+    config["vars"] = config.get("vars", {}) | {"LEDGER_ORIGIN": LOCAL_ORIGIN} | options.vars
+    if not options.real_ai:
+        config.pop("ai", None)
+    if not options.rate_limits:
+        for binding in config.get("ratelimits", []):
+            binding["simple"]["limit"] = _LIFTED_LIMIT
+    return config

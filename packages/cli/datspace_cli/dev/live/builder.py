@@ -1,0 +1,164 @@
+"""A process that keeps the last build, so that the next redoes only what has changed."""
+
+import gc
+import json
+import multiprocessing
+import signal
+import traceback
+from collections.abc import Mapping
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import partial
+from multiprocessing.connection import Connection
+from pathlib import Path
+
+from datspace_cli.failure import Failure
+from datspace_cli.project.build import render, web_network, write_workers, writing_catalog
+from datspace_cli.project.project import Project
+from datspace_cli.terminal import note
+from datspace_contract.hosting.redirects import TABLE_PATH
+from datspace_site.loading.cache import LoadCache
+from datspace_site.loading.content import Content, load
+from datspace_site.loading.reading import ContentError
+from datspace_site.output import File, write_files
+from datspace_site.pages.builder import SiteBuilder
+from datspace_site.parallel import Background
+
+_HERE = Path(__file__).parent
+# wrangler or the web Worker reads these itself, so the overlay cannot stand in for them.
+_RULES = ("/_headers", "/_redirects", TABLE_PATH)
+
+
+@dataclass(frozen=True)
+class Built:
+    name: str
+    warnings: list[str]
+    bands: list[str]
+    # Whether `folder` holds a whole build, which wrangler must start from. If not, it will soon
+    # hold the network alone, as `Edition.network` describes it.
+    is_whole: bool
+    folder: Path
+    # Every file if it is whole, and else those that differ from the last build's.
+    files: Mapping[str, File | None]
+
+
+class Builder:
+    """The process's handle. `stop` makes the next build run the code as it is by then."""
+
+    def __init__(self, project: Project, overlay_url: str) -> None:
+        self._arguments = project, overlay_url
+        self._running: tuple[multiprocessing.context.SpawnProcess, Connection] | None = None
+
+    def build(self, folder: Path, *, whole: bool) -> Built:
+        """`folder` is not there yet. Raises Failure with what the owner should read."""
+        if not self._running:
+            context = multiprocessing.get_context("spawn")
+            ours, theirs = context.Pipe()
+            process = context.Process(target=_serve, args=(theirs, *self._arguments))
+            process.start()
+            theirs.close()
+            self._running = process, ours
+        _, pipe = self._running
+        try:
+            pipe.send((folder, whole))
+            answer: Built | str = pipe.recv()
+        except (EOFError, OSError):
+            self.stop()
+            raise Failure("The build ended early; the terminal shows why.") from None
+        if isinstance(answer, str):
+            raise Failure(answer)
+        return answer
+
+    def stop(self) -> None:
+        if self._running:
+            process, _ = self._running
+            self._running = None
+            process.terminate()
+            process.join()
+
+
+class Rebuilder:
+    def __init__(self, project: Project, overlay_url: str) -> None:
+        self._project, self._overlay_url = project, overlay_url
+        self._cache = LoadCache()
+        self._last: SiteBuilder | None = None
+        self._writer: Background | None = None
+
+    def build(self, folder: Path, whole: bool) -> Built:
+        content = load(self._project.root, drafts=True, cache=self._cache)
+        builder, warnings = render(self._project, content, self._last)
+        files: dict[str, File | None] = {}
+        folder.mkdir()
+        if whole or not self._last or _rules_of(builder) != _rules_of(self._last):
+            self._write_whole(builder, folder)
+            whole, files = True, dict.fromkeys(builder.files)
+        else:
+            before = self._last.files
+            files = {name: file for name, file in builder.files.items() if before.get(name) != file}
+            files |= dict.fromkeys(before.keys() - builder.files.keys())
+        self._last = builder
+        warnings = [*content.warnings, *warnings]
+        return Built(builder.site.name, warnings, list(builder.site.bands), whole, folder, files)
+
+    def forget(self) -> None:
+        """Reads every file again, in case what was kept names one in a cache that is gone."""
+        self._cache = LoadCache()
+
+    def write_network(self, folder: Path) -> None:
+        """In the background, since the search index takes longer than the pages."""
+        self.stop_writing()
+        if self._last:
+            self._writer = Background(partial(_write_network, self._last.content, folder), nice=10)
+
+    def stop_writing(self) -> None:
+        if self._writer:
+            self._writer.cancel()
+            self._writer = None
+
+    def _write_whole(self, builder: SiteBuilder, folder: Path) -> None:
+        write_workers(self._project, builder.content, folder)
+        with writing_catalog(builder.content, folder):
+            write_files(builder.files, folder / "site")
+        live = {"overlay": self._overlay_url, "script": (_HERE / "reload.js").read_text("utf-8")}
+        (folder / "ai" / "live.txt").write_text(json.dumps(live))
+        (folder / "ai" / "main.py").write_bytes((_HERE / "in_worker.py").read_bytes())
+
+
+def _rules_of(builder: SiteBuilder) -> list[object]:
+    return [web_network(builder.network), *map(builder.files.get, _RULES)]
+
+
+def _write_network(content: Content, folder: Path) -> None:
+    try:
+        network = f"{content.bundle.model_dump_json()}\n".encode() + content.database.serialize()
+    except Exception as error:
+        note(f"The catalog was not written. {error}")
+        network = b""
+    with suppress(FileNotFoundError):  # A later edition has taken this one's place.
+        (folder / "draft").write_bytes(network)
+        (folder / "draft").rename(folder / "network")
+
+
+def _serve(pipe: Connection, project: Project, overlay_url: str) -> None:
+    # Ctrl-C reaches the whole group, and is for the parent to act on.
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    rebuilder = Rebuilder(project, overlay_url)
+    gc.disable()  # A collection takes as long as an edit, so it waits until the answer is sent.
+    with suppress(EOFError, BrokenPipeError, KeyboardInterrupt):
+        while True:
+            folder, whole = pipe.recv()
+            answer: Built | str
+            try:
+                answer = rebuilder.build(folder, whole)
+            except (ContentError, Failure) as error:
+                answer = str(error)
+            except Exception:
+                answer = traceback.format_exc().rstrip()
+                rebuilder.forget()
+            pipe.send(answer)
+            if isinstance(answer, Built) and not answer.is_whole:
+                rebuilder.write_network(folder)
+            if not pipe.poll(0.5):
+                gc.collect()
+    rebuilder.stop_writing()

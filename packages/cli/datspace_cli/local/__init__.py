@@ -1,1 +1,0 @@
-"""Runs a network on this machine: the tools, the build, and `wrangler dev`."""

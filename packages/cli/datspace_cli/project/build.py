@@ -1,0 +1,160 @@
+"""Builds what the two Workers upload: `ai/` and `web/`, each with its `main.py`, and `site/`."""
+
+import gc
+import json
+import shutil
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
+from importlib.resources import files
+from pathlib import Path
+
+from filelock import FileLock
+
+from datspace_cli.commands.table import own_names
+from datspace_cli.failure import Failure
+from datspace_cli.project.project import Project
+from datspace_cli.project.toolchain import Toolchain
+from datspace_cli.terminal import note
+from datspace_contract.protocols.discovery import FULL_TEXT_PATH, full_text, llms_txt
+from datspace_contract.registry.network import Network
+from datspace_site import progress
+from datspace_site.loading.content import Content, load
+from datspace_site.loading.extensions import source_files, within
+from datspace_site.loading.reading import ContentError
+from datspace_site.output import write_files
+from datspace_site.pages.builder import SiteBuilder
+from datspace_site.parallel import Background
+from datspace_site.render import render_pages
+
+AI_PACKAGES = ("datspace", "datspace_ai", "datspace_contract", "datspace_fm", "datspace_objects")
+WEB_PACKAGES = ("datspace_web",)
+_NOT_STAGED = shutil.ignore_patterns("__pycache__", ".*")
+_MARKER = ".datspace-build"
+_AI_MAIN = """\
+from datspace_ai.cloudflare.entry import on_fetch
+from datspace_objects.cloudflare.objects import Budget, Inbox, Ledger, OnAir, Watchers
+"""
+_WEB_MAIN = "from datspace_web.cloudflare.entry import Default\n"
+
+
+def package_folder(name: str) -> Path:
+    return Path(str(files(name)))
+
+
+def build(project: Project, out: Path, *, strict: bool = False) -> Content:
+    """Replaces the three folders in `out`. A build that fails leaves them as they were."""
+    if not (out / _MARKER).exists() and any(
+        (out / part).exists() for part in ("ai", "web", "site")
+    ):
+        raise Failure(f"{out} holds an ai, web or site folder that no build made. Choose another.")
+    out.mkdir(parents=True, exist_ok=True)
+    (out / _MARKER).touch()
+    with tempfile.TemporaryDirectory(dir=out, prefix=".") as scratch:
+        try:
+            content = load(project.root)
+            _warn(content.warnings, strict=strict)
+            write_workers(project, content, Path(scratch))
+            with writing_catalog(content, Path(scratch)):
+                builder, warnings = render(project, content)
+                _warn(warnings, strict=strict)
+                write_files(builder.files, Path(scratch, "site"))
+        except ContentError as error:
+            raise Failure(str(error)) from None
+        with FileLock(project.private / "build.lock"):
+            for part in Path(scratch).iterdir():
+                shutil.rmtree(out / part.name, ignore_errors=True)
+                part.rename(out / part.name)
+    return content
+
+
+@contextmanager
+def without_collecting() -> Iterator[None]:
+    """Nearly all that a build makes lives until its end, so looking for cycles only costs time."""
+    gc.disable()
+    try:
+        yield
+    finally:
+        gc.enable()
+
+
+def _warn(warnings: list[str], *, strict: bool) -> None:
+    if strict and warnings:
+        raise ContentError(warnings)
+    for warning in warnings:
+        note(f"Warning: {warning}")
+
+
+def _check_commands(project: Project, content: Content) -> None:
+    taken = own_names()
+    for tool in content.network.tools.values():
+        if tool.command in taken:
+            fault = tool.fault(f"datspace has its own command {tool.command}; set command=")
+            raise ContentError([within(project.root, str(fault))])
+
+
+def render(
+    project: Project, content: Content, last: SiteBuilder | None = None
+) -> tuple[SiteBuilder, list[str]]:
+    """The site, with the warnings that only its pages can show. Raises ContentError."""
+    _check_commands(project, content)
+    if not last:
+        Toolchain(project).node_modules()
+    builder, warnings = render_pages(content, project.root, last)
+    builder.write(
+        FULL_TEXT_PATH, full_text(content.network, (item.entry for item in content.items))
+    )
+    return builder, warnings
+
+
+def write_workers(project: Project, content: Content, out: Path) -> None:
+    """All of `ai/` and `web/` but the catalog."""
+    # wrangler uploads .txt files and silently leaves .json out.
+    texts = {"main.py": _AI_MAIN, "bundle.txt": content.bundle.model_dump_json()}
+    _stage(out / "ai", AI_PACKAGES, texts)
+    for source in source_files(project.root):
+        target = out / "ai" / source.relative_to(project.root)
+        target.parent.mkdir(parents=True, exist_ok=True)
+        shutil.copyfile(source, target)
+    _stage_web(out / "web", content.network)
+
+
+@contextmanager
+def writing_catalog(content: Content, out: Path) -> Iterator[None]:
+    """Writes it, and the one page that is made from it, on another core while the block runs."""
+    network, catalog = content.network, out / "ai" / "catalog.bin"
+
+    def write() -> None:
+        catalog.write_bytes(content.database.serialize())
+        if domain := network.site.agents_domain:
+            write_files(
+                {"/llms.txt": llms_txt(network, f"https://{domain}").encode()}, out / "site"
+            )
+
+    try:
+        with Background(write):
+            yield
+            progress.show("Writing the search index")
+    finally:
+        progress.show("")
+
+
+def web_network(network: Network) -> str:
+    """All that the web Worker knows."""
+    hosts, paths = network.hosts, network.routes.public_paths()
+    return json.dumps({"bands": hosts.bands, "domains": hosts.domains, "agent_paths": paths})
+
+
+def _stage_web(folder: Path, network: Network) -> None:
+    _stage(folder, WEB_PACKAGES, {"main.py": _WEB_MAIN, "network.txt": web_network(network)})
+    # The rest of the contract needs pydantic, which this Worker does without.
+    contract, staged = package_folder("datspace_contract"), folder / "datspace_contract"
+    shutil.copytree(contract / "hosting", staged / "hosting", ignore=_NOT_STAGED)
+    shutil.copy(contract / "__init__.py", staged)
+
+
+def _stage(folder: Path, packages: tuple[str, ...], texts: dict[str, str]) -> None:
+    for name in packages:
+        shutil.copytree(package_folder(name), folder / name, ignore=_NOT_STAGED)
+    for name, text in texts.items():
+        (folder / name).write_text(text, "utf-8")

@@ -1,0 +1,1 @@
+"""What all the rest stands on: the base model, errors, schemas, validation and remote calls."""

@@ -1,0 +1,1 @@
+"""The owner's CV, and the tool that reads it."""

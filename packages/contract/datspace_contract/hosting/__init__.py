@@ -1,0 +1,1 @@
+"""Which host serves what, and where an address leads."""

@@ -1,0 +1,1 @@
+"""The owner's sessions, trail and health checks."""

@@ -1,0 +1,72 @@
+"""What the admin routes take."""
+
+from typing import Annotated
+
+from pydantic import Field
+
+from datspace_contract.core.model import MAX_SAFE_INTEGER, Model, Whole
+from datspace_contract.ledger.events import Event, Hash, Surface
+
+PageSize = Annotated[int, Field(ge=1, le=100, strict=True), Whole]
+MAX_ERASURES = 500
+
+
+class Deploy(Model):
+    commit: Annotated[str, Field(pattern=r"^[0-9a-f]{7,40}$")]
+
+
+class MessagesQuery(Model):
+    limit: PageSize = 100
+    before: str | None = None
+
+
+class VisitsWanted(Model):
+    days: Annotated[int, Field(ge=1, le=366, strict=True), Whole] = 30
+    tool: Annotated[str, Field(max_length=64)] | None = None
+    surface: Surface | None = None
+
+
+class Erasures(Model):
+    receipts: Annotated[list[str], Field(max_length=MAX_ERASURES)]
+
+
+class MailAttempt(Model):
+    n: int = 0
+    message_id: str
+    at: str
+    error: str | None = None
+
+
+class MailPage(Model):
+    rows: list[MailAttempt]
+
+
+class StoredMessage(Model):
+    """Looser than a new message: the original stored text that is now refused."""
+
+    n: int = 0
+    id: str
+    at: str
+    name: str | None = None
+    reply_to: str
+    body: str
+    surface: str
+
+
+class MessagePage(Model):
+    rows: list[StoredMessage]
+
+
+class ChainPage(Model):
+    rows: Annotated[list[Event], Field(max_length=1000)]
+
+
+class TablePage(Model):
+    rows: Annotated[list[dict[str, str | int | None]], Field(max_length=1000)]
+
+
+class Head(Model):
+    """The end of a chain: seq 0 and 64 zeros when it is empty."""
+
+    seq: Annotated[int, Field(ge=0, le=MAX_SAFE_INTEGER)]
+    hash: Hash

@@ -1,0 +1,1 @@
+"""Tokens, and the receipts of the calls made with them."""

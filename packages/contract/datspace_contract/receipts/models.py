@@ -1,0 +1,152 @@
+"""Capability tokens, and the private receipts of the calls made with them."""
+
+from collections.abc import Mapping
+from hashlib import sha256
+from typing import Annotated, Any, Literal
+
+from pydantic import Field
+
+from datspace_contract.core.model import Model, OneLine, Timestamp, Trimmed, Whole
+from datspace_contract.ledger.events import Seq, Surface
+from datspace_contract.owner.admin import PageSize
+from datspace_contract.verifier.canonical import canonical
+
+# Any other bearer token is not ours, and a tool call ignores it as the original does.
+TOKEN_PREFIX = "dsp_"
+RECEIPT_HEADER = "x-datspace-receipt"
+RECEIPT_ID_PATTERN = r"^inv_[0-9a-f]{32}$"
+MAX_SCOPE = 200
+MAX_TOKEN_SECONDS = 366 * 86_400
+MAX_SHARE_SECONDS = 30 * 86_400
+Status = Literal["ok", "failed", "refused"]
+
+# The fields of a receipt that never change. The rest is read from later rows.
+SEALED = (
+    *("id", "trace_id", "at", "tool", "surface", "actor", "status", "cost"),
+    *("replay_of", "changed", "repairs", "request_full", "response_full"),
+)
+
+
+def commitment(receipt: Mapping[str, Any], salt: str) -> str:
+    """What the public Ledger holds of a receipt. Without the salt, no guess can be tested."""
+    fields = {**receipt, **receipt.get("lineage", {})}
+    sealed = {name: fields[name] for name in SEALED if fields.get(name) is not None}
+    return sha256(f"{salt}\n{canonical(sealed)}".encode()).hexdigest()
+
+
+class Mint(Model):
+    label: Annotated[str, Field(min_length=1, max_length=100), Trimmed, OneLine]
+    scope: Annotated[list[str], Field(min_length=1, max_length=MAX_SCOPE)]
+    expires_in: Annotated[int, Field(ge=1, le=MAX_TOKEN_SECONDS, strict=True), Whole] = 30 * 86_400
+
+
+class Share(Model):
+    expires_in: Annotated[int, Field(ge=1, le=MAX_SHARE_SECONDS, strict=True), Whole] = 7 * 86_400
+
+
+class ReceiptPath(Model):
+    id: Annotated[str, Field(pattern=RECEIPT_ID_PATTERN)]
+
+
+class ReceiptQuery(Model):
+    replays_after: str | None = Field(default=None, description="The last id of a replayed_by.")
+
+
+class Replay(Model):
+    confirm: bool = Field(default=False, strict=True, description="Needed to send a message again.")
+
+
+class Repair(Model):
+    arguments: dict[str, Any] = Field(description="The corrected arguments, whole.")
+    tool: str | None = Field(default=None, description="If the tool itself was the mistake.")
+
+
+class Listing(Model):
+    limit: PageSize = 50
+    before: Seq | None = None
+
+
+class InvocationsQuery(Listing):
+    trace_id: str | None = None
+    token: str | None = None
+
+
+class Authority(Model):
+    """`fingerprint` is a token's SHA-256, or `owner` for OWNER_TOKEN."""
+
+    id: str
+    fingerprint: str
+    label: str
+    scope: list[str]
+    expires_at: Timestamp | None = None
+    revoked: bool = False
+    revoked_at: Timestamp | None = None
+
+
+class Cost(Model):
+    """No tool runs a model, so a call costs time and storage alone."""
+
+    ms: int
+    bytes: int
+
+
+class Step(Model):
+    """One event of an invocation."""
+
+    id: str
+    trace_id: str
+    at: Timestamp
+    source: str
+    actor: str
+    action: Literal["tool.call", "mail.send", "payloads.erase"]
+    status: Status
+    cost: Cost | None = None
+    error: str | None = None
+
+
+class Lineage(Model):
+    replay_of: str | None = None
+    changed: bool | None = Field(default=None, description="Whether the replay's answer differs.")
+    repairs: str | None = None
+    repaired_by: str | None = None
+    replayed_by: list[str] = []
+    more_replays: int | None = Field(
+        default=None, description="How many follow those in replayed_by; see replays_after."
+    )
+
+
+class Seal(Model):
+    value: str
+    salt: str | None = None
+    seq: int | None = Field(default=None, description="The Ledger event that holds the value.")
+    holds: bool | None = Field(default=None, description="Absent when it cannot be checked.")
+
+
+class Receipt(Model):
+    id: str
+    story: str
+    trace_id: str
+    at: Timestamp
+    tool: str
+    surface: Surface
+    actor: str
+    status: Status
+    cost: Cost
+    request_full: dict[str, Any] | None = None
+    response_full: dict[str, Any] | None = None
+    erased_at: Timestamp | None = None
+    authorized_by: Authority
+    delivery: dict[str, Any]
+    lineage: Lineage
+    commitment: Seal
+    events: list[Step]
+    verbs: dict[str, str]
+
+
+class Confirmation(Model):
+    id: str
+    at: Timestamp
+    tool: str
+    seq: int
+    commitment: str
+    proof: str | None = Field(default=None, description="A .tlog-proof, if the Ledger is signed.")

@@ -1,0 +1,1 @@
+"""Tools, actions, routes and extensions as data, and the network that is their sum."""

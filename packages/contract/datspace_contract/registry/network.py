@@ -1,0 +1,38 @@
+"""One network: its site, entries, tools and routes. It is built once and passed in."""
+
+import sqlite3
+from collections.abc import Callable
+from dataclasses import replace
+
+from datspace_contract.content.bundle import Bundle
+from datspace_contract.content.catalog import Catalog
+from datspace_contract.insights import unanswered
+from datspace_contract.registry.extension import Registry
+from datspace_contract.registry.routes import Route, RouteTable
+
+
+class Network:
+    def __init__(
+        self, bundle: Bundle, registry: Registry, open_catalog: Callable[[], sqlite3.Connection]
+    ) -> None:
+        self.bundle, self.site, self.hosts = bundle, bundle.site, bundle.site.hosts
+        self.registry = registry
+        self.tools, self.routes, self.kinds = registry.tools, registry.routes, registry.kinds
+        self.catalog = Catalog(bundle, registry.kinds, open_catalog)
+        if self.site.unanswered:
+            self._disclose_counting()
+        self.scoped_tools = registry.scoped_tools
+        self.every_tool = self.tools | self.scoped_tools
+        # What a token's scope may hold.
+        self.scopes = [*dict.fromkeys(t.scope or t.name for t in self.every_tool.values())]
+
+    def _disclose_counting(self) -> None:
+        """In the tools themselves, so that whatever derives from them says it too."""
+        routes: dict[str, Route] = {}
+        for name in unanswered.TOOLS:
+            tool = self.tools[name]
+            told = replace(tool, description=f"{tool.description} {unanswered.IN_A_DESCRIPTION}")
+            self.tools = self.tools | {name: told}
+            routes |= {str(route): route for route in told.routes()}
+        changed = (routes.get(str(route), route) for route in self.routes.routes)
+        self.routes = RouteTable(changed, self.routes.deferred)

@@ -1,0 +1,52 @@
+"""A model's review of an entry, and what the routes for reviews take."""
+
+from typing import Annotated, Any
+
+from pydantic import Field, field_validator
+
+from datspace_contract.core.model import Model, OneLine, Trimmed
+from datspace_contract.receipts.models import Listing
+
+PASS_MARK = 7
+MAX_MODELS = 4
+# Each score's field, and what it is called.
+SCORES = {"json_score": "JSON", "english_score": "English", "clarity_score": "Clarity"}
+
+Score = Annotated[float, Field(ge=0, le=10, strict=True)]
+Name = Annotated[str, Field(min_length=1, max_length=300), Trimmed, OneLine]
+
+
+class Scores(Model):
+    """What the model is asked for."""
+
+    json_score: Score
+    english_score: Score
+    # A review by release 0.3 has none.
+    clarity_score: Score | None = None
+    gaps: list[Annotated[str, Field(min_length=1), Trimmed]]
+
+    @field_validator("gaps")
+    @classmethod
+    def _shorten(cls, gaps: list[Any]) -> list[Any]:
+        return [" ".join(gap.split())[:300] for gap in gaps[:10]]
+
+    @property
+    def passed(self) -> bool:
+        given = self.plain()
+        return all(given[name] >= PASS_MARK for name in SCORES if name in given)
+
+
+class NamedEntry(Model):
+    slug: Name = Field(description="An entry's slug or id.")
+
+
+class NewReview(NamedEntry):
+    models: Annotated[list[Name], Field(max_length=MAX_MODELS)] = []
+
+
+class ReviewsQuery(Listing):
+    entry: Name | None = None
+
+
+class ScoresQuery(Model):
+    id: Name

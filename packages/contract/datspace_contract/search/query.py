@@ -1,0 +1,126 @@
+"""Turns a query into the terms to look for. It has no syntax, and bounds the work that follows."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from datspace_contract.search.index import Index, Term
+from datspace_contract.search.names import Name
+from datspace_contract.search.spelling import MOST_GUESSES
+from datspace_contract.search.words import FILLER, is_unspaced, pairs_in, words_in
+
+MOST_WORDS = 20
+# Each of these costs a scan of the content's words.
+_MOST_GUESSED = 3
+# How long a word must be to be sought inside others: if it is absent, and if it is not.
+_SHORTEST_INSIDE, _SHORTEST_KNOWN_INSIDE = 4, 5
+
+
+class Sought(NamedTuple):
+    """One word or name. A document is scored by its best term, and `lesser` rank below `terms`."""
+
+    terms: list[Term]
+    lesser: list[Term]
+    # How its words may begin in a passage.
+    clues: list[str]
+    repeats: int = 1
+
+
+class _Subject(NamedTuple):
+    words: tuple[str, ...]
+    name: Name | None
+
+
+@dataclass
+class Query:
+    index: Index
+    sought: list[Sought] = field(default_factory=list)
+    # The words that appear nowhere, each with what was sought in its place.
+    unknown: dict[str, list[str]] = field(default_factory=dict)
+    _guesses_left: int = _MOST_GUESSED
+
+    def read(self, text: str) -> None:
+        every = list(self._subjects(words_in(text)))
+        wanted = [each for each in every if not _is_filler(each, text)] or every
+        distinct = list(dict.fromkeys(wanted))
+        for subject in distinct:
+            before = len(self.sought)
+            if subject.name:
+                self._add_name(subject.name, subject.words)
+            else:
+                # A long query has words enough, and looser matches would only blur it.
+                self._add_word(subject.words[0], is_widened=len(distinct) <= _MOST_GUESSED)
+            repeats = wanted.count(subject)
+            if repeats > 1:
+                self.sought[before:] = [s._replace(repeats=repeats) for s in self.sought[before:]]
+        # Every word is looked up, since silence about an absent one would say that it is here.
+        del self.sought[MOST_WORDS:]
+
+    def _subjects(self, words: list[str]) -> Iterator[_Subject]:
+        while words:
+            name, length = self.index.names.opening(words) or (None, 1)
+            yield _Subject(tuple(words[:length]), name)
+            words = words[length:]
+
+    def _add_name(self, name: Name, words: Sequence[str]) -> None:
+        plain = [word for word in words if word not in FILLER] or words
+        if term := self.index.term(name.key):
+            self.sought.append(Sought([term], self._terms(plain), name.clues))
+            return
+        for word in plain:
+            self._add_word(word, is_guessed=False)
+
+    def _add_word(self, word: str, *, is_widened: bool = False, is_guessed: bool = True) -> None:
+        if is_unspaced(word):
+            self._add_run(word)
+        elif term := self.index.term(word):
+            longer = self._longer(word, _SHORTEST_KNOWN_INSIDE) if is_widened else []
+            lesser = [each for each in self._terms(longer) if each.id != term.id]
+            self.sought.append(Sought([term], lesser, [_clue(word)]))
+        else:
+            meant = self._guess(word) if is_guessed else []
+            self.unknown[word] = meant
+            if terms := self._terms(meant):
+                self.sought.append(Sought(terms, [], meant))
+
+    def _add_run(self, run: str) -> None:
+        pairs = list(dict.fromkeys(pairs_in(run)))
+        found = {pair: term for pair in pairs if (term := self.index.term(pair))}
+        if not found and pairs and (term := self.index.term(run[0])) and _is_hangul(run):
+            # A word of one syllable, with a suffix.
+            found = {run[0]: term}
+        self.sought += [Sought([term], [], [pair]) for pair, term in found.items()]
+        if list(found) != pairs:
+            self.unknown[run] = list(found)[:MOST_GUESSES]
+
+    def _guess(self, word: str) -> list[str]:
+        if not self._guesses_left or len(self.sought) >= MOST_WORDS:
+            return []
+        self._guesses_left -= 1
+        guesses = self.index.spellings.typos(word) + self._longer(word, _SHORTEST_INSIDE)
+        return list(dict.fromkeys(guesses))[:MOST_GUESSES]
+
+    def _longer(self, word: str, shortest_inside: int) -> list[str]:
+        if word in FILLER:
+            return []
+        longer = self.index.spellings.longer(word, is_anywhere=len(word) >= shortest_inside)
+        return list(dict.fromkeys(self.index.wholes(word) + longer))[:MOST_GUESSES]
+
+    def _terms(self, words: Sequence[str]) -> list[Term]:
+        return list({term.id: term for term in map(self.index.term, words) if term}.values())
+
+
+def _is_filler(subject: _Subject, query: str) -> bool:
+    """As "it" is, and IT is not."""
+    if len(subject.words) > 1 or subject.words[0] not in FILLER:
+        return False
+    return not (subject.name and subject.name.is_in(query))
+
+
+def _is_hangul(run: str) -> bool:
+    return "\uac00" <= run[0] <= "\ud7a3"
+
+
+def _clue(word: str) -> str:
+    """Less its ending, which another form of it may lack."""
+    return word[: max(len(word) - 3, 4)]

@@ -1,0 +1,1 @@
+"""The evidence for a skill, and the tool that gives it."""

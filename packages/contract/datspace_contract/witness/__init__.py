@@ -1,0 +1,1 @@
+"""Networks that cosign each other's Ledger."""

@@ -1,0 +1,90 @@
+"""The starter's examples, which an import replaces while they are as `init` wrote them."""
+
+import json
+from hashlib import sha256
+from importlib.resources import files
+from pathlib import Path
+from typing import Any
+
+import yaml
+
+from datspace_importer.layout import Entry
+from datspace_site.loading.content import CASES_FILE
+
+# The start of each file's SHA-256, as the first release wrote it.
+_RELEASED = {
+    "content/pages/about.md": "48c8758cb5887e2d",
+    "content/profile.json": "9c25872694894276",
+    "content/stations/seed-library.md": "07c7945d3d89b3a9",
+    "content/stations/tide-clock.md": "b8a95a807a863d71",
+    "tests/answerability.yaml": "69b64f97814433de",
+}
+_HEADING = """\
+# What your visitors will ask, each with the one call that must answer it. `datspace check` and
+# every deploy run these, so change them with the content.
+"""
+
+
+def untouched_examples(root: Path) -> set[str]:
+    starter = Path(str(files("datspace_cli.project.starter"))) / "files"
+    today = [path.relative_to(starter).as_posix() for path in starter.glob("content/*/**/*.md")]
+    found = set()
+    for name in {*_RELEASED, *today}:
+        known = (_RELEASED.get(name), _digest(starter / name))
+        if (root / name).is_file() and _digest(root / name) in known:
+            found.add(name)
+    # One that a file of the owner's names must stay, or the build or the check would fail.
+    owners = [root / "content/site.toml", *(root / "content").rglob("*.md")]
+    text = "".join(
+        path.read_text("utf-8", "replace")
+        for path in owners
+        if path.relative_to(root).as_posix() not in found
+    )
+    return {
+        name
+        for name in found
+        if not (name.startswith("content/stations/") and _is_named(Path(name).stem, text))
+    }
+
+
+def _is_named(slug: str, text: str) -> bool:
+    return any(mention in text for mention in (f"/s/{slug}", f"{slug}.md", f'studies = "{slug}"'))
+
+
+def _digest(path: Path) -> str:
+    """Git may have changed the line endings."""
+    data = path.read_bytes().replace(b"\r\n", b"\n") if path.is_file() else b""
+    return sha256(data).hexdigest()[:16]
+
+
+def cases_text(titles: dict[Entry, str], owner: str) -> str:
+    """A few cases that the imported content answers."""
+    cases: list[dict[str, Any]] = []
+    if owner:
+        call: dict[str, Any] = {"tool": "get_profile", "mustContain": [_in_json(owner)]}
+        cases.append({"question": "Whose site is this?", **call})
+    works = [entry for entry in titles if entry.document.kind == "work" and entry.is_public]
+    works = [entry for entry in works if not entry.document.unlisted_by]
+    works.sort(key=lambda entry: entry.document.date or "", reverse=True)
+    for work in works[:3]:
+        call = {"tool": "get_work", "input": {"slug": work.slug}}
+        question = f"What is {titles[work]}?"
+        cases.append({"question": question, **call, "mustContain": [_in_json(titles[work])]})
+    call = {"input": {"type": "deploy", "limit": 1}, "mustContain": ['"type":"deploy"']}
+    cases.append({"question": "When was this last deployed?", "tool": "get_ledger", **call})
+    refused = {"input": {"reply_to": "nobody", "body": "Hello"}, "mustError": "invalid_input"}
+    cases.append({"question": "Can I write without a real address?", "tool": "transmit", **refused})
+    dumped = [yaml.safe_dump([case], sort_keys=False, allow_unicode=True) for case in cases]
+    return _HEADING + "\n".join(dumped)
+
+
+def _in_json(text: str) -> str:
+    return json.dumps(text, ensure_ascii=False)[1:-1]
+
+
+def stale_cases(root: Path, removed: set[str]) -> list[str]:
+    """The examples that the owner's own cases still ask about."""
+    path = root / CASES_FILE
+    text = path.read_text("utf-8", "replace") if path.is_file() else ""
+    slugs = [Path(name).stem for name in sorted(removed) if "/stations/" in name]
+    return [word for word in (*slugs, "robin@example.com") if word in text]

@@ -1,0 +1,76 @@
+"""Lists the files that nothing was made of."""
+
+import posixpath
+from collections import Counter
+
+from datspace_importer.layout import Layout
+from datspace_importer.reading.documents import suffix
+
+_THEME_FOLDERS = (
+    *("themes", "theme", "layouts", "archetypes", "i18n", "_vendor", "_layouts", "_includes"),
+    *("_sass", "_plugins", "plugins", "src/components", "src/layouts", "src/utils", "src/lib"),
+)
+_STYLES = (".css", ".scss", ".sass", ".less", ".styl")
+_CODE = (".astro", ".js", ".mjs", ".cjs", ".jsx", ".ts", ".tsx", ".svelte", ".vue", ".py", ".rb")
+_DATA = (".json", ".yaml", ".yml", ".toml", ".csv", ".bib", ".xml")
+_TEXTS = (
+    ".md",
+    ".markdown",
+    ".mdx",
+    ".rst",
+    ".adoc",
+    ".org",
+    ".ipynb",
+    ".textile",
+    ".html",
+    ".rmd",
+)
+# More files than this in one folder, left for one reason, share a line.
+_MOST_LISTED = 8
+
+
+def note_leftovers(layout: Layout) -> None:
+    source = layout.source
+    whole_folders = [*_THEME_FOLDERS, *layout.old.output_folders]
+    folders: Counter[str] = Counter()
+    loose = {}
+    for file in source.files.keys() - source.used:
+        if folder := next((f for f in whole_folders if file.startswith(f"{f}/")), None):
+            folders[folder] += 1
+        else:
+            loose[file] = posixpath.dirname(file), _reason(file)
+    for folder, count in folders.items():
+        what = "built from the rest" if folder in layout.old.output_folders else "the old theme"
+        source.note(f"{folder}/", f"was not imported: {what} ({_files(count)})")
+    sizes = Counter(loose.values())
+    for file, (folder, reason) in loose.items():
+        count = sizes[folder, reason]
+        if folder and count > _MOST_LISTED and suffix(file) not in (*_TEXTS, *_DATA):
+            source.note(f"{folder}/", f"was not imported: {reason} ({_files(count)})")
+        else:
+            source.note(file, f"was not imported: {reason}")
+    for file in layout.served.values():
+        if suffix(file) == ".css":
+            source.note(file, "is served, but our pages do not load it")
+        elif suffix(file) == ".html":
+            source.note(file, "is served as it is, but inline scripts and styles will not run")
+
+
+def _reason(file: str) -> str:
+    if suffix(file) in _STYLES:
+        return "the old theme's styles"
+    if suffix(file) in _CODE:
+        return "code, which is never run"
+    if "/" not in file:
+        return "no part of the content"
+    if posixpath.basename(file) == "availability.json":
+        return "data; it can go under `availability` in content/profile.json"
+    if suffix(file) in _DATA:
+        return "data that the old templates read"
+    if suffix(file) in _TEXTS:
+        return "not a page, or not in a format that can be read"
+    return "no page uses it"
+
+
+def _files(count: int) -> str:
+    return "1 file" if count == 1 else f"{count} files"

@@ -1,0 +1,91 @@
+"""Passages that the old site hid. A comment goes; what only may have been hidden makes a draft."""
+
+import re
+
+from datspace_importer.markup.alerts import KINDS, NAMES
+from datspace_importer.reading.body import Body
+
+GUESSED = "was kept only as plain words, a link or a picture"
+# Words in the names of shortcodes, tags and components that only lay out what they are given.
+_SHOWING = re.compile(
+    r"\b(tab|tab[gp]\w+|column|col|row|grid|cent(er|re)|align|(block|pull)?quote|epigraph|card|step"
+    r"|gallery|carousel|figure|fig|image|img|picture|photo|video|audio|button|btn|link|badge|lead"
+    r"|accordion|collapse|expand|detail|timeline|container|section|wrapper|prose|hero|layout|main"
+    r"|heading|title|paragraph|markdown|md|code|kbd|mark|math|katex|table|list|caption|icon|tree"
+    r"|alert|admonition|callout|notice|tip|warning|info|sidenote|marginnote|footnote|fragment)s?\b"
+)
+_HIDING = re.compile(
+    "hid|privat|secret|draft|comment|todo|crypt|password|protect|only|dev|auth|member|paid|preview"
+)
+_COMMENT = re.compile(
+    r"\{::comment\b[^}]*(?<!/)\}.*?\{:/(?:comment)?\}"
+    # A link's definition that leads nowhere, and is there for its title or its label.
+    r"|^ {0,3}\[(?:[^\]\n]+\]:[ \t]*(?:#|<>)[ \t]+[\"'(][^\n]*|\S+ [^\]\n]+\]:[ \t]*(?:#|<>)$)",
+    re.DOTALL | re.MULTILINE,
+)
+_NOTE_COMMENT = re.compile(
+    r"%%.*?%%|\{#\s.*?#\}|\{%-?\s*comment\s*-?%\}.*?\{%-?\s*endcomment\s*-?%\}", re.DOTALL
+)
+_DOUBTFUL = re.compile(
+    r"<!--.*?-->|(?P<mark>%%|\{::(?:comment|nomarkdown\s+type)|\{>>|<template\b"
+    r"|\[!(?:privat|secret|hid|comment|draft)\w*\]"
+    r"|(?:<[a-z](?!mg\b|vg\b|nput\b)[^<>]*?|\{[:.][^{}\n]*?|\{)"
+    r"(?:(?<![\w-])(?:display\s*:\s*none|visibility\s*:\s*hidden)|\.(?:hidden|d-none|private)\b"
+    r"""|class=["'](?:[^"':<>]* )?(?:hidden|hide|is-hidden|d-none|private)(?: [^"':<>]*)?["']"""
+    r"""|\shidden(?==|\s*/?[>}]|\s+[\w-]+=)))"""
+    r"|^[ \t]*:{3,} ?\{?\.?(?P<name>[a-z][\w-]*)",
+    re.DOTALL | re.MULTILINE | re.IGNORECASE,
+)
+_TEMPLATE = re.compile(
+    r"\{%-?\s*(?:end(?!raw|highlight)|comment|#)(\w*)|\{\{[<%]\s*/(?!\*)([\w./-]+)|\{\{!|\{#\s|<%"
+)
+_FRONT_MATTER = re.compile(
+    r"\A\s*(?:<!--.*?-->\s*)?(?:(?:-{3,}|\+{3}|;{3}) ?[a-z]+\s*\n"
+    r"|(?:-{3,}|\+{3}|;{3})\s*\n[^\n]*[:=]"
+    r"|(?:[^\n]*\n){0,8}?\W{0,4}(?:draft|private|publish(?:ed)?|public|password)[\"']? ?(?:::?|=))",
+    re.DOTALL | re.IGNORECASE,
+)
+
+
+def only_shows(name: str) -> bool:
+    words = re.sub(r"(?<=[a-z])(?=[A-Z])|[\W_]", " ", name).lower()
+    return bool(_SHOWING.search(words)) and not _HIDING.search(words)
+
+
+def unknown(body: Body, found: re.Match[str], name: str, what: str = GUESSED) -> str:
+    """Reports a tag whose words are kept, and gives the nothing that takes its place."""
+    if not only_shows(name):
+        body.doubt(found)
+    return body.left_out(found, what)
+
+
+def remove_comments(body: Body, *, is_note: bool) -> None:
+    """`is_note` is for Markdown from Obsidian, Eleventy and the like, which have more kinds."""
+
+    def remove(found: re.Match[str]) -> str:
+        body.note(found.start(), "a comment was left out")
+        return ""
+
+    for pattern in (_COMMENT, _NOTE_COMMENT) if is_note else (_COMMENT,):
+        body.sub(pattern, remove)
+
+
+def doubt_hidden(body: Body) -> None:
+    for found in body.outside_code(_DOUBTFUL):
+        name = (found["name"] or "note").lower()
+        if found["mark"] or not (name in (*NAMES, *KINDS) or only_shows(name)):
+            body.doubt(found)
+
+
+def doubt_templates(body: Body) -> None:
+    """For a generator whose templates are not read at all."""
+    for found in body.outside_code(_TEMPLATE):
+        if not only_shows(found[1] or found[2] or ""):
+            body.doubt(found)
+
+
+def doubt_front_matter(body: Body) -> None:
+    """What is left at the top of the text may be front matter, in a form that was not read."""
+    found = _FRONT_MATTER.match(body.text[:2000])
+    if found and not body.is_code(found.end() - 1):
+        body.hold(0, "its front matter could not be read, and is still in the text")

@@ -1,0 +1,209 @@
+"""The steps of an import, in order. Nothing here writes to the project."""
+
+import glob
+from collections import Counter, defaultdict
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from datspace_cli.failure import Failure, Misuse
+from datspace_cli.project.project import Project
+from datspace_importer import entries, examples, profile, redirects, settings
+from datspace_importer.changes import Changes
+from datspace_importer.holding import hold_back
+from datspace_importer.layout import FOLDERS, Entry, Layout
+from datspace_importer.leftovers import note_leftovers
+from datspace_importer.links import Dead, Links
+from datspace_importer.markup.tidy import tidy
+from datspace_importer.network_paths import NetworkPaths
+from datspace_importer.reading import values
+from datspace_importer.reading.documents import own_name, split_dated
+from datspace_importer.reading.model import Redirect
+from datspace_importer.reading.source import Note, Source
+from datspace_importer.records import works_in_data
+from datspace_importer.sources import read_site
+from datspace_site.addresses.secrets import secret_in
+from datspace_site.loading.content import CASES_FILE
+from datspace_site.loading.files import LIST_FILE, entry_files
+from datspace_site.loading.reading import Reader, parse_markdown
+from datspace_site.loading.slugs import slugify
+from datspace_site.output import Copy, stamp_of
+
+_REDIRECTS_FILE = "content/_redirects"
+_LIST_FILE = f"content/{LIST_FILE}"
+
+
+@dataclass(frozen=True)
+class Plan:
+    generator: str
+    # Of works, posts, pages, drafts and files.
+    counts: dict[str, int]
+    has_resume: bool
+    # Each old address that changes, and where it leads.
+    moves: dict[str, str]
+    changes: Changes
+    notes: list[Note]
+    # Those of the notes that say what was held back from readers.
+    held: list[Note]
+
+
+def plan_import(project: Project, folder: Path, *, force: bool) -> Plan:
+    source = _source(project, folder)
+    old = read_site(source)
+    titles = {values.text(document.front, "title") for document in old.documents}
+    old.documents += [work for work in works_in_data(source) if work.name not in titles]
+    if not old.documents:
+        why = "".join(f"\n  {note}" for note in sorted(source.notes))
+        raise Failure(f"{folder} has no posts, projects or pages that can be read.{why}")
+    site = project.site()
+    is_python = old.generator == "Pelican"
+    if is_python:
+        site = site.model_copy(update={"markdown": "python"})
+    for document in old.documents:
+        with document.body.time_limit():
+            tidy(document, old.generator)
+            document.tags = entries.usable_tags(document)
+    hold_back(source, old)
+
+    resume = profile.find_resume(source, old)
+    stated = redirects.stated_rules(source, old)
+    layout = Layout(source, old, site, NetworkPaths(project.root, has_resume=bool(resume)))
+    links = Links(layout, redirects.table_of(stated), site)
+    fronts = {entry: entries.front_matter(entry, links) for entry in layout.entries}
+    for entry in layout.entries:
+        with entry.document.body.time_limit():
+            links.rewrite(entry)
+
+    changes = Changes(project.root, removed=examples.untouched_examples(project.root))
+    aliases, moves = _add_redirects(changes, links, stated)
+    _displace_namesakes(changes, layout)
+    for entry, front in fronts.items():
+        _add_entry(changes, source, entry, entries.text_of(entry, front, aliases[entry.path]))
+    _add_files(changes, layout)
+    owner = values.text(resume, "basics.name") or old.author or old.name or site.name
+    has_profile = _add_profile(changes, resume, profile.minimal_profile(old, owner))
+    wanted = settings.wanted_settings(links, owner)
+    text = (project.root / settings.SITE_FILE).read_text("utf-8-sig")
+    changes.put(
+        settings.SITE_FILE, settings.edited(text, wanted, source, force=force), is_edit=True
+    )
+    named = {entry: front["title"] for entry, front in fronts.items()}
+    _add_cases(changes, source, examples.cases_text(named, owner if has_profile else ""))
+    note_leftovers(layout)
+    notes, held = sorted(source.notes), sorted(source.held & source.notes)
+    return Plan(old.generator, _counts(layout), bool(resume), moves, changes, notes, held)
+
+
+def _source(project: Project, folder: Path) -> Source:
+    if not folder.is_dir():
+        raise Misuse(f"{folder} is not a folder. Name the one that holds the old site's source.")
+    here, there = project.root.resolve(), folder.resolve()
+    if there == here or any(there.is_relative_to(here / name) for name in ("content", "tests")):
+        raise Misuse(f"{folder} is part of this project. Name the old site's own folder.")
+    return Source(folder, skipped=here)
+
+
+def _add_redirects(
+    changes: Changes, links: Links, stated: list[Redirect]
+) -> tuple[dict[str, list[str]], dict[str, str]]:
+    """Gives the aliases for each entry's path, and all that moved."""
+
+    def find(address: str) -> str | None:
+        try:
+            return links.link(address, None)
+        except Dead:
+            return None
+
+    layout = links.layout
+    rules = redirects.kept_rules(layout, stated, find)
+    moves = redirects.moved(layout, rules)
+    every = {rule.source: rule.target for rule in rules} | moves
+    aliases = defaultdict(list)
+    for entry in layout.entries:
+        if not entry.is_public:
+            later = [a for a in layout.addresses_of(entry.document) if a.rstrip("/") != entry.path]
+            aliases[entry.path] = [redirects.spelt(a) for a in later if a not in layout.moves]
+    for old, new in moves.items():
+        if new in layout.public:
+            aliases[new].append(redirects.spelt(old))
+        else:
+            rules.append(Redirect(redirects.spelt(old), redirects.spelt(new)))
+    path = changes.root / _REDIRECTS_FILE
+    existing = path.read_text("utf-8-sig") if path.is_file() else ""
+    if text := redirects.file_text(existing, rules):
+        changes.put(_REDIRECTS_FILE, text, is_edit=True)
+    return aliases, every
+
+
+def _displace_namesakes(changes: Changes, layout: Layout) -> None:
+    """A file of another name may hold an entry's slug."""
+    names = {(FOLDERS[e.document.kind], e.slug): entries.file_of(e) for e in layout.entries}
+    reader = Reader(changes.root)
+    for folder in FOLDERS.values():
+        for path in entry_files(reader, changes.root / "content" / folder)[0]:
+            name = path.relative_to(changes.root).as_posix()
+            parsed = reader.parse(path, parse_markdown)
+            slug = values.text(parsed.front, "slug") if parsed else ""
+            slug = slug or slugify(split_dated(own_name(name))[1])
+            if names.get((folder, slug), name) != name:
+                changes.displace(name)
+
+
+def _add_entry(changes: Changes, source: Source, entry: Entry, text: str) -> None:
+    name = entries.file_of(entry)
+    changes.put(name, text)
+    for beside, file in entry.files.items():
+        changes.put(name.removesuffix("index.md") + beside, source.files[file])
+
+
+def _add_files(changes: Changes, layout: Layout) -> None:
+    """The static files, and the list of the others that the old site served, linked or not."""
+    source, served = layout.source, {}
+    for address, file in layout.served.items():
+        folder = "content" if address.startswith("/media/") else "content/static"
+        changes.put(folder + address, source.files[file])
+        if folder == "content":
+            served[address[1:]] = file
+    for entry in layout.public.values():
+        folder = entries.file_of(entry).removeprefix("content/").removesuffix("index.md")
+        beside = entry.document.beside
+        served |= {folder + name: file for name, file in entry.files.items() if file in beside}
+    lines = []
+    for name, file in served.items():
+        # To the build, a line would say that the owner means to publish even this.
+        if secret := secret_in(Copy(source.files[file], stamp_of(source.files[file]))):
+            source.hold(file, f"is not listed in {_LIST_FILE}: it looks like {secret}")
+        else:
+            lines.append(glob.escape(name))
+    path = changes.root / _LIST_FILE
+    there = path.read_text("utf-8-sig").splitlines() if path.is_file() else []
+    if new := sorted({*lines} - {*there}):
+        head = there or ["# Files that are published even if no page refers to them."]
+        changes.put(_LIST_FILE, "\n".join([*head, *new, ""]), is_edit=True)
+
+
+def _add_profile(changes: Changes, resume: dict[str, Any] | None, least: dict[str, Any]) -> bool:
+    """Whether the profile is the import's. One of the owner's is better than the least."""
+    names = [n for n in (profile.PROFILE_FILE, "content/resume.json") if n not in changes.removed]
+    owners = [name for name in names if (changes.root / name).exists()]
+    if owners and not resume:
+        return False
+    changes.displace("content/resume.json")
+    changes.put(profile.PROFILE_FILE, profile.text_of(resume or least))
+    return True
+
+
+def _add_cases(changes: Changes, source: Source, text: str) -> None:
+    if CASES_FILE in changes.removed:
+        changes.put(CASES_FILE, text)
+    elif stale := examples.stale_cases(changes.root, changes.removed):
+        source.note(CASES_FILE, f"is yours, and still asks about {', '.join(stale)}")
+
+
+def _counts(layout: Layout) -> dict[str, int]:
+    kinds = Counter(entry.document.kind for entry in layout.public.values())
+    return {
+        **{f"{kind}s": kinds[kind] for kind in ("work", "post", "page")},
+        "drafts": len(layout.entries) - len(layout.public),
+        "files": len(layout.served) + sum(len(entry.files) for entry in layout.entries),
+    }

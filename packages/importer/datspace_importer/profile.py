@@ -1,0 +1,81 @@
+"""The CV: the old site's `resume.json`, or the little that its settings say of its owner."""
+
+import json
+import posixpath
+import re
+import tempfile
+from pathlib import Path
+from typing import Any
+
+from datspace_contract.core.model import EMAIL_PATTERN
+from datspace_importer.holding import PRIVATE
+from datspace_importer.reading import values
+from datspace_importer.reading.model import OldSite
+from datspace_importer.reading.source import Source, parse
+from datspace_site.cv.profile import read_profile
+from datspace_site.loading.reading import Reader
+
+PROFILE_FILE = "content/profile.json"
+_ACCOUNTS = {
+    "GitHub": "https://github.com/",
+    "GitLab": "https://gitlab.com/",
+    "LinkedIn": "https://www.linkedin.com/in/",
+}
+
+
+def find_resume(source: Source, old: OldSite) -> dict[str, Any] | None:
+    """The one nearest the top that the build accepts."""
+    files = [
+        file
+        for file in source.files
+        if posixpath.basename(file).lower() in ("resume.json", "cv.json")
+        if file.partition("/")[0] not in (*old.output_folders, "themes")
+    ]
+    chosen = None
+    for file in sorted(files, key=lambda name: name.count("/")):
+        # Served as it is, it would publish the phone and address that the CV withholds.
+        old.static = {path: other for path, other in old.static.items() if other != file}
+        if source.is_ignored(file) or PRIVATE.search(posixpath.dirname(file).lower()):
+            source.hold(file, "is not the CV: its folder is private, or an ignore file names it")
+            continue
+        try:
+            resume = values.table(parse(source.text(file) or "", ".json"))
+            problems = ["another is the CV"] if chosen else _problems(resume)
+        except ValueError as error:
+            problems = [f"it is not valid JSON ({error})"]
+        for problem in problems:
+            source.note(file, f"is not the CV: {problem}")
+        if not problems:
+            chosen = resume
+    return chosen
+
+
+def minimal_profile(old: OldSite, name: str) -> dict[str, Any]:
+    accounts = []
+    for network, start in _ACCOUNTS.items():
+        keys = [f"{network}_username", f"author.{network}", f"{network}.username", network]
+        user = values.text(old.params, *keys)
+        if re.fullmatch(r"[\w-]+", user):
+            accounts.append({"network": network, "username": user, "url": start + user})
+    basics = {"name": name, "profiles": accounts}
+    if re.fullmatch(EMAIL_PATTERN, old.email) and not _problems(
+        {"basics": basics | {"email": old.email}}
+    ):
+        basics["email"] = old.email
+    profile: dict[str, Any] = {"basics": {key: value for key, value in basics.items() if value}}
+    if old.jobs:
+        profile["work"] = sorted(old.jobs, key=lambda job: job.get("startDate", ""), reverse=True)
+    return profile
+
+
+def text_of(profile: dict[str, Any]) -> str:
+    return json.dumps(profile, indent=2, ensure_ascii=False) + "\n"
+
+
+def _problems(profile: dict[str, Any]) -> list[str]:
+    with tempfile.TemporaryDirectory() as scratch:
+        reader = Reader(Path(scratch))
+        (reader.root / "content").mkdir()
+        (reader.root / PROFILE_FILE).write_text(text_of(profile), "utf-8")
+        read_profile(reader, None)
+        return [problem.removeprefix(f"{PROFILE_FILE}: ") for problem in reader.problems]

@@ -1,0 +1,36 @@
+"""Many themes keep projects as records in a data file. Each becomes a work."""
+
+import re
+
+from datspace_importer.holding import read_marks
+from datspace_importer.reading import documents, values
+from datspace_importer.reading.body import Body
+from datspace_importer.reading.model import Document
+from datspace_importer.reading.source import Source, parse
+
+_PROJECTS_FILE = re.compile(
+    r"(_?data|src/data|src/content)/(projects|portfolio)\.(ya?ml|json|toml)"
+)
+
+
+def works_in_data(source: Source) -> list[Document]:
+    works = []
+    for file in filter(_PROJECTS_FILE.fullmatch, source.files):
+        try:
+            said = parse(source.text(file) or "", documents.suffix(file))
+        except ValueError as error:
+            source.note(file, f"was not imported: it is not valid ({error})")
+            continue
+        records = values.items(values.get(said, "projects", "items", "list") or said)
+        for number, record in enumerate(records, 1):
+            if title := values.text(record, "title", "name"):
+                work = Document(file, record, Body(source, file, "", 0), "work", title)
+                work.date = documents.date_in(work, "date", "year")
+                work.tags = documents.tags_in(record)
+                read_marks(work)
+                if work.unlisted_by:
+                    work.hold(f"{title} had no page, and its `{work.unlisted_by}` hid it")
+                works.append(work)
+            else:
+                source.note(file, f"record {number} was not imported: it has no title or name")
+    return works

@@ -1,0 +1,98 @@
+"""What can be read from Astro's JavaScript without running it: strings beside well-known names."""
+
+import posixpath
+import re
+
+from datspace_importer.reading.documents import suffix
+from datspace_importer.reading.model import OldSite, Redirect
+from datspace_importer.reading.source import Source
+
+CONFIGS = tuple(f"astro.config.{ending}" for ending in ("mjs", "ts", "js", "mts", "cjs"))
+SCRIPTS = (".ts", ".js", ".mjs", ".mts")
+_STRING = r"""(?:"((?:\\.|[^"\\\n])*)"|'((?:\\.|[^'\\\n])*)'|`([^`$]*)`)"""
+_COMMENT = re.compile(rf"{_STRING}|(//[^\n]*|/\*.*?\*/)", re.DOTALL)
+_SETTINGS_FILE = re.compile("config|const|site|settings|meta", re.IGNORECASE)
+_MENU = re.compile(
+    r"\b\w*(?:nav|menu|header)\w*\b[^\n]*?[=:]\s*\[(.*?)\]", re.DOTALL | re.IGNORECASE
+)
+
+
+def script(source: Source, file: str) -> str:
+    """A file less its comments."""
+    return _COMMENT.sub(lambda found: "" if found[4] else found[0], source.peek(file))
+
+
+def string_at(text: str, *names: str) -> str:
+    """The first string that one of these names is set to."""
+    for name in names:
+        pattern = rf"""(?<![\w.]){name}["']?\s*(?::\s*string\s*)?[:=]\s*{_STRING}"""
+        if found := re.search(pattern, text, re.IGNORECASE):
+            return re.sub(r"\\(.)", r"\1", "".join(found.groups("")))
+    return ""
+
+
+def read_settings(source: Source, file: str, top: str) -> OldSite:
+    config = script(source, file)
+    source.used.add(file)
+    files = [
+        name
+        for name, path in (source.under(top) | {f: f for f in source.files if "/" not in f}).items()
+        if suffix(name) in (*SCRIPTS, ".json", ".yaml") and _SETTINGS_FILE.search(path)
+        if not re.search(r"content[./]config|types|pages/|components/|utils/", path)
+        if "/" in name or re.match(r"(site|astro-\w+|theme)\.config", name)
+    ]
+    files.sort(key=lambda name: name.count("/"))
+    said = "\n".join(script(source, name) for name in files)
+    url = string_at(config, "site") or string_at(said, "site_?url", "website", "url")
+    site = OldSite(
+        "Astro",
+        url=posixpath.join(
+            re.sub(r"(?<=\w)/.*", "", url) + "/", string_at(config, "base").strip("/")
+        ),
+        name=string_at(said, "site_?title", "site_?name") or _site_title(said),
+        description=string_at(said, "site_?description", "description", "desc", "subtitle"),
+        language=string_at(config, "defaultLocale") or string_at(said, "lang", "locale"),
+        author=string_at(said, "author", "author_?name", "full_?name"),
+        email=string_at(said, "email"),
+        asset_folders=[".", top, f"{top}/assets"],
+        output_folders=["dist"],
+    )
+    site.menu = _menu(source, top, said)
+    if found := re.search(r"\bredirects\s*:\s*\{((?:[^{}]|\{[^{}]*\})*)\}", config):
+        rules = re.findall(
+            r"""["'](/[^"']*)["']\s*:\s*(?:\{[^}]*?destination\s*:\s*)?["']([^"']+)""", found[1]
+        )
+        for old, new in rules:
+            old, new = (re.sub(r"\[(\w+)\]", r":\1", address) for address in (old, new))
+            old, new = re.sub(r"\[\.\.\.\w+\]", "*", old), re.sub(r"\[\.\.\.\w+\]", ":splat", new)
+            site.redirects.append(Redirect(site.base + old, new, file=file))
+    return site
+
+
+def _site_title(said: str) -> str:
+    block = re.search(r"\bsite\w*\b[^\n]*\{[^}]*", said, re.IGNORECASE)
+    return string_at(block[0] if block else "", "title", "name") or string_at(said, "title")
+
+
+def _menu(source: Source, top: str, said: str) -> list[tuple[str, str]]:
+    """From a list in the settings, or else from the links in the header's component."""
+    headers = [
+        source.peek(file)
+        for file in source.under(f"{top}/components")
+        if re.search(r"/(header|nav|navbar|navigation)\.astro$", file, re.IGNORECASE)
+    ]
+    lists = _MENU.findall(said) + [
+        found for header in headers for found in re.findall(r"=\s*\[(.*?)\]", header, re.DOTALL)
+    ]
+    for entries in lists:
+        menu = [
+            (
+                string_at(e, "label", "title", "name", "text"),
+                string_at(e, "href", "path", "url", "link"),
+            )
+            for e in re.findall(r"\{[^{}]*\}", entries)
+        ]
+        if menu := [entry for entry in menu if all(entry)]:
+            return menu
+    link = re.compile(r"""<\w+[^<>]*\shref=["'](/[^"']*)["'][^<>]*>\s*([^<>{}]*\w)\s*<""")
+    return [(label, address) for header in headers for address, label in link.findall(header)]

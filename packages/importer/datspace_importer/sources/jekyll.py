@@ -1,0 +1,384 @@
+"""Jekyll: posts, collections and pages, and the addresses of its common plugins."""
+
+import datetime
+import posixpath
+import re
+from contextlib import suppress
+from fnmatch import fnmatch
+from functools import cached_property
+from typing import Any
+from urllib.parse import unquote
+from zoneinfo import ZoneInfo
+
+from datspace_importer.holding import read_marks
+from datspace_importer.markup.liquid import Liquid
+from datspace_importer.markup.other_formats import from_html
+from datspace_importer.markup.snippets import file_address
+from datspace_importer.reading import documents, values
+from datspace_importer.reading.documents import HTML, MARKDOWN, stem, suffix
+from datspace_importer.reading.model import (
+    FEED,
+    POSTS,
+    Document,
+    OldSite,
+    Redirect,
+    kind_of,
+    list_for,
+    page_numbers,
+    rooted,
+    tag_page,
+)
+from datspace_importer.reading.source import Source
+
+_CONFIGS = ("_config.yml", "_config.yaml", "_config.toml")
+_STYLES = {
+    "date": "/:categories/:year/:month/:day/:title:output_ext",
+    "pretty": "/:categories/:year/:month/:day/:title/",
+    "ordinal": "/:categories/:year/:y_day/:title:output_ext",
+    "weekdate": "/:categories/:year/W:week/:short_day/:title:output_ext",
+    "none": "/:categories/:title:output_ext",
+}
+_DATE_TOKENS = {
+    **{"year": "%Y", "short_year": "%y", "month": "%m", "short_month": "%b", "long_month": "%B"},
+    **{"day": "%d", "y_day": "%j", "w_year": "%G", "week": "%V", "w_day": "%u", "short_day": "%a"},
+    **{"long_day": "%A", "hour": "%H", "minute": "%M", "second": "%S"},
+}
+_ARCHIVES = {
+    **{"year": "/:year/", "month": "/:year/:month/", "day": "/:year/:month/:day/"},
+    **{"tag": "/tag/:name/", "category": "/category/:name/"},
+}
+_EXCLUDED = ("Gemfile", "gemfiles", "vendor/bundle", "vendor/cache", "vendor/gems", "vendor/ruby")
+# Jekyll copies these too, but they are about the repository.
+_HOUSEKEEPING = re.compile(
+    r"(readme|license|licence|changelog|contributing|code_of_conduct|cname|makefile|rakefile"
+    r"|dockerfile|package(-lock)?)(\.\w+)?|[^/]*\.(gemspec|lock|ya?ml|toml|sh|rb|config\.js)",
+    re.IGNORECASE,
+)
+_TIGHT_HEADING = re.compile(r"^(#{1,6})(?=[^\s#!])", re.MULTILINE)
+_MARKDOWN_INSIDE = re.compile(r"""<\w+[^<>]*\bmarkdown=["']?(?:1|block)["']?[^<>]*>\n(?!\n)""")
+
+
+def recognises(source: Source) -> bool:
+    return bool(source.first(*_CONFIGS) or source.under("_posts"))
+
+
+def read(source: Source) -> OldSite:
+    file = source.first(*_CONFIGS)
+    return _Reader(source, values.table(source.settings(file)) if file else {}).read()
+
+
+class _Reader:
+    def __init__(self, source: Source, config: dict[str, Any]) -> None:
+        self.source, self.config = source, config
+        self.top = values.text(config, "source") or "."
+        self.style = values.text(config, "permalink") or "date"
+        self.included = [name.strip("/") for name in values.words(values.get(config, "include"))]
+        said = values.get(config, "collections")
+        self.collections = values.table(said) or dict.fromkeys(values.words(said))
+        url, base = values.text(config, "url"), values.text(config, "baseurl")
+        if not url and source.first("CNAME"):
+            url = f"https://{source.peek('CNAME').strip()}"
+        names = [values.text(config, f"{part}_name") for part in ("first", "middle", "last")]
+        author = values.text(config, "author.name", "author", "social.name", "owner.name", "name")
+        title = values.text(config, "title", "name")
+        self.site = OldSite(
+            "Jekyll",
+            url=base if "://" in base else url.rstrip("/") + rooted(base),
+            name="" if title == "blank" else title,
+            description=values.text(config, "description", "tagline", "subtitle", "author.bio"),
+            language=values.text(config, "lang", "locale", "language"),
+            author=author or " ".join(filter(None, names)),
+            email=values.text(config, "author.email", "email", "social.email", "owner.email"),
+            params=config,
+            asset_folders=[self.top, "assets/img", "assets/images"],
+            output_folders=[values.text(config, "destination") or "_site"],
+        )
+
+    def read(self) -> OldSite:
+        for file, path in self.source.under(self.top).items():
+            self._take(file, path)
+        for document in self.site.documents:
+            with document.body.time_limit():
+                self._convert(document)
+        self._add_lists()
+        self.site.menu = self._menu()
+        return self.site
+
+    def _take(self, file: str, path: str) -> None:
+        collection, inner = self._collection_of(path)
+        if self._is_hidden(path, inner):
+            return
+        if name := self._excluded_as(path):
+            self.source.note(
+                posixpath.join(file.removesuffix(path), name),
+                "was not imported: Jekyll excludes it",
+            )
+            self.source.used.add(file)
+            return
+        has_front = bool(re.match(r"---\s*\n", self.source.peek(file, 100)))
+        is_markdown = suffix(file) in MARKDOWN
+        if collection in ("posts", "drafts"):
+            is_post = collection == "drafts" or documents.DATED_NAME.fullmatch(stem(file))
+            if is_post and suffix(file) in (*MARKDOWN, *HTML):
+                self._add(file, path, collection, inner)
+        elif not has_front and _HOUSEKEEPING.fullmatch(path):
+            return
+        # GitHub Pages makes a page of Markdown that has no front matter, too.
+        elif is_markdown or (has_front and suffix(file) in HTML):
+            self._add(file, path, collection, inner)
+        elif collection and not values.flag(self.collections[collection], "output"):
+            return
+        elif not has_front:
+            self.site.static[rooted(f"{collection}/{inner}")] = file
+        elif re.search("feed|atom|rss", path) and suffix(file) in (".xml", ".atom", ".rss"):
+            template = documents.read_document(self.source, file)
+            address = values.text(template.front, "permalink") if template else ""
+            self.site.lists[rooted(address or path)] = FEED
+
+    def _collection_of(self, path: str) -> tuple[str, str]:
+        """A file's collection, which is empty for a page, and its path in that."""
+        if found := re.search(r"(?:^|/)_(posts|drafts)/(.*)", path):
+            return found[1], found[2]
+        below = values.text(self.config, "collections_dir").strip("/")
+        folder, _, inner = path.removeprefix(f"{below}/").partition("/")
+        if folder.startswith("_") and folder[1:] in self.collections and inner:
+            return folder[1:], inner
+        return "", path
+
+    def _is_hidden(self, path: str, inner: str) -> bool:
+        if path in (*self.included, "_redirects"):
+            return False
+        # Jekyll never finds the `_posts` of a folder that it passes over.
+        above = re.split("(?:^|/)_(?:posts|drafts)/", path)[0] if inner != path else ""
+        above = "" if above == path or above == self.config.get("collections_dir") else above
+        parts = [part for part in f"{above}/{inner}".split("/") if part not in self.included]
+        is_built = path.partition("/")[0] in self.site.output_folders
+        return is_built or any(re.search("^[_#~]|~$", part) for part in parts)
+
+    def _excluded_as(self, path: str) -> str:
+        """The folder or the pattern in `exclude` that takes it in."""
+        if path in self.included:
+            return ""
+        for pattern in [*_EXCLUDED, *values.words(values.get(self.config, "exclude"))]:
+            name = posixpath.normpath(pattern).strip("/")
+            if fnmatch(path, f"{name}/*"):
+                return f"{name}/"
+            # For Jekyll, the start of a name is enough.
+            if fnmatch(path, name) or path.startswith(pattern.removeprefix("./").lstrip("/")):
+                return name
+        return ""
+
+    def _add(self, file: str, path: str, collection: str, inner: str) -> None:
+        document = documents.read_document(self.source, file)
+        if document is None:
+            return
+        is_bare = not self.source.peek(file, 100).lstrip().startswith("---")
+        front = document.front = self._defaults(path, collection or "pages") | document.front
+        named_date, name = documents.split_dated(stem(file))
+        is_post = collection in ("posts", "drafts")
+        document.date = documents.date_in(document, "date") or named_date
+        document.is_draft = collection == "drafts"
+        document.section = collection or path.partition("/")[0] if "/" in path else collection
+        folders = re.split(r"_(?:posts|drafts)/", path)[0].split("/")[:-1] if is_post else []
+        folders = [f for f in folders if f != values.text(self.config, "collections_dir")]
+        categories = list(dict.fromkeys(folders + _terms(front, "category", "categories")))
+        document.tags = _terms(front, "tag", "tags") + categories
+        if is_post:
+            front["categories"] = categories
+            kinds = [kind_of(folder, is_dated=True) for folder in folders + categories]
+            is_work = "work" in kinds or values.text(front, "layout") == "project"
+            document.kind = "work" if is_work else "post"
+        elif collection or document.name != document.section:
+            is_dated = bool(collection and document.date)
+            document.kind = kind_of(document.section, is_dated=is_dated)
+        addresses = self._addresses(document, collection, inner, name, categories)
+        if is_post or not collection or values.flag(self.collections[collection], "output"):
+            document.address, *document.aliases = addresses
+        document.aliases += map(rooted, values.words(values.get(front, "redirect_from"), None))
+        if collection:
+            document.name = values.text(front, "slug") or documents.split_dated(document.name)[1]
+        if not is_post and values.text(front, "permalink"):
+            document.name = documents.own_name(document.address.rstrip("/"))
+        read_marks(document)
+        if is_bare and not collection and stem(file) != "index":
+            document.hold("it has no front matter, so it may be the repository's own notes")
+        if (target := values.text(front, "redirect_to")) and document.is_public:
+            for address in addresses + document.aliases:
+                self.site.redirects.append(Redirect(self.site.base + address, target, file=file))
+        else:
+            self.site.documents.append(document)
+
+    def _defaults(self, path: str, kind: str) -> dict[str, Any]:
+        """A longer path wins, and then a scope that names the type."""
+        fitting = []
+        for default in values.items(values.get(self.config, "defaults")):
+            scope = values.text(default, "scope.path").strip("/")
+            wanted = values.text(default, "scope.type")
+            is_within = fnmatch(path, scope) or fnmatch(path, f"{scope}/*") or scope in ("", ".")
+            if is_within and wanted in ("", kind, kind.removesuffix("s")):
+                fitting.append(((len(scope), bool(wanted)), values.get(default, "values")))
+        fitting.sort(key=lambda pair: pair[0])
+        return {key: value for _, given in fitting for key, value in values.table(given).items()}
+
+    def _addresses(
+        self, document: Document, collection: str, inner: str, name: str, categories: list[str]
+    ) -> list[str]:
+        """More than one where the day depends on the time zone of the machine that built it."""
+        slug = values.text(document.front, "slug") or name
+        folder = posixpath.dirname(inner)
+        tokens = {
+            "collection": collection,
+            "path": posixpath.splitext(inner)[0] if collection else folder,
+            "basename": stem(inner),
+            "name": _slug(stem(inner)),
+            "title": re.sub(r"[^\w.~!$&'()+,;=@]+", "-", slug).strip("-"),
+            "slug": _slug(slug),
+            "categories": "/".join(dict.fromkeys(category.lower() for category in categories)),
+            "slugified_categories": "/".join(dict.fromkeys(map(_slug, categories))),
+            "output_ext": ".html",
+        }
+        pattern = values.text(document.front, "permalink") or self._pattern(collection, inner)
+        written = documents.moment_of(document)
+        moments = [written]
+        said = values.text(document.front, "date")
+        if document.date and re.search(r":\d\d.*(Z|[+-]\d\d:?\d\d)$", said):
+            zone: datetime.tzinfo = datetime.UTC
+            with suppress(KeyError, ValueError, OSError):
+                zone = ZoneInfo(values.text(self.config, "timezone"))
+            moments.insert(0, written.astimezone(zone))
+        found = [_expand(pattern, tokens, moment) for moment in moments]
+        return list(dict.fromkeys(re.sub(r"/index\.html$", "/", address) for address in found))
+
+    def _pattern(self, collection: str, inner: str) -> str:
+        own = values.text(self.collections.get(collection), "permalink")
+        if collection in ("posts", "drafts"):
+            return _STYLES.get(own or self.style, own or self.style)
+        ending = ""
+        if self.style == "pretty" or self.style.endswith("/"):
+            ending = "/"
+        elif self.style in _STYLES or self.style.endswith(":output_ext") or not collection:
+            ending = ":output_ext"
+        if collection:
+            return _STYLES.get(own, own) or f"/:collection/:path{ending}"
+        return "/:path/" if stem(inner) == "index" else f"/:path/:basename{ending}"
+
+    def _convert(self, document: Document) -> None:
+        body = document.body
+        if values.flag(document.front, "render_with_liquid") is not False:
+            page = {"url": document.address} | document.front
+            names = {"site": self.config, "page": page, "jekyll": {"environment": "production"}}
+            liquid = Liquid(body, names, self._find)
+            liquid.convert()
+            if liquid.has_loop and document.kind == "page" and list_for(document.address) != "/":
+                self.site.lists[document.address] = list_for(document.address)
+        if suffix(document.file) in HTML:
+            from_html(body)
+        else:
+            # kramdown takes both of these, and CommonMark needs the space.
+            body.sub(_TIGHT_HEADING, lambda found: f"{found[1]} ")
+            body.sub(_MARKDOWN_INSIDE, lambda found: f"{found[0]}\n")
+
+    @cached_property
+    def _posts(self) -> dict[str, str]:
+        return {stem(d.file): d.file for d in reversed(self.site.documents) if "_posts/" in d.file}
+
+    def _find(self, name: str) -> str:
+        """`link` names a file, and `post_url` a post with no suffix."""
+        name = name.strip("/")
+        if post := self._posts.get(posixpath.basename(name)):
+            return file_address(post)
+        below = values.text(self.config, "collections_dir")
+        files = [posixpath.normpath(posixpath.join(self.top, f, name)) for f in ("", below)]
+        return file_address(self.source.first(*files) or name)
+
+    def _add_lists(self) -> None:
+        config, lists = self.config, self.site.lists
+        posts = [d for d in self.site.documents if "_posts/" in d.file and d.is_public]
+        lists[rooted(values.text(config, "feed.path") or "feed.xml")] = FEED
+        for category in values.words(values.get(config, "feed.categories")):
+            lists[f"/feed/{category}.xml"] = FEED
+        pattern = values.text(config, "paginate_path") or "/page:num"
+        size = values.number(config, "paginate")
+        pagers = [(pattern, size)]
+        for document in self.site.documents:
+            if values.flag(document.front, "pagination.enabled"):
+                settings = [document.front, config, {"pagination": {"permalink": "/page/:num/"}}]
+                ending = next(
+                    filter(None, (values.text(s, "pagination.permalink") for s in settings))
+                )
+                size = values.number(document.front, "pagination.per_page")
+                size = size or values.number(config, "pagination.per_page") or 10
+                pagers.append((document.address + ending, size))
+        for pattern, size in pagers:
+            for number in page_numbers(len(posts), size):
+                lists[rooted(f"{pattern.replace(':num', str(number))}/")] = POSTS
+        for post in posts:
+            self._add_archives(post)
+
+    def _add_archives(self, post: Document) -> None:
+        archives = values.get(self.config, "jekyll-archives")
+        archives = values.get(archives, "posts") or archives
+        enabled = values.words(values.get(archives, "enabled"))
+        plurals = {"tag": "tags", "category": "categories"}
+        for kind, default in _ARCHIVES.items():
+            plural = plurals.get(kind, kind)
+            if plural not in enabled and enabled not in (["all"], ["true"]):
+                continue
+            pattern = values.text(archives, f"permalinks.{kind}", f"permalinks.{plural}") or default
+            for term in _terms(post.front, kind, plural) if kind in plurals else [""]:
+                tokens = {"name": _slug(term), "type": kind}
+                address = _expand(pattern, tokens, documents.moment_of(post))
+                self.site.lists[address] = tag_page(term) if term else POSTS
+
+    def _menu(self) -> list[tuple[str, str]]:
+        config = self.config
+        names = [f"_data/{n}.{s}" for n in ("navigation", "menu", "nav") for s in ("yml", "yaml")]
+        said = values.get(config, "navigation", "navbar-links", "nav", "menu", "nav_links")
+        if not said and (file := self.source.first(*names)):
+            said = self.source.settings(file)
+            said = values.get(said, "main", "header") or said
+        if isinstance(said, dict):
+            return [(k, _from_root(v)) for k, v in said.items() if isinstance(v, str)]
+        entries = [
+            (
+                values.text(e, "title", "name", "label", "text"),
+                values.text(e, "url", "link", "href"),
+            )
+            for e in values.items(said)
+        ]
+        if entries:
+            return [(label, _from_root(address)) for label, address in entries]
+        by_file = {d.file: d for d in self.site.documents if d.kind == "page"}
+        listed = values.words(values.get(config, "header_pages", "minima.nav_pages"))
+        pages = [by_file[file] for file in listed if file in by_file]
+        if not pages:
+            pages = [
+                d for d in by_file.values() if values.flag(d.front, "nav") or d.section == "tabs"
+            ]
+            pages.sort(key=lambda page: values.number(page.front, "nav_order", "order"))
+        if not pages and "minima" in values.text(config, "theme", "remote_theme"):
+            pages = [page for page in by_file.values() if values.text(page.front, "title")]
+        return [
+            (values.text(p.front, "title") or p.name.title(), file_address(p.file)) for p in pages
+        ]
+
+
+def _terms(front: dict[str, Any], singular: str, plural: str) -> list[str]:
+    """Under the plural, text is a list that spaces divide."""
+    one = values.words(values.items(values.get(front, singular)))
+    return one + values.words(values.get(front, plural), None)
+
+
+def _slug(text: str) -> str:
+    return re.sub(r"[\W_]+", "-", text).strip("-").lower()
+
+
+def _from_root(address: str) -> str:
+    return address if not address or re.match(r"\w+:|//", address) else rooted(address)
+
+
+def _expand(pattern: str, tokens: dict[str, str], moment: datetime.datetime) -> str:
+    tokens = tokens | {token: moment.strftime(form) for token, form in _DATE_TOKENS.items()}
+    tokens |= {"i_month": str(moment.month), "i_day": str(moment.day)}
+    names = "|".join(sorted(tokens, key=len, reverse=True))
+    return rooted(re.sub(f":({names})", lambda found: tokens[found[1]], unquote(pattern)))

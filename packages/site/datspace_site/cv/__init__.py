@@ -1,0 +1,1 @@
+"""The CV, from its file to its page."""

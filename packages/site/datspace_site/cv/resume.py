@@ -1,0 +1,247 @@
+"""Reads JSON Resume as people save it, into the keys and forms of its 1.x schema."""
+
+import re
+from collections.abc import Callable
+from difflib import get_close_matches
+from pathlib import Path
+from typing import Any
+
+from pydantic import TypeAdapter, ValidationError
+
+from datspace_contract.core.errors import echo, nearest
+from datspace_contract.core.model import Email, Url
+from datspace_contract.cv.dates import iso_date
+from datspace_site.loading.private_marks import may_hold_back
+from datspace_site.loading.reading import Reader
+
+_EMAIL: TypeAdapter[str] = TypeAdapter(Email)
+_URL: TypeAdapter[str] = TypeAdapter(Url)
+_NO_SCHEME = re.compile(r"(?://)?((?:[\w-]+\.)+[^\W\d]{2,}(?::\d+)?(?:[/?#].*)?)")
+_ONGOING = {"present", "current", "currently", "now", "ongoing", "today", "to date"}
+_ANSWERS = {"true": True, "yes": True, "false": False, "no": False}
+# Controls other than tabs and line breaks, and halves of a character.
+_UNPRINTABLE = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\ud800-\udfff]")
+_RATE_KEY = re.compile(r"(hour|day|week|month|year)rate([a-z]{3})")
+
+
+class Doubt(Exception):
+    """A value that the build goes on with, as `kept`, after a warning."""
+
+    def __init__(self, reason: str, kept: str | None = None) -> None:
+        super().__init__(reason)
+        self.kept = kept
+
+
+def _address(text: str) -> str:
+    if found := _NO_SCHEME.fullmatch(text):
+        text = f"https://{found[1]}"
+    try:
+        return _URL.validate_python(text)
+    except ValidationError:
+        raise Doubt(f"{echo(text)} is not a web address, and is left out") from None
+
+
+def _email(text: str) -> str:
+    try:
+        return _EMAIL.validate_python(text)
+    except ValidationError:
+        raise ValueError("must be an email address, such as name@example.com") from None
+
+
+def _picture(text: str) -> str:
+    if text.startswith("data:"):
+        raise Doubt("is left out; save the picture in content/static/, and give its path")
+    return text
+
+
+def _date(text: str) -> str:
+    if iso_date(text) is None:
+        reason = "is not one clear date, so /resume.json gives at most its year; write 2024-03-09"
+        raise Doubt(f"{echo(text)} {reason}", kept=text)
+    return text
+
+
+def _end(text: str) -> str | None:
+    return None if text.lower() in _ONGOING else _date(text)
+
+
+def _start(text: str) -> str:
+    """A date, or words such as "now" and "a month's notice"."""
+    if re.fullmatch(r"[\d\W]+", text) and iso_date(text) is None:
+        raise ValueError(f"{echo(text)} is not one clear date; write it as 2027-03-09")
+    return iso_date(text) or text
+
+
+def _answer(text: str) -> bool | str:
+    return _ANSWERS.get(text.lower(), text)
+
+
+def _days(text: str) -> float | str:
+    """A number, or a range such as 2-3."""
+    if re.fullmatch(r"[1-7] ?(-|–|to) ?[1-7]", text):
+        return text
+    if not re.fullmatch(r"[0-9](\.[0-9]+)?", text) or not 0 < float(text) <= 7:
+        raise ValueError("must be a number up to 7, or a range such as 2-3")
+    return int(float(text)) if float(text).is_integer() else float(text)
+
+
+def _texts(*keys: str) -> dict[str, Any]:
+    return dict.fromkeys(keys, str)
+
+
+# A shape is a function of a text, a list of one shape, or a dictionary of shapes.
+_DATED = {"url": _address, "startDate": _date, "endDate": _end}
+_POST = _DATED | _texts("position", "summary") | {"highlights": [str]}
+_SHAPE = {
+    "$schema": str,
+    "basics": {
+        **_texts("name", "label", "phone", "summary"),
+        "image": _picture,
+        "email": _email,
+        "url": _address,
+        "location": _texts("address", "postalCode", "city", "region", "countryCode"),
+        "profiles": [_texts("network", "username") | {"url": _address}],
+    },
+    "work": [_texts("name", "location", "description") | _POST],
+    "volunteer": [_texts("organization") | _POST],
+    "education": [
+        _texts("institution", "area", "studyType", "score") | _DATED | {"courses": [str]}
+    ],
+    "awards": [_texts("title", "awarder", "summary") | {"date": _date}],
+    "certificates": [_texts("name", "issuer") | {"date": _date, "url": _address}],
+    "publications": [
+        _texts("name", "publisher", "summary") | {"releaseDate": _date, "url": _address}
+    ],
+    "skills": [_texts("name", "level") | {"keywords": [str]}],
+    "languages": [_texts("language", "fluency")],
+    "interests": [_texts("name") | {"keywords": [str]}],
+    "references": [_texts("name", "reference")],
+    "projects": [
+        _texts("name", "description", "entity", "type")
+        | _DATED
+        | {"highlights": [str], "keywords": [str], "roles": [str]}
+    ],
+    "meta": _texts("version", "lastModified", "theme") | {"canonical": _address},
+    "contact": {"email": _email, "preferences": str},
+    "availability": {
+        "openTo": [str],
+        "from": _start,
+        "daysPerWeek": _days,
+        "remote": _answer,
+        **_texts("timezone", "rate", "rightToWork", "note"),
+        "booking": _address,
+    },
+}
+# The names of before 1.0, and those of the editors that export this format. One gives way to a
+# key of the schema's own.
+_OTHER_NAMES = {
+    "company": "name",
+    "website": "url",
+    "picture": "image",
+    "gpa": "score",
+    "organisation": "organization",
+    "certifications": "certificates",
+    "name": "language",
+    "level": "fluency",
+    "summary": "description",
+    "country": "countryCode",
+    "visa": "rightToWork",
+    **dict.fromkeys(["start", "from", "since", "startyear"], "startDate"),
+    # Left out, any of these would make an old job a current one.
+    **dict.fromkeys(["end", "ended", "to", "until", "endyear", "dateend", "finishdate"], "endDate"),
+}
+
+
+def read_resume(reader: Reader, path: Path) -> dict[str, Any] | None:
+    """The file's known keys, less those that are blank. None if it has a problem."""
+    problems = len(reader.problems)
+    given = reader.parse(path)
+    resume = _Walk(reader, path).value(given, _SHAPE, "")
+    return None if len(reader.problems) > problems else resume or {}
+
+
+def _folded(key: str) -> str:
+    """`start_date` and `StartDate` are `startDate`."""
+    return re.sub(r"[\s_-]", "", key).lower()
+
+
+def _is_end(key: str, shape: dict[str, Any], record: dict[str, Any]) -> bool:
+    """Whether a key is a slip for the `endDate` that its record lacks."""
+    is_lacking = "endDate" in shape and not record.get("endDate")
+    return is_lacking and bool(get_close_matches(_folded(key), ["enddate"], cutoff=0.8))
+
+
+class _Walk:
+    def __init__(self, reader: Reader, path: Path) -> None:
+        self.reader, self.path = reader, path
+
+    def value(self, given: Any, shape: Any, where: str) -> Any:
+        """None where it is blank or at fault."""
+        if given in (None, [], {}) or (isinstance(given, str) and not given.strip()):
+            return None
+        try:
+            if isinstance(shape, dict):
+                return self._object(given, shape, where)
+            if isinstance(shape, list):
+                return self._list(given, shape[0], where)
+            return _scalar(given, shape)
+        except Doubt as doubt:
+            self.reader.warn(self.path, f"{where}: {doubt}")
+            return doubt.kept
+        except ValueError as fault:
+            self.reader.report(self.path, f"{where}: {fault}" if where else str(fault))
+            return None
+
+    def _list(self, given: Any, shape: Any, where: str) -> list[Any] | None:
+        items = given if isinstance(given, list) else [given]
+        read = [self.value(item, shape, f"{where}.{at}") for at, item in enumerate(items)]
+        return [item for item in read if item is not None] or None
+
+    def _object(self, given: Any, shape: dict[str, Any], where: str) -> Any:
+        if where == "basics.location" and isinstance(given, str):
+            return given.strip()
+        if not isinstance(given, dict):
+            raise ValueError(f"must be an object with keys such as {', '.join(list(shape)[:3])}")
+        names = {
+            old: new
+            for old, new in _OTHER_NAMES.items()
+            if new in shape and given.get(new) in (None, "", given.get(old))
+        }
+        names |= {_folded(key): key for key in shape}
+        read: dict[str, Any] = {}
+        for key, part in given.items():
+            here, name = f"{where}.{key}".lstrip("."), names.get(_folded(key))
+            if "rate" in shape and part and (rate := _RATE_KEY.fullmatch(_folded(key))):
+                name, part = "rate", f"{rate[2].upper()} {part} per {rate[1]}"
+            if name is None and part and _is_end(key, shape, given):
+                self.reader.report(self.path, f"{here}: is not a key of the CV; write endDate")
+            elif name is None:
+                self._unknown(key, part, shape, where)
+            elif (value := self.value(part, shape[name], here)) is None:
+                continue
+            elif read.setdefault(name, value) != value:
+                self.reader.report(self.path, f"{here}: {name} is given twice; keep one")
+        return read or None
+
+    def _unknown(self, key: str, part: Any, shape: dict[str, Any], where: str) -> None:
+        # It is not published, since it may be private. JSON Resume gives `meta` to any tool.
+        if where == "meta" or part in (None, "", [], {}):
+            return
+        if may_hold_back(key, part):
+            problem = "would not keep this from being published; take out the item, or the key"
+            self.reader.report(self.path, f"{where}.{key}: {problem}".lstrip("."))
+            return
+        meant = nearest(key, shape)
+        hint = f"; did you mean {meant}?" if meant else ""
+        problem = f"{echo(key)} is not a key of the CV, and is left out{hint}"
+        self.reader.warn(self.path, f"{where}: {problem}" if where else problem)
+
+
+def _scalar(given: Any, read: Callable[[str], Any]) -> Any:
+    if isinstance(given, list | dict) or (isinstance(given, bool) and read is not _answer):
+        raise ValueError("must be text")
+    text = str(given).strip()
+    if found := _UNPRINTABLE.search(text):
+        kept = read(_UNPRINTABLE.sub("", text).strip()) or None
+        raise Doubt(f"U+{ord(found[0]):04X} cannot be shown, and is left out", kept)
+    return read(text)

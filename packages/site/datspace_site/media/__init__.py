@@ -1,0 +1,1 @@
+"""Takes out of pictures, videos and documents the place where they were made."""

@@ -1,0 +1,1 @@
+"""The pages of a site. `builder.py` is what each of the others writes through."""

@@ -1,0 +1,105 @@
+"""The files that servers and crawlers read: `_headers`, `_redirects`, robots, icon and sitemap."""
+
+from urllib.parse import quote
+from xml.sax.saxutils import escape
+
+from datspace_contract.content.site import Site
+from datspace_contract.hosting.feed import FEED_PATH, FEED_TYPE
+from datspace_site.assets.favicon import icon_file
+from datspace_site.assets.glyph import glyph_of
+from datspace_site.loading.dates import start_of
+from datspace_site.pages.builder import SiteBuilder
+
+_CSP = "Content-Security-Policy"
+# Cloudflare reads 100 rules of `_headers`.
+_MOST_EXCEPTIONS, _MOST_UNINDEXED = 60, 25
+_NOINDEX = "X-Robots-Tag: noindex"
+_REVALIDATE = ["! Cache-Control", "Cache-Control: public, max-age=0, must-revalidate"]
+_SECURITY = {
+    "Cross-Origin-Opener-Policy": "same-origin",
+    "Permissions-Policy": "camera=(), geolocation=(), microphone=(), payment=(), usb=()",
+    "Referrer-Policy": "strict-origin-when-cross-origin",
+    "Strict-Transport-Security": "max-age=31536000",
+    "X-Content-Type-Options": "nosniff",
+    "X-SiteBuilder-Options": "DENY",
+}
+
+
+def write_hosting(builder: SiteBuilder) -> None:
+    builder.write("/_headers", _headers(builder))
+    builder.write("/_redirects", "".join(f"{' '.join(rule)}\n" for rule in own_redirects(builder)))
+    builder.write("/favicon.ico", icon_file(glyph_of(builder.own_glyph), builder.palette))
+    robots = "User-agent: *\nDisallow: /admin/\n"
+    # A sitemap needs whole addresses, and without a domain the build knows none.
+    if builder.origin:
+        builder.write("/sitemap.xml", _sitemap(builder))
+        robots += f"\nSitemap: {builder.origin}/sitemap.xml\n"
+    builder.write("/robots.txt", robots)
+
+
+def own_redirects(builder: SiteBuilder) -> list[tuple[str, str, str]]:
+    rules = [("/index", "/index/", "308")]
+    taken = any(work.slug == "1-bit-studies" for work in builder.content.works)
+    if builder.site.studies and not taken:
+        rules.append(("/s/1-bit-studies", f"/s/{builder.site.studies}#studies", "301"))
+    return rules
+
+
+def _policy(site: Site, *, wasm: bool) -> str:
+    scripts = "'self' 'wasm-unsafe-eval'" if wasm else "'self'"
+    policy = (
+        f"default-src 'self'; script-src {scripts}; object-src 'none'; base-uri 'none'; "
+        "form-action 'self'; frame-ancestors 'none'"
+    )
+    if site.picture_hosts:
+        policy += "; img-src 'self' " + " ".join(f"https://{host}" for host in site.picture_hosts)
+    # A page on the tuner's domain asks for scores, and whether the studio is live.
+    if site.agents_domain and (site.reviews.show_scores or "studio" in site.bands):
+        policy += f"; connect-src 'self' https://{site.agents_domain}"
+    return policy
+
+
+def _headers(builder: SiteBuilder) -> str:
+    # Rules add up, so one that widens the policy first takes away the narrow one.
+    with_wasm = [f"! {_CSP}", f"{_CSP}: {_policy(builder.site, wasm=True)}"]
+    rules = {
+        "/*": [
+            f"{_CSP}: {_policy(builder.site, wasm=False)}",
+            *(f"{k}: {v}" for k, v in _SECURITY.items()),
+        ],
+        # A web worker obeys the policy of its own script, not its page's.
+        "/assets/*": [*with_wasm, "Cache-Control: public, max-age=31536000, immutable"],
+        "/*.md": ["Content-Type: text/markdown; charset=utf-8", "Access-Control-Allow-Origin: *"],
+        FEED_PATH: [f"Content-Type: {FEED_TYPE}", "Access-Control-Allow-Origin: *"],
+        "/resume.json": ["Access-Control-Allow-Origin: *"],
+        "/*.txt": ["Content-Type: text/plain; charset=utf-8"],
+        **{page.path: with_wasm for page in builder.pages if page.wasm},
+    }
+    # The owner's files under /assets/ have no hash in their names, so they may change.
+    owners = sorted((builder.root / "content" / "static" / "assets").glob("*"))
+    if len(owners) > _MOST_EXCEPTIONS:
+        rules["/assets/*"] = with_wasm
+    else:
+        for path in owners:
+            rules[f"/assets/{quote(path.name)}{'/*' if path.is_dir() else ''}"] = _REVALIDATE
+    # A twin has no <meta>. Past the room for rules, no twin is indexed.
+    twins = [page.twin for page in builder.pages if page.twin and not page.listed]
+    for twin in twins if len(twins) <= _MOST_UNINDEXED else ["/*.md"]:
+        rules.setdefault(twin, []).append(_NOINDEX)
+    return "".join("\n  ".join([path, *lines]) + "\n" for path, lines in rules.items())
+
+
+def _sitemap(builder: SiteBuilder) -> str:
+    changed = {item.entry.path: item.updated or item.entry.date for item in builder.content.items}
+    urls = {page.url: changed.get(page.path) for page in builder.pages if page.listed}
+    return (
+        '<?xml version="1.0" encoding="UTF-8"?>\n'
+        '<urlset xmlns="http://www.sitemaps.org/schemas/sitemap/0.9">\n'
+        + "".join(_sitemap_line(url, date) for url, date in urls.items())
+        + "</urlset>\n"
+    )
+
+
+def _sitemap_line(url: str, changed: str | None) -> str:
+    lastmod = f"<lastmod>{start_of(changed).date()}</lastmod>" if changed else ""
+    return f"<url><loc>{escape(url)}</loc>{lastmod}</url>\n"

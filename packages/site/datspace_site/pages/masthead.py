@@ -1,0 +1,84 @@
+"""What every page says of the site: its menu, its title, and the direction of its language."""
+
+from dataclasses import dataclass
+
+from datspace_contract.content.bundle import Bundle
+from datspace_contract.content.site import Site
+from datspace_contract.registry.routes import CONTACT_PATH, FORM_PATH
+from datspace_site.loading.content import Content
+from datspace_site.loading.slugs import slugify
+
+_RIGHT_TO_LEFT = {"ar", "ckb", "dv", "fa", "he", "ks", "ps", "sd", "syr", "ug", "ur", "yi"}
+_RIGHT_TO_LEFT_SCRIPTS = {"adlm", "arab", "hebr", "nkoo", "rohg", "syrc", "thaa"}
+
+
+@dataclass(frozen=True)
+class MenuLink:
+    label: str
+    url: str
+
+    @property
+    def is_local(self) -> bool:
+        return self.url.startswith("/")
+
+
+def home_path(site: Site) -> str:
+    """The home page's address on any host. At / another band's host shows that band."""
+    return "/index/" if site.home == "index" else "/io"
+
+
+def menu_of(content: Content) -> list[MenuLink]:
+    site, entries = content.bundle.site, [item.entry for item in content.listed]
+    if site.menu is not None:
+        home = home_path(site)
+        return [MenuLink(item.label, home if item.url == "/" else item.url) for item in site.menu]
+    has_dial = bool(content.bundle.stations)
+    pages = {entry.slug for entry in entries if entry.kind == "page"}
+    offered = [
+        ("Index", "/index/", True),
+        # With other bands, the header's list of them leads to the tuner.
+        ("Tuner", "/io", has_dial and site.home == "index" and len(site.bands) == 1),
+        ("Posts", "/posts/", any(entry.kind == "post" for entry in entries)),
+        ("About", "/about", "about" in pages),
+        ("CV", "/cv", any(entry.path == "/cv" for entry in entries)),
+        ("Colophon", "/colophon", "colophon" in pages),
+        ("Tape", "/tape", has_dial),
+    ]
+    return [MenuLink(label, path) for label, path, exists in offered if exists]
+
+
+def contact_link(content: Content) -> MenuLink:
+    """Where every page sends a visitor who wants to write to the owner."""
+    entries = (item.entry for item in content.items)
+    is_taken = any(entry.kind == "page" and entry.slug == "contact" for entry in entries)
+    return MenuLink("Contact", FORM_PATH if is_taken else CONTACT_PATH)
+
+
+def home_title(bundle: Bundle) -> str:
+    site, owner = bundle.site.name, bundle.profile.basics.name
+    if _holds(site, owner):
+        return site
+    return owner if site in owner.split() else f"{site} · {owner}"
+
+
+def window_title(title: str, bundle: Bundle) -> str:
+    """A page's title, then the site's name unless that would say a name twice."""
+    site, owner = bundle.site.name, bundle.profile.basics.name
+    if _holds(title, site) or (_holds(title, owner) and _holds(site, owner)):
+        return title
+    return f"{title} · {site}"
+
+
+def direction_of(language: str) -> str:
+    primary, *rest = language.lower().split("-")
+    if rest and len(rest[0]) == 4 and rest[0].isalpha():
+        return "rtl" if rest[0] in _RIGHT_TO_LEFT_SCRIPTS else "ltr"
+    return "rtl" if primary in _RIGHT_TO_LEFT else "ltr"
+
+
+def _holds(text: str, name: str) -> bool:
+    """As whole words, whatever their case and accents."""
+    if not (words := slugify(name)):
+        return name in text
+    # "Ada's notes" is spelt adas-notes.
+    return any(f"-{words}{end}-" in f"-{slugify(text)}-" for end in ("", "s"))

@@ -1,3 +1,0 @@
-from support.command import datspace
-
-__all__ = ["datspace"]

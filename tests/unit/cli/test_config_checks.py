@@ -1,0 +1,125 @@
+"""What `build`, `dev` and `deploy` make of a config with something missing."""
+
+import re
+import subprocess
+
+import pytest
+
+from datspace_cli.dev.configs import Options, local_config
+from datspace_cli.failure import Failure
+from datspace_cli.project.configs.checks import Stops, check_locally, find_faults
+from datspace_cli.project.project import Project
+from datspace_cli.project.starter import write_starter
+from datspace_contract.hosting.hosts import BANDS
+from support.command import COMMAND, edit, lend_tools
+from support.network import PROJECT, free_port
+
+AI, WEB = "wrangler.toml", "workers/web/wrangler.toml"
+EVERYTHING, DEPLOY, NOTHING = Stops.EVERYTHING, Stops.DEPLOY, Stops.NOTHING
+
+
+@pytest.fixture
+def project(tmp_path):
+    write_starter(tmp_path, "example", "example.test", list(BANDS))
+    return Project(tmp_path)
+
+
+def rewrite(path, pattern, new=""):
+    text, count = re.subn(pattern, new, path.read_text(), count=1, flags=re.MULTILINE)
+    assert count
+    path.write_text(text)
+
+
+@pytest.mark.parametrize(
+    ("file", "pattern", "new", "stops", "fix"),
+    [
+        (AI, ', "disable_python_no_global_handlers"', "", EVERYTHING, "needs disable_python_no"),
+        (AI, '"python_workers", ', "", EVERYTHING, "needs python_workers"),
+        (WEB, "^compatibility_flags.*", "", EVERYTHING, "needs python_workers"),
+        (WEB, r"\[(.python_workers.)\]", r"\1", EVERYTHING, "compatibility_flags: Input should"),
+        (AI, "^name.*", "", EVERYTHING, 'name = "NAME-ai"'),
+        (AI, '"2026-10-22"', '"soon"', EVERYTHING, "must be a day"),
+        (AI, '"2026-10-22"', "2026-10-22", EVERYTHING, "compatibility_date: Input should"),
+        (AI, "^services.*", "", EVERYTHING, '{ binding = "WEB", service = "example-web" }'),
+        (AI, '.*"LEDGER".*', "", EVERYTHING, '{ name = "LEDGER", class_name = "Ledger" }'),
+        (AI, '"Inbox"', '"Mailbox"', EVERYTHING, '{ name = "INBOX", class_name = "Inbox" }'),
+        (AI, '.*"BUDGET".*', "", EVERYTHING, '"BUDGET"'),
+        (AI, "^Inbox.*", "", EVERYTHING, "[exports] needs Inbox"),
+        (AI, '"sqlite"', '"legacy-kv"', EVERYTHING, "[exports] needs Ledger"),
+        (AI, r"\[vars\]", "[vars", EVERYTHING, "Cannot read"),
+        (WEB, r"\[assets\][\s\S]*", "", EVERYTHING, "add [assets]"),
+        (WEB, "^html_handling.*", "run_worker_first = true", EVERYTHING, "run_worker_first"),
+        (WEB, "auto-trailing-slash", "none", EVERYTHING, "html_handling"),
+        (WEB, "^binding.*", "", DEPLOY, '"ASSETS"'),
+        (WEB, "^directory.*", "", DEPLOY, 'assets.directory = "../../build/site"'),
+        (AI, "^main.*", "", DEPLOY, 'main = "build/ai/main.py"'),
+        (AI, "^compatibility_date.*", "", DEPLOY, "add compatibility_date"),
+        (WEB, "2026-10-22", "2026-01-01", DEPLOY, "Python 3.14"),
+        (AI, "^routes.*", "", DEPLOY, 'routes needs { pattern = "example.test"'),
+        (AI, '"example-ai"', '"example"', DEPLOY, "must end in -ai"),
+        (AI, "transmit@", "other@", DEPLOY, "must allow transmit@example.test"),
+        (AI, "build/ai/main.py", "mine.py", DEPLOY, "build/ai/main.py"),
+        (WEB, "build/site", "content", DEPLOY, "../../build/site"),
+        (AI, '.*"FEED_LIMIT".*', "", NOTHING, "FEED_LIMIT"),
+    ],
+)
+def test_a_fault_names_its_file_and_fix(project, capsys, file, pattern, new, stops, fix):
+    rewrite(project.root / file, pattern, new)
+    [fault] = find_faults(project)
+    assert fault.stops is stops and f"{file}: " in fault.text and fix in fault.text
+    if stops is EVERYTHING:
+        with pytest.raises(Failure, match=re.escape(fault.text)):
+            check_locally(project)
+    else:
+        check_locally(project)
+        assert fault.text in capsys.readouterr().err
+
+
+def test_configs_that_work_have_no_faults(project):
+    assert find_faults(PROJECT) == find_faults(project) == []
+    for optional in ("send_email", "ai", "d1_databases", "r2_buckets"):
+        rewrite(project.root / AI, f"^{optional} =.*")
+    classes = '["Ledger", "Inbox", "Budget", "OnAir", "Watchers"]'
+    migration = f'[[migrations]]\ntag = "v1"\nnew_sqlite_classes = {classes}'
+    rewrite(project.root / AI, r"\[exports\][\s\S]*", migration)
+    edit(project.root / AI, '"build/ai', '"./build/ai')
+    assert find_faults(project) == []
+
+
+def test_what_a_network_can_do_without_does_not_stop_it(tmp_path):
+    write_starter(tmp_path, "example", None, ["io"])
+    rewrite(tmp_path / AI, '.*"BUDGET".*')
+    rewrite(tmp_path / AI, r"^ratelimits[\s\S]*?^\]")
+    assert EVERYTHING in {fault.stops for fault in find_faults(Project(tmp_path))}
+    rewrite(tmp_path / "content/site.toml", "^unanswered = true")  # It counts in the Budget.
+    project = Project(tmp_path)
+    assert {fault.stops for fault in find_faults(project)} == {NOTHING}
+    options = Options(1, tmp_path, rate_limits=False)
+    assert "ratelimits" not in local_config(project, "ai", tmp_path, options)
+
+
+def test_content_alone_can_be_built(project):
+    for file in (AI, WEB):
+        (project.root / file).unlink()
+    assert [fault.stops for fault in find_faults(project)] == [DEPLOY, DEPLOY]
+
+
+@pytest.mark.parametrize("command", ["build", "dev", "deploy"])
+def test_each_command_refuses_a_missing_flag(datspace, project, command):
+    edit(project.root / AI, ', "disable_python_no_global_handlers"', "")
+    flags = {"build": [], "dev": ["--port", free_port()], "deploy": ["--dry-run"]}
+    ran = datspace(command, *flags[command])
+    assert (ran.code, ran.out) == (1, "")
+    assert "wrangler.toml: compatibility_flags needs disable_python_no_global" in ran.err
+
+
+@pytest.mark.slow
+def test_dev_is_not_on_the_air_until_a_call_has_worked(project):
+    lend_tools(project.root)
+    # No check of the config can know that this Worker is not running.
+    edit(project.root / AI, 'class_name = "Inbox"', 'class_name = "Inbox", script_name = "gone"')
+    rewrite(project.root / AI, "^Inbox.*")
+    words = [*COMMAND, "dev", "--port", str(free_port())]
+    ran = subprocess.run(words, cwd=project.root, capture_output=True, text=True, timeout=300)
+    assert (ran.returncode, ran.stdout) == (1, "")
+    assert "The Inbox answered GET /api/rules/verify with 5" in ran.stderr

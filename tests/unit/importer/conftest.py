@@ -1,0 +1,96 @@
+"""Small old sites, and the project that each is imported into."""
+
+import io
+from dataclasses import dataclass
+from pathlib import Path
+
+import pytest
+import yaml
+from PIL import Image
+
+from datspace_cli.project.starter import write_starter
+from datspace_contract.hosting.feed import FEED_PATH
+from datspace_contract.hosting.redirects import TABLE_PATH, Redirects, page_key
+from datspace_site.loading.content import load
+from datspace_site.render import render_site
+from support.command import datspace
+from support.network import ROOT
+
+__all__ = ["datspace"]
+
+
+def picture():
+    data = io.BytesIO()
+    Image.new("RGB", (4, 3), "teal").save(data, "PNG")
+    return data.getvalue()
+
+
+@dataclass
+class Move:
+    """Files whose content is None are pictures."""
+
+    old: Path
+    project: Path
+    datspace: object
+    report: dict | None = None
+
+    def write(self, files):
+        for name, content in files.items():
+            path = self.old / name
+            path.parent.mkdir(parents=True, exist_ok=True)
+            data = picture() if content is None else content
+            path.write_bytes(data.encode() if isinstance(data, str) else data)
+
+    def run(self, *flags):
+        return self.datspace("import", self.old, *flags)
+
+    def __call__(self, files):
+        """Imports these, and builds the pages, which fails on any broken link."""
+        self.write(files)
+        self.report = self.run("--json").json
+        self.built = self.project.parent / "built"
+        self.built.mkdir()
+        self.content = load(self.project)
+        render_site(self.content, self.project, self.built)
+        return self
+
+    @property
+    def notes(self):
+        return [f"{n['file']}:{n['line']}: {n['message']}" for n in self.report["notes"]]
+
+    def noted(self, place, words):
+        return any(note.startswith(f"{place}: ") and words in note for note in self.notes)
+
+    def entry(self, name):
+        """The front matter and the text of `posts/x`, whether it is a file or a folder."""
+        path = self.project / "content" / name
+        text = (path / "index.md" if path.is_dir() else path.with_suffix(".md")).read_text()
+        _, front, body = text.split("---\n", 2)
+        return yaml.safe_load(front), body.strip()
+
+    def leads(self, address):
+        """Where a visitor to an old address ends, or None for a 404."""
+        files = [f"/{path.relative_to(self.built)}" for path in self.built.rglob("*.*")]
+        files.append(FEED_PATH)
+        rules = Redirects.loads((self.built / TABLE_PATH[1:]).read_text())
+        while page_key(address) not in map(page_key, files):
+            rule = rules.find(address)
+            if rule is None or not rule.target.startswith("/"):
+                return rule and rule.target
+            address = rule.target
+        return address
+
+    def snapshot(self, folder=None):
+        paths = (folder or self.project).rglob("*")
+        ours = (p for p in paths if not {".datspace", "node_modules", "__pycache__"} & set(p.parts))
+        return {path: path.read_bytes() for path in ours if path.is_file()}
+
+
+@pytest.fixture
+def move(datspace, tmp_path, monkeypatch):
+    project = tmp_path / "project"
+    write_starter(project, "example", None, ["io"])
+    (project / "node_modules").symlink_to(ROOT / "node_modules")
+    monkeypatch.chdir(project)
+    (tmp_path / "old").mkdir()
+    return Move(tmp_path / "old", project, datspace)

@@ -1,0 +1,96 @@
+"""`datspace review --accept`, the one way from a model's draft into `content/`."""
+
+import pytest
+from PIL import Image
+
+from datspace_site.loading.content import load
+from support.memory_app import MemoryNetwork
+from support.reviewing import GOOD, shown
+from support.small_project import entry, project
+
+FRONT = "---\n# Kept.\ntitle:   Kiln\ntags: [clay]\n---"
+BODY = "Old. <!-- private -->\n\n![Open](kiln%20door.png) See [the notes](../pages/notes.md#top)."
+
+
+@pytest.fixture
+def kiln(tmp_path):
+    files = {"posts/kiln.md": f"{FRONT}\n\n{BODY}\n", "pages/notes.md": entry("Notes", "## Top")}
+    folder = project(tmp_path, files) / "content" / "posts"
+    Image.new("RGB", (8, 8)).save(folder / "kiln door.png")
+    return folder / "kiln.md"
+
+
+@pytest.fixture
+def network(kiln, tmp_path):
+    with MemoryNetwork(load(tmp_path).network) as network, network.taking_every_request():
+        yield network
+
+
+@pytest.fixture
+def drafted(network):
+    """The ids of a run's reviews, by what each is of."""
+
+    def drafted(rewrite=lambda text: text.replace("Old.", "New.") or "It costs TODO."):
+        def answer(name, input):
+            if "response_format" not in input:
+                return {"response": rewrite(shown(input)["item"]["markdown"])}
+            failing = GOOD | {"clarity_score": 2, "gaps": ['Cost: "high" #1?']}
+            return {"response": failing if "Old." in shown(input)["markdown"] else GOOD}
+
+        network.ports.models.answer = answer
+        reviews = network.owner("POST", "/admin/reviews", {"slug": "kiln"})["reviews"]
+        return {each["of"]: each["id"] for each in reviews}
+
+    return drafted
+
+
+@pytest.mark.parametrize(("mark", "end"), [("", "\n"), ("\ufeff", "\r\n")])
+def test_a_revision_replaces_the_body_alone(run, drafted, kiln, tmp_path, mark, end):
+    before = (mark + kiln.read_text().replace("\n", end)).encode()
+    kiln.write_bytes(before)
+    id = drafted()["revision"]
+    assert kiln.read_bytes() == before
+    done = run("review", "--accept", id[4:10])
+    assert "\n-Old. <!-- private -->\n+New." in done.out
+    written = kiln.read_bytes().replace(b"New. \r", b"New.\r").replace(b"New. \n", b"New.\n")
+    assert written == before.replace(b"Old. <!-- private -->", b"New.")
+    assert [path.read_bytes() for path in tmp_path.glob(".datspace/replaced/*")] == [before]
+
+
+def test_an_edit_since_the_review_is_not_written_over(run, drafted, kiln):
+    id = drafted()["revision"]
+    kiln.write_text(kiln.read_text() + "\nMy own words.\n")
+    assert "has changed since" in run("review", "--accept", id, code=1).err
+    assert "My own words" in kiln.read_text()
+    run("review", "--accept", id, "--force")
+    assert "My own words" not in kiln.read_text()
+
+
+def test_a_page_becomes_an_entry_once(run, drafted, tmp_path):
+    ids = drafted()
+    assert "Fill in each TODO" in run("review", "--accept", ids["page"]).err
+    page = load(tmp_path).network.catalog.entry("page:kiln-gap-1")
+    assert (page.title, page.body) == ('Cost: "high" #1?', "It costs TODO.")
+    assert "already a page" in run("review", "--accept", ids["page"], code=1).err
+    assert "no draft" in run("review", "--accept", ids["entry"], code=1).err
+
+
+def test_a_draft_that_would_break_the_build_leaves_no_trace(run, drafted, kiln, tmp_path):
+    before = kiln.read_bytes()
+    ids = drafted(lambda text: "> " * 500 + "Deep.")
+    for of in ("revision", "page"):
+        assert "would break the build" in run("review", "--accept", ids[of], code=1).err
+    assert kiln.read_bytes() == before
+    assert not list(tmp_path.rglob("*gap*"))
+
+
+def test_the_owner_hears_what_the_build_will_warn_of(run, drafted):
+    ids = drafted(lambda text: "New. <script>alert(1)</script>")
+    assert "content/posts/kiln.md: line" in run("review", "--accept", ids["revision"]).err
+
+
+@pytest.mark.parametrize(
+    "words", ["", "kiln --accept 1", "--show 1 --queue", "kiln --queue --model a"]
+)
+def test_flags_that_do_not_go_together(run, words):
+    run("review", *words.split(), code=2)

@@ -1,0 +1,100 @@
+"""`datspace check`: it passes the real network, and fails each thing that it looks for."""
+
+import json
+
+import pytest
+
+from datspace_cli.audit.checks.pages import missing_for_pages
+from datspace_contract import API_VERSION
+from support import example
+from support.command import starter, stub
+
+needs_chromium = pytest.mark.skipif(bool(missing_for_pages()), reason="needs Chromium")
+BEACON = "https://static.cloudflareinsights.com/beacon.min.js/v1"
+CASE = "- {question: 'Any seeds?', tool: list_stations, mustContain: [seed]}"
+
+
+def failed(ran):
+    checks = json.loads(ran.out)["checks"]
+    return [(check["surface"], check["fault"]) for check in checks if not check["ok"]]
+
+
+def test_the_projects_cases_pass_on_both_surfaces(datspace, network, monkeypatch):
+    monkeypatch.chdir(network.project.root / "content")
+    start, cases = network.settled_head(), example.CONTENT.cases
+    assert datspace("check", "--json", "--api", network.url).json["ok"]
+    network.settled_head()
+    calls = [(e["data"]["tool"], e["data"]["surface"]) for e in network.events(start)[:-1]]
+    assert calls == [(case.tool, surface) for case in cases for surface in ("mcp", "json")]
+
+
+def test_outside_a_project_it_asks_what_any_network_can_answer(datspace, network):
+    assert "All 17 checks passed" in datspace("check", "--api", network.url).out
+
+
+def test_an_answer_that_lacks_something_fails(datspace, network, tmp_path):
+    (tmp_path / "cases.yaml").write_text(CASE)
+    ran = datspace("check", "--json", "--cases", "cases.yaml", "--api", network.url)
+    assert ran.code == 1
+    assert failed(ran) == [("mcp", "the answer lacks seed"), ("json", "the answer lacks seed")]
+
+
+def test_an_event_stream_is_read_and_another_version_fails(datspace, tmp_path):
+    message = json.dumps({"id": 1, "result": {"structuredContent": {"slug": "seed"}}})
+    stream = 200, f"event: message\ndata: {message}\n\n", {"content-type": "text/event-stream"}
+    (tmp_path / "cases.yaml").write_text(CASE)
+    with stub(lambda a: stream if a.path == "/mcp" else {"apiVersion": "1", "a": "seed"}) as server:
+        ran = datspace("check", "--json", "--cases", "cases.yaml", "--api", server.url)
+    assert failed(ran) == [("json", f"apiVersion is 1, not {API_VERSION}")]
+
+
+def test_a_zone_that_turns_assistants_away_is_named(datspace, memory):
+    def zone(asked):
+        if "-User" in asked.headers["user-agent"]:
+            return 403, "Your request was blocked.", {}
+        reply = memory.http.request(
+            asked.method, asked.path, params=asked.query, content=asked.body, headers=asked.headers
+        )
+        return reply.status_code, reply.text, {}
+
+    memory.deploy()
+    with stub(zone) as server:
+        ran = datspace("check", "--json", "--api", server.url)
+    [(_, fault)] = failed(ran)
+    assert fault.startswith("Claude-User gets HTTP 403, ChatGPT-User gets HTTP 403.")
+    assert ran.code == 1 and "Block AI bots" in fault
+
+
+@needs_chromium
+@pytest.mark.slow
+def test_pages_that_are_broken_fail(datspace, monkeypatch, tmp_path):
+    monkeypatch.chdir(starter(tmp_path / "site", bands=["io", "ai", "dev", "fm"]).root)
+    sound = (
+        "<!doctype html><html lang=en><title>T</title><link rel=icon href=data:,><style></style>"
+    )
+    pages = {
+        "/io": f"{sound}<p>Fine",
+        "/ai": f"{sound}<p>Words<button></button>",
+        "/dev": f"{sound}<p>Words<script>missing()</script>",
+        "/fm": sound,
+        "/cv": f"{sound}<p>Words<script defer src={BEACON}></script>",
+        "/tags/": f"{sound}<p>Words<script defer src=https://other.example/beacon.min.js></script>",
+    }
+
+    def answer(asked):
+        if asked.path in pages:
+            policy = "script-src 'unsafe-inline'"
+            headers = {"content-type": "text/html", "content-security-policy": policy}
+            return 200, pages[asked.path], headers
+        return {"stations": []} if asked.path == "/api/stations" else (404, "Gone", {})
+
+    with stub(answer) as server:
+        ran = datspace("check", "--pages", "--json", "--api", server.url)
+    *faults, foreign_script = [fault for surface, fault in failed(ran) if surface == "page"]
+    assert "other.example" in foreign_script and "Web Analytics" in ran.err
+    assert faults == [
+        "axe button-name at button",
+        "a script failed: missing is not defined",
+        "it shows no text",
+        "HTTP 404",
+    ]

@@ -1,0 +1,118 @@
+"""An owner's extensions, built and served from a memory snapshot as a deploy would."""
+
+import pytest
+from openapi_spec_validator import OpenAPIV31SpecValidator
+
+from datspace_cli.client.client import Client
+from datspace_site.loading.content import load
+from datspace_site.loading.extensions import WORKER_MODULES
+from support import extended
+from support.calls import over_mcp
+from support.network import Network, lend_tools
+from support.snapshots import alone, from_snapshot
+
+RECIPE = "/recipes/quince-jelly"
+PROBE = """
+import gc, importlib, random, uuid
+from datspace import Catalog, Extension, Route
+
+def lacks(names: str):
+    missing = {}
+    for name in names.split(","):
+        try:
+            importlib.import_module(name)
+        except Exception as error:
+            missing[name] = repr(error)[:80]
+    return {"missing": missing}
+
+def chance():
+    return {"drawn": [random.random(), str(uuid.uuid4())]}
+
+def collect(catalog: Catalog):
+    catalog.db.execute("PRAGMA shrink_memory")
+    gc.collect()
+    return {"kind": catalog.entry("cv").kind}
+
+routes = {"/lacks/{names}": lacks, "/luck": chance, "/collect": collect}
+extension = Extension(routes=[Route("GET", path, handler) for path, handler in routes.items()])
+"""
+
+
+@pytest.fixture(scope="module")
+def project(tmp_path_factory):
+    root = extended.write_project(tmp_path_factory.mktemp("extended")).root
+    (root / "extensions/probe.py").write_text(PROBE)
+    return lend_tools(root)
+
+
+@pytest.fixture(scope="module")
+def ai(project, tmp_path_factory):
+    network = Network(tmp_path_factory.mktemp("ai"), project=project)
+    with from_snapshot(alone(network, "ai")):
+        yield network
+
+
+@pytest.fixture(scope="module")
+def web(project, tmp_path_factory):
+    with alone(Network(tmp_path_factory.mktemp("web"), project=project), "web") as network:
+        yield network
+
+
+def test_tools(ai):
+    filters = {"words": ["a"], "numbers": [1], "loud": True, "size": "small", "day": "2026-03-01"}
+    assert over_mcp(ai, "echo", filters) == filters
+    assert over_mcp(ai, "fail", {"how": "bug"})["error"]["code"] == "internal"
+    with Client(ai.url) as client:
+        assert client.call("weigh", {"first": {"item": "rye"}})["grams"] == 120
+        assert client.call("reading_time", {"kind": "recipe"})["entries"] == 1
+    assert [event["data"]["tool"] for event in ai.events()[-2:]] == ["weigh", "reading_time"]
+    OpenAPIV31SpecValidator(ai.http.get("/openapi.json").json()).validate()
+
+
+def test_routes(ai):
+    assert ai.http.get("/shelf/rye").json()["recipes"] == 1
+    assert ai.http.get("/sign/open").text == "We are open."
+    assert ai.http.get("/stamp").content == b"\x89\x00\xff"
+    first, second = (ai.http.get("/luck").json()["drawn"] for _ in range(2))
+    assert not set(first) & set(second)
+
+
+def test_the_worker_has_each_module_that_the_build_allows(ai):
+    # Importing antigravity opens a browser.
+    names = sorted(name for name in WORKER_MODULES - {"antigravity"} if not name.startswith("_"))
+    assert ai.http.get(f"/lacks/httpx,{','.join(names)}").json()["missing"].keys() == {"httpx"}
+
+
+def test_the_catalog_stays_open_when_the_snapshots_garbage_is_collected(ai):
+    assert ai.http.get("/collect").json()["kind"] == "cv"
+
+
+def test_a_kinds_page_and_twin_and_the_lists_that_hold_it(ai, web):
+    page = web.http.get(RECIPE).text
+    assert "A table for 6." in page
+    assert "<strong>marmelos</strong>" in page
+    negotiated = ai.http.get(RECIPE, headers={"accept": "text/markdown"}).text
+    assert web.http.get(f"{RECIPE}.md").text == negotiated
+    for path in ("/index/", "/index.md", "/sitemap.xml", "/llms.txt"):
+        assert RECIPE in web.http.get(path).text, path
+
+
+def test_the_reference_has_the_tools(web):
+    reference = web.http.get("/dev").text
+    assert "/api/greet-visitor?name=Ada" in reference
+    assert "datspace greet-visitor Ada" in reference
+    assert "datspace echo --no-loud --from 1" in reference
+
+
+def test_the_web_workers_redirects_follow_the_route_table(project, web):
+    def location(path):
+        return web.http.get(path, headers={"host": "io.lantern.example"}).headers.get("location")
+
+    routes = load(project.root).network.routes.routes
+    assert "/shelf/{item}" in [route.path for route in routes]
+    for route in routes:
+        path = route.path.replace("*", "x").format_map(dict.fromkeys(route.fields, "x"))
+        if route.is_private and not route.is_page:
+            assert location(path) is None, route
+        elif path != "/llms.txt":  # The build writes a copy.
+            assert location(path) == f"https://ai.lantern.example{path}", route

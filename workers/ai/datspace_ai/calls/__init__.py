@@ -1,0 +1,1 @@
+"""A tool call, whatever its surface. Start at `pipeline.py`."""

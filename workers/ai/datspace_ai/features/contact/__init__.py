@@ -1,1 +1,0 @@
-"""The pages on which a person writes to the owner, and reads the replies."""

@@ -1,0 +1,1 @@
+"""The fm band's one route."""

@@ -1,0 +1,177 @@
+"""The contact form, and the sender's private page.
+
+The key travels only in a link's fragment and in the bodies of forms, so no address holds it.
+"""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+from pydantic import ValidationError
+
+from datspace_ai.features.inbox.robots import RobotCheck
+from datspace_ai.features.inbox.sending import Messenger
+from datspace_ai.features.pages.server import PageServer
+from datspace_ai.web.forms import Form
+from datspace_ai.web.http import Caller, Reply, Request
+from datspace_ai.web.limits import Limits
+from datspace_ai.web.views import View, see_other
+from datspace_contract.core.errors import Problem
+from datspace_contract.inbox.keys import private_path
+from datspace_contract.inbox.tools import MAX_BODY_LENGTH, MAX_NAME_LENGTH, Keyed, Message
+from datspace_contract.registry.extension import Extension
+from datspace_contract.registry.network import Network
+from datspace_contract.registry.routes import CONTACT_PATH, FORM_PATH, Route
+
+
+@dataclass
+class ContactPages:
+    network: Network
+    messenger: Messenger
+    robots: RobotCheck
+
+    def form(self, form: Form, problem: Problem | None = None) -> View:
+        profile = self.network.bundle.profile
+        values = {"stamp": self.robots.stamp_for(form), "email": profile.contact.email}
+        return self._view(
+            "inbox/contact.html", f"Write to {profile.basics.name}", values, form, problem
+        )
+
+    async def conversation(
+        self, id: str, form: Form, request: Request, problem: Problem | None = None, told: str = ""
+    ) -> View:
+        """The page that the form's key opens, or else the one that asks for the key."""
+        keyed = _keyed(id, form)
+        try:
+            found = await self.messenger.unlock(keyed)
+        except Problem as refusal:
+            return self.locked(id, form, refusal)
+        link = request.origin + private_path(found.id, keyed.key)
+        values = {"conversation": found, "key": keyed.key, "link": link, "told": told}
+        return self._view("inbox/private.html", "Your conversation", values, form, problem)
+
+    def locked(self, id: str, form: Form, problem: Problem | None = None) -> View:
+        if problem and problem.status == 404:
+            problem = Problem("not_found", problem.message, "Paste the whole of your private link.")
+        return self._view("inbox/locked.html", "Your conversation", {"id": id}, form, problem)
+
+    def _view(
+        self,
+        template: str,
+        title: str,
+        own: Mapping[str, object],
+        form: Form,
+        problem: Problem | None,
+    ) -> View:
+        owner = self.network.bundle.profile.basics.name
+        values = {**own, "form": form, "problem": problem, "owner": owner, "most": MAX_BODY_LENGTH}
+        if problem:
+            return View(template, title, values, problem.status, problem.headers)
+        return View(template, title, values)
+
+
+async def contact(request: Request, pages: ContactPages, own: PageServer) -> View | Reply:
+    """The contact form, unless the content has a page at this address."""
+    if pages.network.catalog.has_page(CONTACT_PATH):
+        return await own.serve(request)
+    return blank_form(request, pages)
+
+
+def blank_form(request: Request, pages: ContactPages) -> View:
+    """The contact form. As in a mailto: link, `subject` and `body` start the message."""
+    given = (request.parameters.get(name, "") for name in ("subject", "body"))
+    return pages.form(Form({"body": ["\n\n".join(filter(None, given))]}))
+
+
+async def send(form: Form, request: Request, pages: ContactPages, limits: Limits) -> View:
+    """Sends the form's message as `transmit` would, and shows the sender's private page."""
+    try:
+        # Here and not on the route, whose refusal would lose the text.
+        await limits.take("AGENT_LIMIT", request)
+        message = _message(form.text("body"), form.text("reply_to"), form.text("name"))
+        pages.robots.check(form)
+        caller = Caller(request, "json", form=form.text("stamp"))
+        sent = await pages.messenger.transmit(message, caller)
+    except Problem as problem:
+        return pages.form(form, problem)
+    if not sent.key:
+        return View("inbox/done.html", "Sent", {"text": "Any reply will come by mail."})
+    return await pages.conversation(sent.id, Form({"key": [sent.key]}), request, told="Sent.")
+
+
+async def locked(id: str, pages: ContactPages) -> View:
+    """Asks for a conversation's key, which a script takes from the link's fragment."""
+    return pages.locked(id, Form())
+
+
+async def unlock(id: str, form: Form, request: Request, pages: ContactPages) -> View:
+    """The sender's private page."""
+    return await pages.conversation(id, form, request)
+
+
+async def follow_up(
+    id: str, form: Form, request: Request, pages: ContactPages, limits: Limits
+) -> View:
+    """Adds the sender's follow-up."""
+    keyed = _keyed(id, form)
+    try:
+        await limits.take("AGENT_LIMIT", request)
+        found = await pages.messenger.unlock(keyed)
+        message = _message(form.text("body"), found.reply_to, found.name, keyed.key)
+        # By the turn that it follows, a reload is known as a repeat.
+        await pages.messenger.transmit(
+            message, Caller(request, "json", form=f"after {form.text('after')}")
+        )
+    except Problem as problem:
+        return await pages.conversation(id, form, request, problem)
+    return await pages.conversation(id, Form({"key": [keyed.key]}), request, told="Sent.")
+
+
+async def erase(id: str, form: Form, request: Request, pages: ContactPages) -> View:
+    """Erases the sender's conversation."""
+    try:
+        await pages.messenger.erase(_keyed(id, form))
+    except Problem as problem:
+        return await pages.conversation(id, form, request, problem)
+    text = "The conversation is gone from this site. Earlier mail and backups may still hold it."
+    return View("inbox/done.html", "Erased", {"text": text})
+
+
+def to_contact() -> Reply:
+    """Leads to /contact."""
+    return see_other(CONTACT_PATH)
+
+
+def _keyed(id: str, form: Form) -> Keyed:
+    return Keyed(id=id, key=form.text("key"))
+
+
+def _message(body: str, reply_to: str, name: str | None, key: str | None = None) -> Message:
+    """Refuses in a person's words, where `transmit` names parameters."""
+    try:
+        return Message(body=body, reply_to=reply_to, name=(name or "").strip() or None, key=key)
+    except ValidationError as failure:
+        field = str(failure.errors()[0]["loc"][0])
+    what, fix = {
+        "name": ("That name is too long.", f"Keep it to one line of {MAX_NAME_LENGTH} characters."),
+        "reply_to": ("That is not an email address.", "Give one, such as you@example.com."),
+        "body": (
+            f"The message has {len(body.strip()):,} characters.",
+            f"Write between 1 and {MAX_BODY_LENGTH:,}.",
+        ),
+    }[field]
+    raise Problem("invalid_input", what, fix)
+
+
+_PRIVATE = f"{CONTACT_PATH}/{{id}}"
+extension = Extension(
+    routes=[
+        Route("GET", CONTACT_PATH, contact, page=True),
+        Route("GET", f"{CONTACT_PATH}/", to_contact, page=True),
+        Route("GET", FORM_PATH, blank_form, page=True),
+        Route("POST", FORM_PATH, send, page=True),
+        Route("GET", _PRIVATE, locked, page=True),
+        Route("POST", _PRIVATE, unlock, page=True),
+        Route("POST", f"{_PRIVATE}/follow-up", follow_up, page=True),
+        Route("POST", f"{_PRIVATE}/erase", erase, page=True),
+    ]
+)

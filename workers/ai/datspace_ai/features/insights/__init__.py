@@ -1,0 +1,1 @@
+"""What the owner learns of callers: visits, and the words that found nothing."""

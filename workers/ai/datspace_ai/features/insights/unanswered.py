@@ -1,0 +1,86 @@
+"""Unanswered: the search words and skills that found nothing."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Annotated
+
+from pydantic import Field
+
+from datspace_ai.calls.unanswered import Unanswered
+from datspace_ai.storage.withdrawals import Withdrawals
+from datspace_ai.web.views import View, back_to
+from datspace_contract.budget import BudgetApi, WordCount
+from datspace_contract.core.model import Model, Whole
+from datspace_contract.insights.unanswered import JOB, KEPT_DAYS
+from datspace_contract.registry.action import Action, Command, InConsole
+from datspace_contract.registry.extension import Extension
+from datspace_contract.registry.lines import Line, Note, Table
+
+_SCREEN = "/console/unanswered"
+
+
+class WordsQuery(Model):
+    limit: Annotated[int, Field(ge=1, le=1000, strict=True), Whole] = 50
+
+
+@dataclass(frozen=True)
+class Words:
+    on: bool
+    words: list[WordCount]
+    more: bool
+
+
+async def words(wanted: WordsQuery, unanswered: Unanswered) -> Words:
+    """List the search words and skills that found nothing in the last 30 days."""
+    found = []
+    if unanswered.tools:
+        await unanswered.flush()
+        found = await unanswered.budget.call(BudgetApi.words, wanted.limit + 1)
+    return Words(bool(unanswered.tools), found[: wanted.limit], len(found) > wanted.limit)
+
+
+async def forget(unanswered: Unanswered, withdrawals: Withdrawals) -> Words:
+    """Delete every counted word."""
+    await unanswered.flush()
+    await unanswered.budget.call(BudgetApi.forget_words, 0)
+    await withdrawals.record_change("words")
+    return Words(bool(unanswered.tools), [], False)
+
+
+def _screen(result: Words, wanted: WordsQuery) -> View:
+    values = vars(result) | {"kept_days": KEPT_DAYS, "limit": wanted.limit}
+    return View("insights/unanswered.html", "Unanswered", values)
+
+
+def _lines(found: Words) -> Iterator[Line]:
+    if not found.on:
+        yield Note("This is off. Set unanswered = true in content/site.toml, and deploy.")
+    elif not found.words:
+        yield Note("None.")
+    else:
+        rows = [(row.word, row.count, row.tool, row.last) for row in found.words]
+        yield Table([("word", "times", "tool", "last"), *rows])
+    if found.more:
+        yield Note("There are more: raise --limit.")
+
+
+extension = Extension(
+    actions=[
+        Action(
+            "GET",
+            "/admin/unanswered",
+            words,
+            commands=[Command("unanswered", _lines)],
+            console=InConsole(_SCREEN, _screen, menu="Unanswered"),
+        ),
+        Action(
+            "DELETE",
+            "/admin/unanswered",
+            forget,
+            trail="forget words",
+            commands=[Command("unanswered --forget", lambda _: ["The words are deleted."])],
+            console=InConsole(f"{_SCREEN}/forget", back_to(_SCREEN, "The words are deleted.")),
+        ),
+    ],
+    jobs={JOB: Unanswered},
+)

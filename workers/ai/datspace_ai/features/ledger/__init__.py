@@ -1,0 +1,1 @@
+"""The Ledger's routes: events, proofs, tiles, citations and the record of a deploy."""

@@ -1,0 +1,49 @@
+"""An entry's words with the signed proof that they were published, as one file."""
+
+from datspace_ai.features.ledger.publications import Publications
+from datspace_ai.features.ledger.routes import Notary
+from datspace_ai.web.http import JSON, Reply, Request, text_reply
+from datspace_contract.content.addresses import locate
+from datspace_contract.content.catalog import Catalog
+from datspace_contract.content.entry_tools import EntryName
+from datspace_contract.core.errors import Problem
+from datspace_contract.registry.extension import Extension
+from datspace_contract.registry.routes import Route
+from datspace_contract.verifier.citation import Citation
+from datspace_contract.verifier.note import Proof
+
+
+async def cite(
+    wanted: EntryName, request: Request, catalog: Catalog, published: Publications, notary: Notary
+) -> Reply:
+    entry, _ = locate(catalog, wanted.id, request.origin)
+    key, event = await notary.key(), await published.of(entry)
+    if event is None and entry.is_unlisted:
+        fix = "It is unlisted, and a publish event would tell everyone its address."
+        raise Problem("not_found", f"{entry.id} cannot be cited.", fix)
+    if event is None:
+        fix = "Try again in a minute. The owner's deploy records each entry as its last step."
+        raise Problem("not_found", f"The Ledger has no publish event for {entry.id} yet.", fix)
+    text, front = entry.markdown, None
+    if entry.hashed:
+        front = dict(entry.hashed)
+        text = front.pop("body")
+    citation = Citation(text, front, str(key), Proof.parse(await notary.proof(event.seq)))
+    name = f"{entry.id.replace(':', '-')}-{event.seq}.citation.json"
+    saved = {"content-disposition": f'attachment; filename="{name}"'}
+    return text_reply(str(citation), JSON).with_headers(saved)
+
+
+extension = Extension(
+    routes=[
+        Route(
+            "GET",
+            "/api/cite",
+            cite,
+            input=EntryName,
+            output="application/json",
+            summary="An entry's words, with the signed proof that they were published.",
+            limit="AGENT_LIMIT",
+        )
+    ]
+)

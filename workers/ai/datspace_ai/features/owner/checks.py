@@ -1,0 +1,182 @@
+"""The checks of Health that concern the network's own secrets and bindings."""
+
+from dataclasses import dataclass
+
+from datspace_ai.features.ledger.routes import Notary, problem_for
+from datspace_ai.features.ledger.tiles import OBJECT_BYTES, storage
+from datspace_ai.ports import Blobs, Limiter, Models, Settings, Sockets
+from datspace_ai.storage.store import Store
+from datspace_ai.web.bearers import SECRETS
+from datspace_ai.web.template_filters import byte_size, counted
+from datspace_contract.core.remote import Refused, Remote
+from datspace_contract.inbox.api import InboxApi
+from datspace_contract.ledger.api import LedgerApi
+from datspace_contract.owner.console import Finding
+from datspace_contract.registry.network import Network
+from datspace_contract.registry.routes import LONG_TOKEN_LENGTH
+
+_RANDOM = "$(openssl rand -hex 32)"
+_LIMITS = ("AGENT_LIMIT", "TOKEN_LIMIT", "FEED_LIMIT")
+_NEWEST_MESSAGES = 3
+
+
+@dataclass
+class SecretsCheck:
+    settings: Settings
+
+    async def findings(self) -> list[Finding]:
+        tokens = {name: (self.settings.get(name) or "").strip() for name in SECRETS["deployer"]}
+        fix = "datspace rotate {}"
+        if tokens["DEPLOY_TOKEN"] == tokens["OWNER_TOKEN"]:
+            detail = "DEPLOY_TOKEN is the same as OWNER_TOKEN, so CI can do all that you can."
+            return [Finding("Secrets", "warning", detail, fix.format("OWNER_TOKEN"))]
+        detail = f"It is under {LONG_TOKEN_LENGTH} characters, so wrong guesses can lock it out."
+        short = [
+            Finding(name, "warning", detail, fix.format(name))
+            for name, token in tokens.items()
+            if 0 < len(token) < LONG_TOKEN_LENGTH
+        ]
+        return short or [Finding("Secrets", "ok", "The tokens are too long to guess.")]
+
+
+@dataclass
+class LedgerCheck:
+    ledger: Remote[LedgerApi]
+    notary: Notary
+
+    async def findings(self) -> list[Finding]:
+        tree = await self.ledger.call(LedgerApi.checkpoint)
+        if isinstance(tree, Refused):
+            raise problem_for(tree)
+        if self.notary.has_key:
+            detail = f"The Ledger's checkpoint is signed as {(await self.notary.key()).name}."
+            return [Finding("Checkpoints", "ok", detail)]
+        detail = "They are not signed, so a reader cannot prove that the Ledger was rewritten."
+        return [Finding("Checkpoints", "off", detail, f"LEDGER_KEY={_RANDOM} datspace deploy")]
+
+
+@dataclass
+class LedgerSizeCheck:
+    ledger: Remote[LedgerApi]
+    blobs: Blobs
+
+    async def findings(self) -> list[Finding]:
+        size = await storage(self.ledger, self.blobs)
+        if size.warning:
+            return [Finding("Ledger", "warning", size.warning, size.fix)]
+        used = f"{byte_size(size.bytes)} of the {byte_size(OBJECT_BYTES)} that an object holds"
+        detail = f"It has {counted(size.events, 'event')}, in {used}."
+        if size.archived:
+            detail += f" The first {size.archived:,} are in R2."
+        return [Finding("Ledger", "ok", detail)]
+
+
+@dataclass
+class WitnessesCheck:
+    ledger: Remote[LedgerApi]
+    inbox: Remote[InboxApi]
+
+    async def findings(self) -> list[Finding]:
+        found = []
+        for witness in await self.ledger.call(LedgerApi.witnesses):
+            name = witness.key.partition("+")[0]
+            if witness.problem:
+                detail = f"{name} did not cosign: {witness.problem}."
+                found.append(Finding("Witnesses", "warning", detail, "datspace witness list"))
+            else:
+                found.append(Finding("Witnesses", "ok", f"{name} is asked to cosign the Ledger."))
+        if not found:
+            detail = "There is none, so nobody vouches that all readers are shown one history."
+            found.append(Finding("Witnesses", "off", detail, "datspace witness add THEIR_ADDRESS"))
+        contradictions = (await self.inbox.call(InboxApi.witnessed)).contradictions
+        for origin in dict.fromkeys(each.origin for each in contradictions if each.isProved):
+            detail = f"{origin} signed two histories, and this network refused the second."
+            found.append(Finding("Fork", "warning", detail, "datspace witness list --json"))
+        return found
+
+
+@dataclass
+class InboxCheck:
+    network: Network
+    inbox: Remote[InboxApi]
+    settings: Settings
+
+    async def findings(self) -> list[Finding]:
+        return [self._messages(), await self._mail(), await self._rules()]
+
+    def _messages(self) -> Finding:
+        if self.settings.get("SENDER_SALT"):
+            return Finding("Messages", "ok", "The Inbox takes messages.")
+        detail = "Every message is refused, because SENDER_SALT is not set."
+        return Finding("Messages", "failing", detail, f"SENDER_SALT={_RANDOM} datspace deploy")
+
+    async def _mail(self) -> Finding:
+        to, detail = self.settings.get("INBOX_TO"), "Messages are stored, and not mailed to you."
+        if not self.network.site.mail_sender:
+            fix = "Name a sender as mail_sender in site.toml and under send_email in wrangler.toml."
+            return Finding("Mail", "off", detail, fix)
+        if not to:
+            return Finding("Mail", "off", detail, "INBOX_TO=you@example.com datspace deploy")
+        newest = await self.inbox.call(InboxApi.list, _NEWEST_MESSAGES)
+        tried = [m.delivery for m in newest if m.delivery and m.delivery.attempts]
+        if tried and tried[0].error:
+            fix = f"In Cloudflare, set the sender's domain up for mail, and verify {to}."
+            return Finding("Mail", "failing", f"The last mail failed: {tried[0].error}", fix)
+        return Finding("Mail", "ok", f"Messages are mailed to {to}.")
+
+    async def _rules(self) -> Finding:
+        verdict = await self.inbox.call(InboxApi.verify_rules)
+        if verdict.ok:
+            return Finding("Rules", "ok", "Their chain is whole.")
+        fix = "Restore an export from before that into a new network."
+        return Finding("Rules", "failing", f"Their chain breaks at entry {verdict.brokenAt}.", fix)
+
+
+@dataclass
+class ReceiptsCheck:
+    store: Store
+
+    async def findings(self) -> list[Finding]:
+        if not self.store.database.is_bound:
+            detail = "There is no database for tokens, receipts or reviews."
+            fix = "Bind a D1 database as RECEIPTS in wrangler.toml."
+            return [Finding("Receipts", "off", detail, fix)]
+        await self.store.rows("SELECT 1")
+        return [Finding("Receipts", "ok", "The database of tokens, receipts and reviews answers.")]
+
+
+@dataclass
+class ModelsCheck:
+    models: Models
+
+    async def findings(self) -> list[Finding]:
+        if self.models.is_bound:
+            return [Finding("Workers AI", "ok", "It is bound. No model is run to try it.")]
+        detail = "No review can be made, and fm draws its decisions by chance."
+        fix = 'Add ai = { binding = "AI" } to wrangler.toml.'
+        return [Finding("Workers AI", "off", detail, fix)]
+
+
+@dataclass
+class LimitsCheck:
+    limiter: Limiter
+
+    async def findings(self) -> list[Finding]:
+        if missing := [limit for limit in _LIMITS if not self.limiter.has(limit)]:
+            detail = f"These are not bound: {', '.join(missing)}."
+            fix = "Add them under ratelimits in wrangler.toml. datspace upgrade adds a newer one."
+            return [Finding("Rate limits", "warning", detail, fix)]
+        return [Finding("Rate limits", "ok", "Each address and each token is counted.")]
+
+
+@dataclass
+class SocketsCheck:
+    sockets: Sockets
+
+    async def findings(self) -> list[Finding]:
+        fix = "Run datspace upgrade, which binds {}, and deploy."
+        if not self.sockets.has("onair"):
+            return [Finding("Live", "off", "The studio cannot go on air.", fix.format("ONAIR"))]
+        if not self.sockets.has("watchers"):
+            return [Finding("Live", "off", "The Ledger's feed is polled.", fix.format("WATCHERS"))]
+        return [Finding("Live", "ok", "The studio and the Ledger's feed have their WebSockets.")]

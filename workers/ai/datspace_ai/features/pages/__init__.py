@@ -1,0 +1,1 @@
+"""The built pages, as the ai Worker serves them."""

@@ -1,0 +1,1 @@
+"""The studio's broadcast, and the clock that its listeners share."""

@@ -1,0 +1,120 @@
+"""The studio's routes: the listeners', and those of the owner's tab. The tools have their own."""
+
+import json
+from contextlib import suppress
+from dataclasses import dataclass
+from typing import Annotated
+
+from pydantic import Field
+
+from datspace_ai.features.studio.broadcast import Broadcast, accepted, as_sent
+from datspace_ai.ports import Clock, Sockets
+from datspace_ai.web.http import JSON, Json, Reply, Request, json_reply, text_reply
+from datspace_ai.web.sessions import Sessions
+from datspace_ai.web.upgrades import is_handshake, join, offering
+from datspace_contract.core.errors import Problem
+from datspace_contract.core.remote import Refused, plain
+from datspace_contract.core.validation import validated
+from datspace_contract.registry.extension import Extension
+from datspace_contract.registry.routes import Route
+from datspace_contract.studio.api import AIR_PATH, TAB_PREFIX, OnAirApi, StudioState
+from datspace_contract.studio.edits import MAX_EDITS, Edit
+from datspace_contract.studio.patch import Part
+from datspace_contract.studio.tools import STUDIO_TOOLS, Number
+
+_STATE_SECONDS, _LAMP_SECONDS = 1, 10
+_TAB_ROUTES = "/console/studio"
+
+
+class FromTab(Part):
+    tab: Annotated[str, Field(pattern=f"^{TAB_PREFIX}[0-9a-f]{{16}}$")]
+    edits: Annotated[list[Edit], Field(max_length=MAX_EDITS)] = []
+    revision: Number = 0
+    take_over: bool = False
+
+
+@dataclass
+class Recent:
+    """The public state. An isolate keeps it a moment, so that a crowd that polls is one reader."""
+
+    broadcast: Broadcast
+    clock: Clock
+    _text: str = ""
+    _read_at: float = 0
+
+    async def state(self, seconds: float) -> str:
+        if not 0 <= (now := self.clock.now()) - self._read_at < seconds:
+            self._text, self._read_at = await self.broadcast.on_air.call(OnAirApi.state), now
+        return self._text
+
+
+async def air(request: Request, recent: Recent, sockets: Sockets) -> Reply:
+    """The broadcast's state. As a WebSocket: that, and then each change."""
+    if not recent.broadcast.is_possible:
+        return json_reply({"type": "state", "live": False, "cues": [], "said": []})
+    if is_handshake(request):
+        return await join(sockets, "onair", request)
+    return offering(text_reply(await recent.state(_STATE_SECONDS), JSON), AIR_PATH)
+
+
+async def lamp(recent: Recent) -> Reply:
+    """Whether the studio is live, for the band menu."""
+    is_live = False
+    with suppress(Problem):
+        is_live = json.loads(await recent.state(_LAMP_SECONDS))["live"]
+    return json_reply({"live": is_live}, max_age=_LAMP_SECONDS)
+
+
+async def desk(request: Request, sessions: Sessions, broadcast: Broadcast) -> Json:
+    """For the studio's page: whether this browser is the owner's, and then what the owner sees."""
+    if not (broadcast.is_possible and await sessions.of(request)):
+        return {"canAir": broadcast.is_possible}
+    return {"canAir": True, "desk": plain(accepted(await broadcast.on_air.call(OnAirApi.desk)))}
+
+
+async def on_air(request: Request, broadcast: Broadcast) -> Reply:
+    """Puts this tab on air."""
+    given = await _read(request)
+    edits = as_sent(given.edits)
+    going = broadcast.on_air.call(OnAirApi.go_on_air, given.tab, edits, given.take_over)
+    return _reply(await going)
+
+
+async def off_air(request: Request, broadcast: Broadcast) -> Reply:
+    """Ends the broadcast."""
+    return _reply(await broadcast.on_air.call(OnAirApi.go_off_air, (await _read(request)).tab))
+
+
+async def edit(request: Request, broadcast: Broadcast) -> Reply:
+    """Airs this tab's edits."""
+    given = await _read(request)
+    return _reply(await broadcast.on_air.call(OnAirApi.edit, given.tab, as_sent(given.edits)))
+
+
+async def revert(request: Request, broadcast: Broadcast) -> Reply:
+    """Goes back to a revision."""
+    given = await _read(request)
+    return _reply(await broadcast.on_air.call(OnAirApi.revert, given.tab, given.revision))
+
+
+async def _read(request: Request) -> FromTab:
+    return validated(FromTab, await request.json(), "the studio")
+
+
+def _reply(answer: StudioState | Refused) -> Reply:
+    return json_reply({"desk": plain(accepted(answer))})
+
+
+extension = Extension(
+    tools=STUDIO_TOOLS,
+    routes=[
+        Route("GET", AIR_PATH, air),
+        Route("GET", "/studio/live", lamp),
+        Route("GET", "/studio/desk", desk, page=True),
+        Route("POST", f"{_TAB_ROUTES}/on", on_air, access="session", action="on air"),
+        Route("POST", f"{_TAB_ROUTES}/off", off_air, access="session", action="off air"),
+        # The revisions are their record.
+        Route("POST", f"{_TAB_ROUTES}/edits", edit, access="session", action=False),
+        Route("POST", f"{_TAB_ROUTES}/revert", revert, access="session", action=False),
+    ],
+)

@@ -1,0 +1,1 @@
+"""This network as a witness of other logs."""

@@ -1,0 +1,1 @@
+"""What the Worker keeps in D1 and R2. D1 has one version, so all its tables are in `store.py`."""
