@@ -10,7 +10,7 @@ import typer
 from datspace_cli.backup.remaining_copies import note_holders
 from datspace_cli.client.client import Client
 from datspace_cli.client.retry import request_with_retries
-from datspace_cli.commands.owner import Delivery, erase_messages
+from datspace_cli.commands.inbox import Delivery, erase_messages
 from datspace_cli.commands.receipts import note_next_page
 from datspace_cli.failure import Failure, Misuse
 from datspace_cli.ids import whole_id
