@@ -2,7 +2,6 @@
 
 import pytest
 
-from datspace_contract.core.sockets import SOCKET_HEADER
 from support.network import new_client
 
 
@@ -72,11 +71,3 @@ def test_the_feed_goes_on_after_a_part_was_down(network, name):
     host.is_down = False
     make_calls(network, 1, 5)
     assert seqs(messages) == list(range(1, network.head() + 1))
-
-
-def test_without_the_binding_the_feed_is_polled(network):
-    assert network.http.get("/live.json").headers[SOCKET_HEADER] == "/ledger/live"
-    assert network.http.get("/ledger/live").status_code == 426
-    del network.objects.sockets["watchers"]
-    assert SOCKET_HEADER not in network.http.get("/live.json").headers
-    assert "Poll GET /live.json" in network.http.get("/ledger/live").json()["error"]["fix"]

@@ -237,16 +237,6 @@ def test_sockets_are_limited_by_address_by_range_and_in_all(network):
     assert refusal("192.0.2.1") == 503 and state(network)["type"] == "state"
 
 
-def test_without_the_binding_the_rest_answers_and_the_tools_say_what_is_needed(network):
-    del network.objects.sockets["onair"]
-    reply = network.http.get("/studio/air")
-    assert reply.json()["cues"] == [] and audience.SOCKET_HEADER not in reply.headers
-    assert network.http.get("/studio/live").json()["live"] is False
-    assert signed_in(network).get("/studio/desk").json()["canAir"] is False
-    assert "datspace upgrade" in call(network, "air", on=True).json()["error"]["fix"]
-    assert "studio_revisions" not in network.owner("GET", "/admin/export")["parts"]
-
-
 def test_a_broadcast_survives_export_and_restore(network, run, tmp_path):
     done(network, "air", on=True)
     done(network, "edits", edits=[setting("Slower.", tempo=90)])

@@ -80,16 +80,13 @@ class Notary:
         return tree.note or await self.log_key.note(tree.size, decode(tree.root))
 
 
-async def live(recorder: Recorder, sockets: Sockets) -> Reply:
+async def live(recorder: Recorder) -> Reply:
     reply = json_reply({"events": await recorder.recent(LIVE_PAGE)})
-    return offering(reply, LIVE_SOCKET_PATH) if sockets.has("watchers") else reply
+    return offering(reply, LIVE_SOCKET_PATH)
 
 
 async def live_socket(request: Request, sockets: Sockets) -> Reply:
     """A WebSocket of the newest events, and then of each new one."""
-    if not sockets.has("watchers"):
-        fix = "Poll GET /live.json. The owner can add the socket with datspace upgrade."
-        raise Problem("not_found", "This network's feed has no WebSocket.", fix)
     if not is_handshake(request):
         message, fix = "This address is a WebSocket.", "Open it as one, or poll GET /live.json."
         raise Problem("invalid_input", message, fix, status=426)

@@ -3,7 +3,6 @@
 from dataclasses import dataclass
 from typing import Any
 
-from datspace_ai.ports import Sockets
 from datspace_contract.core.errors import Problem, unavailable
 from datspace_contract.core.remote import Refused, Remote, plain
 from datspace_contract.registry.network import Network
@@ -15,20 +14,17 @@ from datspace_contract.studio.tools import Edits, Return, Studio, Switch, Wanted
 @dataclass
 class Broadcast:
     network: Network
-    sockets: Sockets
     _object: Remote[OnAirApi]
 
     @property
     def is_possible(self) -> bool:
-        return "studio" in self.network.site.bands and self.sockets.has("onair")
+        return "studio" in self.network.site.bands
 
     @property
     def on_air(self) -> Remote[OnAirApi]:
         if self.is_possible:
             return self._object
-        fix = "The owner must run datspace upgrade, which binds ONAIR, and deploy."
-        if "studio" not in self.network.site.bands:
-            fix = "The owner must add studio to bands, in site.toml."
+        fix = "The owner must add studio to bands, in site.toml."
         raise unavailable("This network's studio cannot go on air.", fix)
 
 
