@@ -46,7 +46,7 @@ class Index:
         return Spellings(dict(self._db.execute("SELECT length, words FROM search_spellings")))
 
     def term(self, word: str) -> Term | None:
-        """Of a word in any of its forms, or of a name's key."""
+        """The term of a word in any of its forms, or of a name's key."""
         if word in self._kept:
             return self._kept[word]
         term = self._term(word)

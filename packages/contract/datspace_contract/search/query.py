@@ -111,7 +111,7 @@ class Query:
 
 
 def _is_filler(subject: _Subject, query: str) -> bool:
-    """As "it" is, and IT is not."""
+    """Whether the word is filler. Case matters: `IT` is kept."""
     if len(subject.words) > 1 or subject.words[0] not in FILLER:
         return False
     return not (subject.name and subject.name.is_in(query))
@@ -122,5 +122,5 @@ def _is_hangul(run: str) -> bool:
 
 
 def _clue(word: str) -> str:
-    """Less its ending, which another form of it may lack."""
+    """The start of a word, which its other forms share."""
     return word[: max(len(word) - 3, 4)]

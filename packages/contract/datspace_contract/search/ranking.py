@@ -81,7 +81,7 @@ class Ranking:
         return ranked
 
     def _strengths(self, terms: list[Term], readings: int) -> dict[int, float]:
-        """From 0 to 1, by the first term that a document holds."""
+        """How strongly each document matches, from 0 to 1, by the first term that it holds."""
         damping, strengths = self._index.damping, {}
         for term in reversed(terms):
             counted = zip(term.documents[: readings // len(terms)], term.counts, strict=False)
@@ -110,7 +110,7 @@ class Ranking:
 
 
 def _places(sought: Sought, start: int, end: int) -> Sequence[int]:
-    """Those of its first term that has any in this range."""
+    """The passages in this range of the first of its terms that has any."""
     for term in sought.terms + sought.lesser:
         if places := term.places.between(start, end, _MOST_PLACES):
             return places

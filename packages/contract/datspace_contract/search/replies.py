@@ -73,7 +73,7 @@ def reply_of(
 
 
 def _size(reply: dict[str, Any]) -> int:
-    """As it is sent."""
+    """The bytes of the reply as it is sent."""
     return len(to_json(reply, indent=2))
 
 
