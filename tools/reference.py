@@ -1,4 +1,4 @@
-"""Writes docs/reference.md from the code. Run it with `make docs`."""
+"""Writes docs/reference/index.md from the code. Run it with `make docs`."""
 
 import inspect
 import json
@@ -32,7 +32,7 @@ from datspace_objects.ledger.archiver import ARCHIVE_FROM, KEPT_EVENTS
 from datspace_site.loading import reading
 
 ROOT = Path(__file__).parents[1]
-PAGE = ROOT / "docs" / "reference.md"
+PAGE = ROOT / "docs" / "reference" / "index.md"
 
 # The names come from the code and the configs; only their meanings are kept here.
 SECRETS = {
@@ -47,7 +47,7 @@ VARS = {
     "LEDGER_ARCHIVE_FROM": f"Events before the [archive](tiles.md) begins; {ARCHIVE_FROM:,}",
     "LEDGER_KEPT": f"How many of the newest events the archive leaves in place; {KEPT_EVENTS:,}",
     "LEDGER_ORIGIN": "The name that checkpoints are signed under, in place of `<domain>/ledger`",
-    "MCP_ORIGINS": "More origins for `/mcp` [on loopback](api.md#origins), with commas between",
+    "MCP_ORIGINS": "More [origins](../agents/api.md#origins) for `/mcp`, with commas between",
     "RESTORE": "Makes an empty Ledger hold its appends for a restore. `--restore` sets it",
     "REVIEW_MODEL": f"One or more models for reviews, in place of `{reviewer.DEFAULT_MODEL}`",
 }
@@ -90,7 +90,7 @@ curl http://localhost:8787/openapi.json    # the full schemas, with your own too
 
 ## Tools
 
-`?` marks an optional argument. [api.md](api.md) covers replies and errors.
+`?` marks an optional argument. [api.md](../agents/api.md) covers replies and errors.
 
 {tools}
 
@@ -110,20 +110,20 @@ or, for a page, a form.
 | Access | `Authorization: Bearer` |
 |---|---|
 | public | None needed |
-| token | The [capability token](receipts.md) that made the call, or `OWNER_TOKEN` |
+| token | The [capability token](../agents/receipts.md) that made the call, or `OWNER_TOKEN` |
 | scope `studio` | A token with [that scope](studio.md#an-agent-plays-it), or `OWNER_TOKEN` |
 | deployer | `DEPLOY_TOKEN` or `OWNER_TOKEN` |
 | owner | `OWNER_TOKEN` |
-| session | None. It takes the cookie of the [console](console.md) |
+| session | None. It takes the cookie of the [console](../owner/console.md) |
 
 ## Limits
 
 These are set in `wrangler.toml`. An IPv6 /64 is one address, and its /48 gets {factor} times
-as many. [api.md](api.md#limits) says how they are counted.
+as many. [api.md](../agents/api.md#limits) says how they are counted.
 
 {rate_limits}
 
-These are set under `[inbox]` in `site.toml`. [api.md](api.md#messages) says how they are counted.
+These [quotas](../agents/api.md#messages) are set under `[inbox]` in `site.toml`.
 
 {inbox}
 
@@ -135,7 +135,7 @@ These are fixed.
 
 ### Secrets
 
-[deploy.md](deploy.md#changing-a-secret) says how to change one.
+[deploy.md](../owner/deploy.md#changing-a-secret) says how to change one.
 
 {secrets}
 

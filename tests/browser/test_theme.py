@@ -1,4 +1,4 @@
-"""A starter project with a `theme/` folder. What docs/themes.md promises is read from that page."""
+"""A starter project with a `theme/` folder. Its promises are read from docs/owner/themes.md."""
 
 import re
 import subprocess
@@ -14,7 +14,7 @@ from datspace_site.pages.builder import file_of
 from datspace_site.render import render_site
 
 ROOT = Path(__file__).parents[2]
-MANUAL = (ROOT / "docs" / "themes.md").read_text()
+MANUAL = (ROOT / "docs/owner/themes.md").read_text()
 VARIABLES = re.findall(r"^\| `(--[\w-]+)`", MANUAL, re.MULTILINE)
 BLOCKS = re.findall(r"^\| `(\w+)` \| `(\w+\.html)`", MANUAL, re.MULTILINE)
 STYLE, LINKS, FILES = re.findall(r"```(?:css|jinja)\n(.+?)```", MANUAL, re.DOTALL)

@@ -23,7 +23,7 @@ def root(tmp_path_factory):
     """A project from `init`, with every file of extensions.md."""
     folder = tmp_path_factory.mktemp("project")
     write_starter(folder, "Manual", None, ["io", "ai", "dev"])
-    for path, text in files_in("extensions.md").items():
+    for path, text in files_in("reference/extensions.md").items():
         (folder / path).parent.mkdir(parents=True, exist_ok=True)
         (folder / path).write_text(text)
     return folder
@@ -36,7 +36,7 @@ def served(root):
 
 
 def test_the_tool_and_the_route_answer_at_the_addresses_shown(served):
-    tool, route, _ = re.findall(r"^curl '?([^'\s]+)", page("extensions.md"), re.MULTILINE)
+    tool, route, _ = re.findall(r"^curl '?([^'\s]+)", page("reference/extensions.md"), re.MULTILINE)
     titles = ["Tide clock (example)", "Seed library (example)", "About"]
     assert set(served.http.get(tool).json()["titles"]) == set(titles)
     assert served.http.get(route).text == f"{titles[0]}. {served.url}/s/tide-clock\n"
@@ -52,7 +52,7 @@ def test_the_kind_has_its_page_and_its_markdown(root, served, tmp_path):
 
 @pytest.mark.anyio
 @pytest.mark.parametrize("anyio_backend", ["asyncio"])
-@pytest.mark.parametrize(("query", "meant"), table_under("Query", "extensions.md"))
+@pytest.mark.parametrize(("query", "meant"), table_under("Query", "reference/extensions.md"))
 async def test_a_list_in_a_query_means_what_the_table_says(served, query, meant):
     request = Request.parse("GET", f"{served.url}/{query.strip('`')}", {}, None)
     given = await request.arguments(served.network.tools["list_titles"].input, {}, has_body=False)
@@ -68,7 +68,9 @@ def test_each_promised_attribute_exists(root):
     with MemoryNetwork(network) as served:
         found = served.http.get("/api/attributes").json() | served.http.get("/attributes").json()
     for name in ("Source", "Catalog", "Entry", "Request"):
-        cells = " ".join(row[0] for row in table_under(f"Attribute of `{name}`", "extensions.md"))
+        cells = " ".join(
+            row[0] for row in table_under(f"Attribute of `{name}`", "reference/extensions.md")
+        )
         assert set(re.findall(r"`(\w+)[(`]", cells)) <= set(found[name])
 
 
@@ -94,7 +96,7 @@ extension = Extension(
 
 
 def test_the_contributors_route_answers_the_owner():
-    (source,), module = files_in("development.md").values(), {}
+    (source,), module = files_in("contributing/architecture.md").values(), {}
     exec(source, module)
     with MemoryNetwork(
         Network(

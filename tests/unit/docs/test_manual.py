@@ -17,17 +17,19 @@ MARKDOWN = MarkdownIt("js-default")
 
 def test_the_reference_is_what_the_code_gives():
     render = runpy.run_path(str(ROOT / "tools" / "reference.py"))["render"]
-    assert page("reference.md") == render(), "docs/reference.md is stale. Run `make docs`."
+    assert page("reference/index.md") == render(), (
+        "docs/reference/index.md is stale. Run `make docs`."
+    )
 
 
 @pytest.mark.parametrize("heading", ["Var", "Binding"])
 def test_every_setting_in_the_reference_has_a_meaning(heading):
-    blank = [row[0] for row in table_under(heading, "reference.md") if not row[-1]]
+    blank = [row[0] for row in table_under(heading, "reference/index.md") if not row[-1]]
     assert not blank, "Describe these in tools/reference.py, and run `make docs`."
 
 
 @pytest.mark.parametrize(
-    ("module", "name"), [(datspace, "extensions.md"), (datspace_cli, "cli.md")]
+    ("module", "name"), [(datspace, "reference/extensions.md"), (datspace_cli, "reference/cli.md")]
 )
 def test_the_public_names_are_those_in_the_docs(module, name):
     cells = " ".join(row[0] for row in table_under("Name", name))
@@ -38,7 +40,7 @@ def test_the_public_names_are_those_in_the_docs(module, name):
 def test_each_promised_argument_exists_and_each_needed_one_is_promised(name):
     parameters = inspect.signature(getattr(datspace, name)).parameters
     promised, needed = set(), set()
-    for names, default, _ in table_under(f"Argument of `{name}`", "extensions.md"):
+    for names, default, _ in table_under(f"Argument of `{name}`", "reference/extensions.md"):
         promised.update(re.findall(r"\w+", names))
         if default == "Needed":
             needed.update(re.findall(r"\w+", names))
@@ -60,7 +62,7 @@ def links_in(path):
     return [urlsplit(link) for link in links if link and not urlsplit(link).scheme]
 
 
-@pytest.mark.parametrize("path", PAGES, ids=lambda path: path.name)
+@pytest.mark.parametrize("path", PAGES, ids=lambda path: str(path.relative_to(ROOT)))
 def test_links_and_anchors_resolve(path):
     broken = []
     for link in links_in(path):

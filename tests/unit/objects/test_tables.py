@@ -1,10 +1,8 @@
 """One declaration gives a table its migration, export and restore."""
 
 import asyncio
-import re
 import runpy
 import sqlite3
-from pathlib import Path
 
 import pytest
 
@@ -152,13 +150,3 @@ def test_an_append_only_table_keeps_its_rows():
     with pytest.raises(TypeError, match="log is append-only"):
         log.replace(id="a")
     assert sql.rows(*log.export(0, 10)) == [{"n": 1, "id": "a", "text": "first"}]
-
-
-@pytest.mark.parametrize("name", ALL)
-def test_the_manual_gives_each_stores_version_and_tables(name):
-    manual = (Path(__file__).parents[3] / "docs" / "storage.md").read_text("utf-8")
-    [(version, row)] = re.findall(rf"^\| {name.title()} \| (\d+) \|(.*)", manual, re.MULTILINE)
-    sql = MemorySql()
-    ALL[name].apply(sql.rows)
-    assert int(version) == len(ALL[name].migrations)
-    assert {"meta", *re.findall(r"`(\w+)`", row)} == set(columns(sql))

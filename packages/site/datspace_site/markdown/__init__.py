@@ -1,4 +1,4 @@
-"""Markdown as GitHub shows it. docs/markdown.md says what an owner sees.
+"""Markdown as GitHub shows it. docs/reference/markdown.md says what an owner sees.
 
 A body goes through `source`, `dialects` and `raw_html` and is then a tree, whatever its dialect.
 `blocks`, `anchors` and `references` change the tree, `text` reads it, and `code` colours the HTML
