@@ -1,18 +1,18 @@
 """The owner's routes for the backups in R2."""
 
-from datspace_ai.features.backup.bucket import Backups
+from datspace_ai.features.backup.bucket import BackupList, Backups
 from datspace_ai.web.http import Json, Reply
 from datspace_contract.registry.extension import Extension
 from datspace_contract.registry.routes import Route
 
 
-async def list_backups(backups: Backups) -> Json:
+async def list_backups(backups: Backups) -> BackupList:
     """The backups, newest first, and whether one is being made or has failed."""
     await backups.start_daily()
     return await backups.status()
 
 
-async def make_backup(backups: Backups) -> Json:
+async def make_backup(backups: Backups) -> BackupList:
     """Starts a backup. It is done when `running` is false."""
     await backups.ask()
     return await backups.status()

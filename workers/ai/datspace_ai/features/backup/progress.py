@@ -2,17 +2,18 @@
 
 import re
 from contextlib import suppress
-from dataclasses import asdict, dataclass, field
+from dataclasses import dataclass, field
 from datetime import UTC, datetime
 
-from pydantic_core import from_json, to_json
+from pydantic import TypeAdapter, ValidationError
+from pydantic_core import to_json
 
 from datspace_ai.ports import Blobs
 
 PREFIX, SUFFIX = "backups/", ".jsonl"
 # A backup's id is the time of its cut, in a form that every file system takes.
 _ID = "%Y-%m-%dT%H%M%SZ"
-# Its name is its id, a dot and its network's id. An earlier release's has only the first.
+# Its name is its id, a dot and its network's id. Some stored ones have only the first.
 _NAME = re.compile(rf"{PREFIX}(\d{{4}}-\d\d-\d\dT\d{{6}}Z(\.[0-9a-f]+)?){re.escape(SUFFIX)}")
 
 
@@ -58,7 +59,7 @@ class Keys:
 
     @property
     def progress(self) -> str:
-        """Only the chore writes this and the tails."""
+        """Only the job writes this and the tails."""
         return f"{self.work}progress.json"
 
     @property
@@ -84,24 +85,28 @@ class Run:
     turn: int = 0
 
 
+@dataclass(frozen=True)
+class FailedTry:
+    at: str
+    message: str
+    fix: str
+
+
 @dataclass
 class Progress:
     run: Run | None = None
     # The text of `Keys.asked` when the last run began.
     answered: str | None = None
-    # The `at`, `message` and `fix` of the last try, if it failed.
-    failure: dict[str, str] | None = None
+    # The last try, if it failed.
+    failure: FailedTry | None = None
 
     @classmethod
     async def load(cls, blobs: Blobs, keys: Keys) -> "Progress":
-        text = await blobs.get(keys.progress)
+        text = await blobs.get(keys.progress) or "{}"
         try:
-            stored = from_json(text or "{}")
-            run = Run(**stored["run"]) if stored.get("run") else None
-        except (ValueError, TypeError, AttributeError):
-            # Garbled, or a later release's. To begin again is better than never to back up.
+            return TypeAdapter(cls).validate_json(text, extra="forbid")
+        except ValidationError:  # To begin again is better than never to back up.
             return cls()
-        return cls(run, stored.get("answered"), stored.get("failure"))
 
     async def save(self, blobs: Blobs, keys: Keys) -> None:
-        await blobs.put(keys.progress, to_json(asdict(self)).decode())
+        await blobs.put(keys.progress, to_json(self).decode())

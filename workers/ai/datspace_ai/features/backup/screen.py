@@ -3,11 +3,13 @@
 from dataclasses import dataclass
 from datetime import datetime
 
-from datspace_ai.features.backup.bucket import DAY_SECONDS, JOB, Backups
+from pydantic import TypeAdapter
+
+from datspace_ai.features.backup.bucket import DAY_SECONDS, JOB, Backup, BackupList, Backups
 from datspace_ai.features.backup.writer import BackupWriter
 from datspace_ai.ports import Clock
 from datspace_ai.storage import withdrawals
-from datspace_ai.web.http import Json, Reply
+from datspace_ai.web.http import Reply
 from datspace_ai.web.template_filters import byte_size, relative, utc
 from datspace_ai.web.views import View, see_other
 from datspace_contract.owner.console import Finding
@@ -31,16 +33,15 @@ class BackupsCheck:
         status = await self.backups.status()
         return [self._own(status), *_others(status)]
 
-    def _own(self, status: Json) -> Finding:
+    def _own(self, status: BackupList) -> Finding:
         detail, age = "None has been made yet.", 0.0
-        finished = (one for one in status["backups"] if "bytes" in one and "other" not in one)
-        if last := next(finished, None):
-            age = self.clock.now() - datetime.fromisoformat(last["at"]).timestamp()
-            detail = f"The last was made {relative(-age)}, and is {byte_size(last['bytes'])}."
-        if failure := status.get("failure"):
-            detail = f"The last try failed. {failure['message']}"
-            return Finding("Backups", "failing", detail, failure["fix"], link=_LINK)
-        if not status["keep"]:
+        if last := next((one for one in status.finished if not one.other), None):
+            age = self.clock.now() - datetime.fromisoformat(last.at).timestamp()
+            detail = f"The last was made {relative(-age)}, and is {byte_size(last.bytes or 0)}."
+        if failure := status.failure:
+            detail = f"The last try failed. {failure.message}"
+            return Finding("Backups", "failing", detail, failure.fix, link=_LINK)
+        if not status.keep:
             fix = "For a daily one, raise keep_backups in site.toml."
             return Finding("Backups", "off", detail, fix, link=_LINK)
         if not last or age > _OVERDUE_SECONDS:
@@ -48,32 +49,33 @@ class BackupsCheck:
         return Finding("Backups", "ok", detail, link=_LINK)
 
 
-def _others(status: Json) -> list[Finding]:
-    if not (count := sum("other" in backup for backup in status["backups"])):
+def _others(status: BackupList) -> list[Finding]:
+    if not (count := sum(backup.other for backup in status.backups)):
         return []
     detail = f"The bucket has {count} by another network or an earlier release, which never expire."
     fix = "They keep text that was erased since. Delete those that you no longer need."
     return [Finding("Other backups", "warning", detail, fix, link=_LINK)]
 
 
-def still_held(holders: list[Json] | None) -> str:
+def still_held(backups: list[Backup] | None) -> str:
     """What an erasure's notice says of its `backups`, which come newest first."""
-    if holders is None:
+    backups = TypeAdapter(list[Backup] | None).validate_python(backups)
+    if backups is None:
         return "Backups may still hold the text, but could not be listed. See Health."
-    if not holders:
+    if not backups:
         return ""
-    newest, oldest = holders[0], holders[-1]
-    which = f"The backup of {utc(newest['at'])} still holds"
-    if len(holders) > 1:
-        which = f"The {len(holders)} backups made since {utc(oldest['at'])} still hold"
-    if any("until" not in backup for backup in holders):
+    newest, oldest = backups[0], backups[-1]
+    which = f"The backup of {utc(newest.at)} still holds"
+    if len(backups) > 1:
+        which = f"The {len(backups)} backups made since {utc(oldest.at)} still hold"
+    if not newest.until or not all(backup.until for backup in backups):
         return f"{which} the text. Backups are deleted under Health."
-    return f"{which} the text, until about {utc(newest['until'])}. To delete sooner, see Health."
+    return f"{which} the text, until about {utc(newest.until)}. To delete sooner, see Health."
 
 
 async def backups_screen(backups: Backups) -> View:
     """The backups' page."""
-    return View("backup/backups.html", "Backups", {"status": await backups.status(), "here": PATH})
+    return View("backup/backups.html", "Backups", vars(await backups.status()))
 
 
 async def make(backups: Backups) -> Reply:

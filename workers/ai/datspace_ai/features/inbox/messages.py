@@ -29,7 +29,7 @@ async def erase(id: str, eraser: Eraser, backups: Backups) -> Json:
         fix = "GET /admin/messages gives each message's id."
         raise Problem("not_found", f"There is no message {echo(id)}.", fix)
     holders = await backups.holding(erased.since)
-    return {"deleted": id, "erasedReceipts": erased.receipts, "backups": holders}
+    return {"deleted": id, "erasedReceipts": erased.receipts, "backups": plain(holders)}
 
 
 async def erase_sender(sender: Sender, eraser: Eraser, backups: Backups) -> Json:
@@ -40,7 +40,7 @@ async def erase_sender(sender: Sender, eraser: Eraser, backups: Backups) -> Json
     return {
         "deleted": done.messages,
         "erasedReceipts": receipts,
-        "backups": holders,
+        "backups": plain(holders),
         "more": done.more,
     }
 
@@ -49,7 +49,7 @@ async def erase_receipts(wanted: Erasures, eraser: Eraser, backups: Backups) -> 
     """Erases the payloads of these receipts."""
     erased = await eraser.receipts(wanted.receipts)
     holders = await backups.holding(await eraser.oldest(erased)) if erased else []
-    return {"erasedReceipts": erased, "backups": holders}
+    return {"erasedReceipts": erased, "backups": plain(holders)}
 
 
 extension = Extension(
