@@ -42,7 +42,7 @@ class Alarm(Protocol):
 
 class RunJob(Protocol):
     async def __call__(self, name: str, /) -> int | None:
-        """Runs one of the Worker's chores, and gives the time to run it again, if there is one."""
+        """Runs one of the Worker's jobs, and gives the time to run it again, if there is one."""
 
 
 class Clock(Protocol):

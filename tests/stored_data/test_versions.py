@@ -17,14 +17,14 @@ from datspace_ai.storage import store
 from datspace_contract.budget import BudgetApi, Spent
 from datspace_contract.core.errors import Problem
 from datspace_contract.core.remote import Refused, Stub, methods, plain
-from datspace_contract.inbox.api import InboxApi, NewMessage, Transmission
+from datspace_contract.inbox.api import MessagesApi, NewMessage, Transmission
 from datspace_contract.ledger.api import LedgerApi, Verdict, recent_events
 from support.memory_objects import NOON, MemoryObjects, MemorySql
 
 pytestmark = pytest.mark.anyio
 RELEASED = Path(__file__).parent / "released"
 CALLS = [json.loads(line) for line in (RELEASED / "calls.jsonl").read_text().splitlines()]
-APIS = {"ledger": LedgerApi, "inbox": InboxApi, "budget": BudgetApi}
+APIS = {"ledger": LedgerApi, "inbox": MessagesApi, "budget": BudgetApi}
 REQUEST = Transmission(NewMessage("ada@example.com", "Hello"), "json", "today")
 
 
@@ -119,7 +119,7 @@ async def test_the_originals_answers_are_read():
     event = {"seq": 1, "at": "t", "type": "deploy", "data": {}, "prevHash": "0", "hash": "1"}
     assert await recent_events(answering([event]), 5) == [event]
     row = {"id": "1", "at": "t", "name": None, "reply_to": "a@b.c", "body": "x", "surface": "mcp"}
-    assert plain(await answering([row]).call(InboxApi.list)) == [row]
+    assert plain(await answering([row]).call(MessagesApi.list)) == [row]
     broken = await answering({"ok": False, "brokenAt": 4}).call(LedgerApi.verify)
     assert broken == Verdict(ok=False, brokenAt=4)
 
@@ -132,15 +132,15 @@ async def test_what_a_later_release_adds_is_passed_over(objects):
 
 async def test_an_answer_that_cannot_be_read_is_a_503_and_is_not_logged(caplog):
     with pytest.raises(Problem) as raised:
-        await answering([{"body": "private words"}]).call(InboxApi.list)
+        await answering([{"body": "private words"}]).call(MessagesApi.list)
     assert raised.value.status == 503
-    assert "InboxApi.list" in caplog.text
+    assert "MessagesApi.list" in caplog.text
     assert "private" not in caplog.text
 
 
 async def test_a_deadline_and_keywords_reach_the_transport():
     sent = []
-    await answering([], sent).within(2).call(InboxApi.list, before="t_1")
+    await answering([], sent).within(2).call(MessagesApi.list, before="t_1")
     assert sent == [("list", [100, "t_1"], 2)]
 
 
@@ -171,8 +171,8 @@ async def test_the_released_inbox_opens_with_its_quota_and_its_waiting_mail():
     objects = opened("inbox", (RELEASED / "inbox.sql").read_text())
     objects.settings["INBOX_TO"] = "owner@example.com"
     [listed] = (answer for _, method, _, answer in CALLS if method == "list")
-    assert plain(await objects.inbox.call(InboxApi.list)) == listed
-    assert (await objects.inbox.call(InboxApi.transmit, REQUEST)).reason == "sender_limit"
+    assert plain(await objects.inbox.call(MessagesApi.list)) == listed
+    assert (await objects.inbox.call(MessagesApi.transmit, REQUEST)).reason == "sender_limit"
     await objects.pass_time()
     assert [letter.subject for letter in objects.mailer.sent] == ["lantern: message from Ada"]
 
@@ -190,13 +190,13 @@ async def test_the_originals_inbox_opens_and_its_quota_runs_out_on_time():
         INSERT INTO limits VALUES ('today', {an_hour_ago}, 3);
         """,
     )
-    [message] = await objects.inbox.call(InboxApi.list)
+    [message] = await objects.inbox.call(MessagesApi.list)
     assert (message.body, message.delivery.status) == ("Hi", "none")
-    refused = await objects.inbox.call(InboxApi.transmit, REQUEST)
+    refused = await objects.inbox.call(MessagesApi.transmit, REQUEST)
     assert refused == Refused("sender_limit", waitMs=23 * 3_600_000)
     await objects.pass_time(23 * 3600)
     assert objects.hosts["inbox"].sql.rows("SELECT * FROM limits") == []
-    assert (await objects.inbox.call(InboxApi.transmit, REQUEST)).ok
+    assert (await objects.inbox.call(MessagesApi.transmit, REQUEST)).ok
 
 
 async def test_the_originals_budget_keeps_todays_count():

@@ -53,6 +53,12 @@ class MemoryNetwork(Served):
         self.ports = Ports(
             ledger=self.objects.ledger,
             inbox=self.objects.inbox,
+            messages=self.objects.inbox,
+            conversations=self.objects.inbox,
+            rules=self.objects.inbox,
+            sessions=self.objects.inbox,
+            trail=self.objects.inbox,
+            witness=self.objects.inbox,
             budget=self.objects.budget,
             on_air=self.objects.on_air,
             sockets=self.objects,
@@ -68,7 +74,7 @@ class MemoryNetwork(Served):
             blobs=self.objects.blobs,
         )
         self.app = create_app(self.network, self.ports)
-        self.objects.chores = lambda name: run_job(self.app.services, name)
+        self.objects.run_job = lambda name: run_job(self.app.services, name)
         transport = httpx.MockTransport(self._exchange)
         self.http = httpx.Client(base_url=self.url, transport=transport, trust_env=False)
 

@@ -14,11 +14,14 @@ from datspace_ai.web.http import Reply
 from datspace_contract.budget import BudgetApi
 from datspace_contract.content.site import Site
 from datspace_contract.core.errors import unavailable
-from datspace_contract.core.remote import Stub, serve
-from datspace_contract.inbox.api import InboxApi
+from datspace_contract.core.remote import Stub, methods, serve
+from datspace_contract.inbox.api import InboxApi, MessagesApi, RulesApi
+from datspace_contract.inbox.conversations import ConversationsApi
 from datspace_contract.ledger.api import LedgerApi
 from datspace_contract.ledger.watchers import WatchersApi
+from datspace_contract.owner.api import SessionsApi, TrailApi
 from datspace_contract.studio.api import OnAirApi
+from datspace_contract.witness.api import WitnessApi
 from datspace_objects.budget.counters import Budget
 from datspace_objects.inbox.messages import Inbox
 from datspace_objects.ledger.log import Ledger, Surroundings
@@ -28,6 +31,7 @@ from datspace_objects.watchers.feed import Watchers
 from support.memory_blobs import MemoryBlobs
 
 NOON = 1_793_534_400  # 2026-11-01T12:00:00Z
+INBOX_APIS = [MessagesApi, ConversationsApi, RulesApi, SessionsApi, TrailApi, WitnessApi, InboxApi]
 
 
 class MemorySql:
@@ -139,8 +143,9 @@ class MemorySockets:
 class MemoryObject:
     """One object with its storage. It starts on first use, and again after `restart`."""
 
-    def __init__(self, name, api, build):
-        self.name, self.api, self._build = name, api, build
+    def __init__(self, name, apis, build):
+        self.name, self._build = name, build
+        self.apis = {method: api for api in apis for method in methods(api)}
         self.sql, self.alarm = MemorySql(), MemoryAlarm()
         self.remote = Stub(self._transport)
         self.is_down = False
@@ -163,12 +168,12 @@ class MemoryObject:
         return json.loads(json.dumps(answer))
 
     def _serve(self, method, args):
-        return serve(self.api, self.target, method, json.loads(json.dumps(args)))
+        return serve(self.apis[method], self.target, method, json.loads(json.dumps(args)))
 
     async def _transport(self, method, args, seconds):
         if self.is_down:
             raise unavailable(f"The {self.name} is not answering.", "Try again in a few seconds.")
-        if inspect.iscoroutinefunction(getattr(self.api, method)):
+        if inspect.iscoroutinefunction(getattr(self.apis[method], method)):
             return json.loads(json.dumps(await self._serve(method, args)))
         return self.rpc(method, *args)
 
@@ -181,15 +186,15 @@ class MemoryObjects:
         self.clock, self.mailer = clock or MemoryClock(), MemoryMailer()
         self.blobs, self.http = MemoryBlobs(), MemoryHttp()
         self.site = Site(name="memory", description="Objects with no Worker.")
-        # Runs a chore by its name. A MemoryNetwork gives its own.
-        self.chores = None
+        # Runs a job by its name. A MemoryNetwork gives its own.
+        self.run_job = None
         self.hosts = {
-            "ledger": MemoryObject("Ledger", LedgerApi, self._ledger),
-            "inbox": MemoryObject("Inbox", InboxApi, self._inbox),
-            "budget": MemoryObject("Budget", BudgetApi, self._budget),
-            "onair": MemoryObject("OnAir", OnAirApi, partial(self._listened, "onair", OnAir)),
+            "ledger": MemoryObject("Ledger", [LedgerApi], self._ledger),
+            "inbox": MemoryObject("Inbox", INBOX_APIS, self._inbox),
+            "budget": MemoryObject("Budget", [BudgetApi], self._budget),
+            "onair": MemoryObject("OnAir", [OnAirApi], partial(self._listened, "onair", OnAir)),
             "watchers": MemoryObject(
-                "Watchers", WatchersApi, partial(self._listened, "watchers", Watchers)
+                "Watchers", [WatchersApi], partial(self._listened, "watchers", Watchers)
             ),
         }
         self.sockets = {"onair": MemorySockets(), "watchers": MemorySockets()}
@@ -230,7 +235,7 @@ class MemoryObjects:
         return build(sql, self.clock, alarm, self.sockets[room], self.ledger)
 
     def _budget(self, sql, alarm):
-        return Budget(sql, self.clock, alarm, lambda name: self.chores(name))
+        return Budget(sql, self.clock, alarm, lambda name: self.run_job(name))
 
     def _inbox(self, sql, alarm):
         return Inbox(sql, self.clock, alarm, self.mailer, self.settings)

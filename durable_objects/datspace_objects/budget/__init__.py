@@ -1,1 +1,1 @@
-"""The Budget: daily counters, and the alarm that starts the Worker's chores."""
+"""The Budget: daily counters, and the alarm that starts the Worker's jobs."""

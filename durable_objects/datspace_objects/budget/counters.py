@@ -16,10 +16,10 @@ _KEPT_DAYS = 7
 
 
 class Budget(BudgetApi):
-    def __init__(self, sql: Sql, clock: Clock, alarm: Alarm, chores: RunJob) -> None:
+    def __init__(self, sql: Sql, clock: Clock, alarm: Alarm, run_job: RunJob) -> None:
         self._sql, self._clock = sql, clock
         sql.atomically(lambda: MIGRATIONS.apply(sql.rows))
-        self._timetable = Jobs(sql, clock, alarm, chores)
+        self._jobs = Jobs(sql, clock, alarm, run_job)
         self._words, self._exported = Words(sql, clock), ExportedTables(sql, MIGRATIONS)
 
     def spend(self, name: str, limit: int) -> Spent | Refused:
@@ -32,8 +32,8 @@ class Budget(BudgetApi):
         self._sql.run("DELETE FROM spend WHERE day < ?", [day_of(now, _KEPT_DAYS)])
         return Spent(used=used + 1)
 
-    def schedule(self, chore: str, due_ms: int) -> None:
-        self._timetable.schedule(chore, due_ms)
+    def schedule(self, job: str, due_ms: int) -> None:
+        self._jobs.schedule(job, due_ms)
 
     def count_words(self, counts: list[tuple[str, str, int]]) -> None:
         self._words.add(counts)
@@ -58,4 +58,4 @@ class Budget(BudgetApi):
         return self._exported.restore(table, rows_json)
 
     async def on_alarm(self) -> None:
-        await self._timetable.run_next()
+        await self._jobs.run_next()

@@ -1,8 +1,8 @@
-"""Many chores on one alarm."""
+"""Many jobs on one alarm."""
 
 import logging
 
-from datspace_objects.budget.tables import CHORES
+from datspace_objects.budget.tables import JOBS
 from datspace_objects.ports import Alarm, Clock, RunJob, Sql
 
 # Cloudflare ends an alarm's run after 15 minutes.
@@ -10,13 +10,13 @@ RETRY_MS = 16 * 60_000
 
 
 class Jobs:
-    def __init__(self, sql: Sql, clock: Clock, alarm: Alarm, chores: RunJob) -> None:
-        self._sql, self._clock, self._alarm, self._chores = sql, clock, alarm, chores
+    def __init__(self, sql: Sql, clock: Clock, alarm: Alarm, run_job: RunJob) -> None:
+        self._sql, self._clock, self._alarm, self._run_job = sql, clock, alarm, run_job
 
     def schedule(self, name: str, due_ms: int) -> None:
         known = self._sql.value("SELECT due FROM chores WHERE name = ?", [name])
         if known is None or due_ms < known:
-            self._sql.run(*CHORES.replace(name=name, due=due_ms))
+            self._sql.run(*JOBS.replace(name=name, due=due_ms))
         elif known > self._clock.now_ms():
             return  # The alarm is set, and setting it costs a write.
         self._set_alarm()
@@ -30,13 +30,13 @@ class Jobs:
         self._set_alarm()
 
     async def _run(self, name: str, retry_ms: int) -> None:
-        # Stored first: a chore that fails or is killed runs again then.
-        self._sql.run(*CHORES.replace(name=name, due=retry_ms))
+        # Stored first: a job that fails or is killed runs again then.
+        self._sql.run(*JOBS.replace(name=name, due=retry_ms))
         self._set_alarm()
         try:
-            again = await self._chores(name)
+            again = await self._run_job(name)
         except Exception:
-            logging.exception(f"The chore {name} failed.")
+            logging.exception(f"The job {name} failed.")
             return
         # One that was asked for again meanwhile has an earlier time, and stays.
         self._sql.run("DELETE FROM chores WHERE name = ? AND due = ?", [name, retry_ms])

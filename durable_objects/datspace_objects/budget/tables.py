@@ -9,8 +9,8 @@ SPEND = Table(
     constraint="PRIMARY KEY (name, day)",
     exported=False,
 )
-# When each chore is next run, in milliseconds.
-CHORES = Table("chores", {"name": "TEXT PRIMARY KEY", "due": "INTEGER NOT NULL"}, exported=False)
+# When each job is next run, in milliseconds.
+JOBS = Table("chores", {"name": "TEXT PRIMARY KEY", "due": "INTEGER NOT NULL"}, exported=False)
 UNANSWERED = counts_table("unanswered", "tool", "word")
 
-MIGRATIONS = Migrations([SPEND], [CHORES], [UNANSWERED])
+MIGRATIONS = Migrations([SPEND], [JOBS], [UNANSWERED])

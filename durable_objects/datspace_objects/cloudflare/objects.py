@@ -9,10 +9,13 @@ from workers import DurableObject
 from datspace_contract.budget import BudgetApi
 from datspace_contract.content.site import Site
 from datspace_contract.core.remote import methods, serve
-from datspace_contract.inbox.api import InboxApi
+from datspace_contract.inbox.api import InboxApi, MessagesApi, RulesApi
+from datspace_contract.inbox.conversations import ConversationsApi
 from datspace_contract.ledger.api import LedgerApi
 from datspace_contract.ledger.watchers import WatchersApi
+from datspace_contract.owner.api import SessionsApi, TrailApi
 from datspace_contract.studio.api import OnAirApi
+from datspace_contract.witness.api import WitnessApi
 from datspace_objects.budget import counters
 from datspace_objects.cloudflare.adapters import (
     BindingMailer,
@@ -39,10 +42,10 @@ from datspace_objects.watchers import feed as watchers
 C = TypeVar("C", bound=type)
 
 
-def _serves(api: type) -> Callable[[C], C]:
-    """Gives the class an RPC method for each of the Protocol's, which runs it on `_target`."""
+def _serves(*apis: type) -> Callable[[C], C]:
+    """Gives the class an RPC method for each of the Protocols', which runs it on `_target`."""
 
-    def forward(name: str) -> Callable[..., Any]:
+    def forward(api: type, name: str) -> Callable[..., Any]:
         async def await_it(self: Any, *args: Any) -> Any:
             return await serve(api, self._target, name, args)
 
@@ -51,8 +54,9 @@ def _serves(api: type) -> Callable[[C], C]:
         return lambda self, *args: serve(api, self._target, name, args)
 
     def decorate(cls: C) -> C:
-        for name in methods(api):
-            setattr(cls, name, forward(name))
+        for api in apis:
+            for name in methods(api):
+                setattr(cls, name, forward(api, name))
         return cls
 
     return decorate
@@ -60,7 +64,7 @@ def _serves(api: type) -> Callable[[C], C]:
 
 @_serves(LedgerApi)
 class Ledger(DurableObject):
-    # Set by the Worker's entry, as the Budget's chores are.
+    # Set by the Worker's entry, as the Budget's jobs are.
     site: ClassVar[Callable[[], Site]]
 
     def __init__(self, ctx: Any, env: Any) -> None:
@@ -80,7 +84,7 @@ class Ledger(DurableObject):
         await self._target.on_alarm()
 
 
-@_serves(InboxApi)
+@_serves(MessagesApi, ConversationsApi, RulesApi, SessionsApi, TrailApi, WitnessApi, InboxApi)
 class Inbox(DurableObject):
     def __init__(self, ctx: Any, env: Any) -> None:
         super().__init__(ctx, env)
@@ -100,13 +104,13 @@ class Inbox(DurableObject):
 @_serves(BudgetApi)
 class Budget(DurableObject):
     # Set by the Worker's entry, which every isolate imports.
-    chores: ClassVar[RunJob]
+    run_job: ClassVar[RunJob]
 
     def __init__(self, ctx: Any, env: Any) -> None:
         super().__init__(ctx, env)
         storage = ctx._ctx.storage
         self._target = counters.Budget(
-            StorageSql(storage), SystemClock(), StorageAlarm(storage), Budget.chores
+            StorageSql(storage), SystemClock(), StorageAlarm(storage), Budget.run_job
         )
 
     async def on_alarm(self) -> None:

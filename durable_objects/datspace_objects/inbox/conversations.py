@@ -1,12 +1,22 @@
 """One conversation: its key, its turns, and what the owner has done with it."""
 
 import uuid
+from collections.abc import Callable
 from datetime import datetime
 
 from datspace_contract.core.remote import Refused
-from datspace_contract.inbox.api import ReplyMail, Transmission
-from datspace_contract.inbox.conversations import MAX_FOLLOW_UPS, Conversation, State, Turn
+from datspace_contract.inbox.api import Transmission
+from datspace_contract.inbox.conversations import (
+    MAX_FOLLOW_UPS,
+    Conversation,
+    ConversationsApi,
+    ReplyMail,
+    State,
+    Summaries,
+    Turn,
+)
 from datspace_contract.ledger.events import timestamp
+from datspace_objects.inbox.listing import Listing
 from datspace_objects.inbox.outbox import Outbox
 from datspace_objects.inbox.rules import Rules
 from datspace_objects.inbox.tables import FOLLOW_UPS, MESSAGE_KEYS, REPLIES
@@ -28,14 +38,46 @@ ORDER BY at
 """
 
 
-class Conversations:
+class Conversations(ConversationsApi):
     """A method that takes an `id` takes that of any of the sender's messages in the conversation,
     and does nothing if there is none."""
 
-    def __init__(self, sql: Sql, clock: Clock, outbox: Outbox, rules: Rules) -> None:
+    def __init__(
+        self, sql: Sql, clock: Clock, outbox: Outbox, rules: Rules, set_alarm: Callable[[], None]
+    ) -> None:
         self._sql, self._clock, self._outbox, self._rules = sql, clock, outbox, rules
+        self._listing, self._set_alarm = Listing(sql), set_alarm
 
-    def read(self, id: str) -> Conversation | None:
+    def unlock(self, key_hash: str) -> Conversation | None:
+        id = self.id_for_key(key_hash)
+        return self.conversation(id) if id else None
+
+    def conversations(
+        self, limit: int, before: str | None = None, archived: bool = False
+    ) -> Summaries:
+        return self._listing.page(limit, before, archived=archived)
+
+    def search(self, words: str, limit: int, before: str | None = None) -> Summaries:
+        return self._listing.search(words, limit, before)
+
+    def mark(self, id: str, state: State, seen: str | None = None) -> Conversation | None:
+        if (found := self.conversation(id)) and not found.is_followed_up(seen):
+            self._mark(id, state)
+        return self.conversation(id)
+
+    def open(self, id: str) -> Conversation | None:
+        self._open(id)
+        return self.conversation(id)
+
+    def reply(
+        self, id: str, body: str, mail: ReplyMail | None = None, seen: str | None = None
+    ) -> Conversation | None:
+        if (found := self.conversation(id)) and not found.is_followed_up(seen):
+            self._sql.atomically(lambda: self._reply(id, body, mail))
+        self._set_alarm()
+        return self.conversation(id)
+
+    def conversation(self, id: str) -> Conversation | None:
         head = self._head(id)
         if not head:
             return None
@@ -55,9 +97,9 @@ class Conversations:
         id: str | None = self._sql.value(query, [key_hash])
         return id
 
-    def key_hash(self, conversation: str) -> str | None:
+    def key_hash(self, id: str) -> str | None:
         query = "SELECT hash FROM message_keys WHERE conversation_id = ?"
-        found: str | None = self._sql.value(query, [conversation])
+        found: str | None = self._sql.value(query, [id])
         return found
 
     def add_key(self, conversation: str, key_hash: str) -> None:
@@ -94,24 +136,24 @@ class Conversations:
             ms = max(ms, round(last.timestamp() * 1000) + 1)
         return timestamp(ms / 1000)
 
-    def mark(self, id: str, state: State) -> None:
+    def _mark(self, id: str, state: State) -> None:
         if head := self._head(id):
             self._sql.run("UPDATE conversations SET state = ? WHERE id = ?", [state, head["id"]])
             if state == "read":
                 self._note_reading(head["id"])
 
-    def open(self, id: str) -> None:
+    def _open(self, id: str) -> None:
         head = self._head(id)
         if head and head["state"] == "unread":
-            self.mark(id, "read")
+            self._mark(id, "read")
         elif head:
             self._note_reading(head["id"])
 
-    def reply(self, id: str, body: str, mail: ReplyMail | None) -> None:
+    def _reply(self, id: str, body: str, mail: ReplyMail | None) -> None:
         head = self._head(id)
         if not head:
             return
-        self.open(id)
+        self._open(id)
         last = self._turns(head["id"])[-1]
         if (last["by"], last["body"]) == ("owner", body):
             return

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from datspace_contract.core.model import CONTROLS
-from datspace_contract.inbox.api import MailSender, ReplyMail
+from datspace_contract.inbox.conversations import MailSender, ReplyMail
 from datspace_objects.ports import Letter
 from datspace_objects.storage.tables import Row
 

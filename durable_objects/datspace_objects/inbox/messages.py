@@ -12,17 +12,15 @@ from datspace_contract.inbox.api import (
     InboxApi,
     ListedMessage,
     MessageList,
-    ReplyMail,
+    MessagesApi,
     Rows,
-    Rule,
-    RuleList,
-    RulesVerdict,
+    RulesApi,
     Transmission,
 )
-from datspace_contract.inbox.conversations import Conversation, State, Summaries
-from datspace_contract.owner.api import Pass, Session, SessionList, TrailAction, TrailPage
+from datspace_contract.inbox.conversations import ConversationsApi
+from datspace_contract.owner.api import SessionsApi, TrailApi
 from datspace_contract.verifier import Broken
-from datspace_contract.witness.api import Cosigned, Witnessed
+from datspace_contract.witness.api import WitnessApi
 from datspace_objects.inbox.conversations import Conversations
 from datspace_objects.inbox.listing import Listing
 from datspace_objects.inbox.outbox import Outbox
@@ -38,17 +36,26 @@ from datspace_objects.storage.chain import StoredChain
 _EXPORT_PAGE = 100
 
 
-class Inbox(InboxApi):
+class Inbox(MessagesApi, InboxApi):
     def __init__(
         self, sql: Sql, clock: Clock, alarm: Alarm, mailer: Mailer, settings: Settings
     ) -> None:
         self._sql, self._clock, self._alarm = sql, clock, alarm
         sql.atomically(lambda: MIGRATIONS.apply(sql.rows))
         self._quota, self._rules = Quota(sql, clock), Rules(sql, clock)
-        self._sessions, self._trail = Sessions(sql, clock), Trail(sql, clock)
+        self._trail = Trail(sql, clock)
         self._outbox = Outbox(sql, clock, mailer, settings)
-        self._conversations = Conversations(sql, clock, self._outbox, self._rules)
-        self._listing, self._witness = Listing(sql), Witness(sql, clock)
+        self._conversations = Conversations(sql, clock, self._outbox, self._rules, self._set_alarm)
+        self._listing = Listing(sql)
+        self.parts: dict[type, object] = {
+            MessagesApi: self,
+            InboxApi: self,
+            ConversationsApi: self._conversations,
+            RulesApi: self._rules,
+            SessionsApi: Sessions(sql, clock),
+            TrailApi: self._trail,
+            WitnessApi: Witness(sql, clock),
+        }
         self._set_alarm()
 
     def transmit(self, request: Transmission) -> Accepted | Refused:
@@ -87,41 +94,6 @@ class Inbox(InboxApi):
             self.erase(id)
         return follow_ups
 
-    def conversation(self, id: str) -> Conversation | None:
-        return self._conversations.read(id)
-
-    def unlock(self, key_hash: str) -> Conversation | None:
-        id = self._conversations.id_for_key(key_hash)
-        return self._conversations.read(id) if id else None
-
-    def key_hash(self, id: str) -> str | None:
-        return self._conversations.key_hash(id)
-
-    def conversations(
-        self, limit: int, before: str | None = None, archived: bool = False
-    ) -> Summaries:
-        return self._listing.page(limit, before, archived=archived)
-
-    def search(self, words: str, limit: int, before: str | None = None) -> Summaries:
-        return self._listing.search(words, limit, before)
-
-    def mark(self, id: str, state: State, seen: str | None = None) -> Conversation | None:
-        if (found := self._conversations.read(id)) and not found.is_followed_up(seen):
-            self._conversations.mark(id, state)
-        return self._conversations.read(id)
-
-    def open(self, id: str) -> Conversation | None:
-        self._conversations.open(id)
-        return self._conversations.read(id)
-
-    def reply(
-        self, id: str, body: str, mail: ReplyMail | None = None, seen: str | None = None
-    ) -> Conversation | None:
-        if (found := self._conversations.read(id)) and not found.is_followed_up(seen):
-            self._sql.atomically(lambda: self._conversations.reply(id, body, mail))
-        self._set_alarm()
-        return self._conversations.read(id)
-
     def ids_from(self, address: str, limit: int) -> IdList:
         return self._listing.ids_from(address)[:limit]
 
@@ -129,57 +101,9 @@ class Inbox(InboxApi):
         query = "SELECT id FROM messages WHERE id >= ? AND id < ? ORDER BY id LIMIT ?"
         return [row["id"] for row in self._sql.rows(query, [start, f"{start}~", limit])]
 
-    def rules(self) -> RuleList:
-        return self._rules.all()
-
-    def add_rule(self, kind: str, text: str) -> Rule:
-        return self._rules.add(kind, text)
-
-    def retire_rule(self, seq: int) -> Rule | None:
-        return self._sql.atomically(lambda: self._rules.retire(seq))
-
-    def verify_rules(self) -> RulesVerdict:
-        return self._rules.verify()
-
     def cut(self) -> dict[str, int]:
         *_, [ends] = self._sql.atomically(lambda: [self._sql.rows(*s) for s in MIGRATIONS.cut()])
         return ends | {"rules": self._rules.chain.head().seq, "trail": self._trail.chain.head().seq}
-
-    def start_session(self, cookie: Pass, browser: str, host: str) -> Session:
-        return self._sessions.start(cookie, browser, host)
-
-    def find_session(self, cookie: Pass) -> Session | None:
-        return self._sessions.find(cookie)
-
-    def sessions(self, secret: str) -> SessionList:
-        return self._sessions.live(secret)
-
-    def end_session(self, id: str) -> bool:
-        return self._sessions.end(id)
-
-    def add_sign_in_link(self, code: Pass) -> str:
-        return self._sessions.add_link(code)
-
-    def use_sign_in_link(self, code: Pass) -> bool:
-        return self._sessions.use_link(code)
-
-    def enter_action(self, action: TrailAction, is_held: bool = False) -> None:
-        self._sql.atomically(lambda: self._trail.enter(action, is_held))
-
-    def trail(self, limit: int, before: int | None = None, secret: str | None = None) -> TrailPage:
-        return self._trail.page(limit, before, secret)
-
-    def verify_trail(self) -> RulesVerdict:
-        return self._trail.verify()
-
-    def witness_seed(self, is_renewed: bool = False) -> str:
-        return self._witness.seed(is_renewed)
-
-    def witness(self, new: Cosigned, request: str, copy: Cosigned | None = None) -> Done | Refused:
-        return self._sql.atomically(lambda: self._witness.take(new, request, copy))
-
-    def witnessed(self, origin: str | None = None) -> Witnessed:
-        return self._witness.report(origin)
 
     def export_trail(self, after: int) -> Rows:
         return [dict(entry) for entry in self._trail.chain.after(after, _EXPORT_PAGE)]

@@ -5,7 +5,7 @@ import logging
 from contextlib import suppress
 from dataclasses import asdict
 
-from datspace_contract.inbox.api import Attempt, Delivery, MailSender, ReplyMail
+from datspace_contract.inbox.conversations import Attempt, Delivery, MailSender, ReplyMail
 from datspace_contract.ledger.events import timestamp
 from datspace_objects.inbox import letters
 from datspace_objects.inbox.tables import DIGEST, MAIL_ATTEMPTS, OUTBOX, REPLY_OUTBOX

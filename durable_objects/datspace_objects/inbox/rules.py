@@ -6,18 +6,19 @@ It is stored with the Inbox, so that a ban and the message it stops are one tran
 import secrets
 
 from datspace_contract.core.mailbox import banned_as
-from datspace_contract.inbox.api import Rule, RulesVerdict
+from datspace_contract.inbox.api import Rule, RulesApi
+from datspace_contract.owner.api import ChainVerdict
 from datspace_contract.verifier.canonical import canonical
 from datspace_objects.inbox.tables import RULES
 from datspace_objects.ports import Clock, Sql
 from datspace_objects.storage.chain import StoredChain
 
 
-class Rules:
+class Rules(RulesApi):
     def __init__(self, sql: Sql, clock: Clock) -> None:
         self.chain = StoredChain(sql, clock, RULES)
 
-    def all(self) -> list[Rule]:
+    def rules(self) -> list[Rule]:
         entries = list(self.chain.walk())
         retired = {e["data"]["retires"]: e["seq"] for e in entries if e["type"] == "retire"}
         return [
@@ -26,32 +27,35 @@ class Rules:
             if e["type"] != "retire"
         ]
 
-    def add(self, kind: str, text: str) -> Rule:
+    def add_rule(self, kind: str, text: str) -> Rule:
         if not self._in_force(kind, text):
-            self._append(kind, {"text": text})
+            self.chain.append([(kind, _salted({"text": text}))])
         return self._in_force(kind, text)[0]
 
-    def retire(self, seq: int) -> Rule | None:
+    def retire_rule(self, seq: int) -> Rule | None:
         if rule := self._numbered(seq):
             # An earlier release stored duplicates. One added since its retirement is a new rule.
-            for same in self._in_force(rule.kind, rule.text):
-                if not rule.retired_by or same.seq < rule.retired_by:
-                    self._append("retire", {"retires": same.seq})
+            self.chain.append(
+                ("retire", _salted({"retires": same.seq}))
+                for same in self._in_force(rule.kind, rule.text)
+                if not rule.retired_by or same.seq < rule.retired_by
+            )
         return self._numbered(seq)
 
     def bans(self, address: str) -> bool:
         return bool(self._in_force("ban", *banned_as(address)))
 
-    def verify(self) -> RulesVerdict:
+    def verify_rules(self) -> ChainVerdict:
         head, found = self.chain.head(), self.chain.verify()
-        return RulesVerdict(ok=found.ok, brokenAt=found.brokenAt, entries=head.seq, head=head.hash)
+        return ChainVerdict(ok=found.ok, brokenAt=found.brokenAt, entries=head.seq, head=head.hash)
 
     def _in_force(self, kind: str, *texts: str) -> list[Rule]:
-        return [r for r in self.all() if r.kind == kind and r.text in texts and not r.retired_by]
+        return [r for r in self.rules() if r.kind == kind and r.text in texts and not r.retired_by]
 
     def _numbered(self, seq: int) -> Rule | None:
-        return next((rule for rule in self.all() if rule.seq == seq), None)
+        return next((rule for rule in self.rules() if rule.seq == seq), None)
 
-    def _append(self, type: str, data: dict[str, str | int]) -> None:
-        # The head hash is public; the salt keeps anyone from testing a guess at a rule against it.
-        self.chain.append([(type, canonical(data | {"salt": secrets.token_hex(16)}))])
+
+def _salted(data: dict[str, str | int]) -> str:
+    """The head hash is public; the salt keeps anyone from testing a guess at a rule against it."""
+    return canonical(data | {"salt": secrets.token_hex(16)})

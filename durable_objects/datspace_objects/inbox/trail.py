@@ -4,9 +4,8 @@ import json
 from typing import Any
 
 from datspace_contract.core.model import MAX_SAFE_INTEGER
-from datspace_contract.inbox.api import RulesVerdict
 from datspace_contract.ledger.events import timestamp
-from datspace_contract.owner.api import TrailAction, TrailEntry
+from datspace_contract.owner.api import ChainVerdict, TrailAction, TrailApi, TrailEntry
 from datspace_contract.verifier.canonical import canonical
 from datspace_objects.inbox.tables import TRAIL, TRAIL_HELD
 from datspace_objects.ports import Clock, Sql
@@ -18,12 +17,15 @@ RUN_SECONDS = 600
 _RECENT = 20
 
 
-class Trail:
+class Trail(TrailApi):
     def __init__(self, sql: Sql, clock: Clock) -> None:
         self._sql, self._clock = sql, clock
         self.chain = StoredChain(sql, clock, TRAIL)
 
-    def enter(self, action: TrailAction, is_held: bool) -> None:
+    def enter_action(self, action: TrailAction, is_held: bool = False) -> None:
+        self._sql.atomically(lambda: self._enter(action, is_held))
+
+    def _enter(self, action: TrailAction, is_held: bool) -> None:
         """While a restore loads an exported trail, a new entry would fork it, and so is held."""
         fields = {"by": action.by, "secret": action.secret}
         if action.subject and action.name not in RUNS:
@@ -38,7 +40,9 @@ class Trail:
         else:
             self.chain.append([(action.name, data)])
 
-    def page(self, limit: int, before: int | None, secret: str | None) -> list[TrailEntry]:
+    def trail(
+        self, limit: int, before: int | None = None, secret: str | None = None
+    ) -> list[TrailEntry]:
         where, values = "seq < ?", list[Any]([before or MAX_SAFE_INTEGER])
         if secret:
             where, values = f"{where} AND data ->> 'secret' = ?", [*values, secret]
@@ -56,9 +60,9 @@ class Trail:
             for event in events
         ]
 
-    def verify(self) -> RulesVerdict:
+    def verify_trail(self) -> ChainVerdict:
         head, found = self.chain.head(), self.chain.verify()
-        return RulesVerdict(ok=found.ok, brokenAt=found.brokenAt, entries=head.seq, head=head.hash)
+        return ChainVerdict(ok=found.ok, brokenAt=found.brokenAt, entries=head.seq, head=head.hash)
 
     def _is_recent(self, type: str, data: str) -> bool:
         query = (

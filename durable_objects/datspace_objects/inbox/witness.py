@@ -7,7 +7,7 @@ from datspace_contract.ledger.events import timestamp
 from datspace_contract.verifier import merkle
 from datspace_contract.verifier.note import decode
 from datspace_contract.verifier.witness import Submission
-from datspace_contract.witness.api import Contradiction, Cosigned, Witnessed
+from datspace_contract.witness.api import Contradiction, Cosigned, WitnessApi, Witnessed
 from datspace_objects.inbox.tables import CONTRADICTIONS, WITNESSED
 from datspace_objects.ports import Clock, Sql
 from datspace_objects.storage.cosigned import CosignedLogs
@@ -17,19 +17,22 @@ from datspace_objects.storage.tables import META
 _PROOFS_KEPT = 10
 
 
-class Witness:
+class Witness(WitnessApi):
     def __init__(self, sql: Sql, clock: Clock) -> None:
         self._sql, self._clock = sql, clock
         self._logs = CosignedLogs(sql, WITNESSED)
 
-    def seed(self, is_renewed: bool) -> str:
+    def witness_seed(self, is_renewed: bool = False) -> str:
         seed: str | None = self._sql.value("SELECT value FROM meta WHERE name = 'witness_seed'")
         if is_renewed or not seed:
             seed = secrets.token_hex(32)
             self._sql.run(*META.replace(name="witness_seed", value=seed))
         return seed
 
-    def take(self, new: Cosigned, request: str, copy: Cosigned | None) -> Done | Refused:
+    def witness(self, new: Cosigned, request: str, copy: Cosigned | None = None) -> Done | Refused:
+        return self._sql.atomically(lambda: self._cosign(new, request, copy))
+
+    def _cosign(self, new: Cosigned, request: str, copy: Cosigned | None) -> Done | Refused:
         last = self._logs.of(new.origin)
         if copy and (not last or copy.size > last.size):
             self._logs.advance(last := copy)
@@ -46,7 +49,7 @@ class Witness:
         self._logs.advance(new)
         return Done()
 
-    def report(self, origin: str | None) -> Witnessed:
+    def witnessed(self, origin: str | None = None) -> Witnessed:
         query = "SELECT * FROM contradictions WHERE origin = coalesce(?, origin) ORDER BY at"
         found = [
             Contradiction(r["origin"], r["at"], r["cosigned"], r["request"], bool(r["proved"]))

@@ -1,4 +1,4 @@
-"""The Budget: daily counters of model calls and unanswered words, and the chores' alarm."""
+"""The Budget: daily counters of model calls and unanswered words, and the jobs' alarm."""
 
 from dataclasses import dataclass
 from typing import Literal, Protocol
@@ -27,8 +27,8 @@ class BudgetApi(Protocol):
     def spend(self, name: str, limit: int) -> Spent | Refused:
         """Takes one of the `limit` units of this UTC day. Parallel calls cannot overspend."""
 
-    def schedule(self, chore: str, due_ms: int) -> None:
-        """Has one of the Worker's chores run at that time, unless it is already due sooner."""
+    def schedule(self, job: str, due_ms: int) -> None:
+        """Has one of the Worker's jobs run at that time, unless it is already due sooner."""
 
     def count_words(self, counts: list[tuple[str, str, int]]) -> None:
         """Adds to today's counts: each a tool, a word that it did not find, and how many times."""

@@ -5,10 +5,11 @@ import pytest
 from datspace_contract.core.remote import Refused
 from datspace_contract.inbox.api import (
     Delivery,
-    InboxApi,
     MailSender,
+    MessagesApi,
     NewMessage,
     Repeat,
+    RulesApi,
     Transmission,
 )
 from datspace_objects.ports import MailError
@@ -20,7 +21,7 @@ FROM = MailSender("transmit@lantern.example", "lantern")
 
 async def send(objects, key="today", reply_to="ada@example.com", name=None, **more):
     request = Transmission(NewMessage(reply_to, "Hello", name), "json", key, **more)
-    return await objects.inbox.call(InboxApi.transmit, request)
+    return await objects.inbox.call(MessagesApi.transmit, request)
 
 
 def stored(objects, table):
@@ -50,7 +51,7 @@ async def test_a_worker_that_names_no_quotas_is_stopped_at_thirty_until_midnight
 
 async def test_erasing_a_message_frees_no_quota(objects):
     *_, id = [(await send(objects)).id for _ in range(3)]
-    assert [await objects.inbox.call(InboxApi.erase, id) for _ in range(2)] == [True, False]
+    assert [await objects.inbox.call(MessagesApi.erase, id) for _ in range(2)] == [True, False]
     assert (await send(objects)).reason == "sender_limit"
 
 
@@ -78,7 +79,7 @@ async def test_a_retry_gets_the_first_answer_until_its_key_expires(objects):
 async def test_pages_of_messages_with_one_time_miss_none(objects):
     ids = [(await send(objects, f"sender {n}")).id for n in range(5)]
     listed, before = [], None
-    while page := await objects.inbox.call(InboxApi.list, 2, before):
+    while page := await objects.inbox.call(MessagesApi.list, 2, before):
         listed += [message.id for message in page]
         before = f"{page[-1].at}_{page[-1].id}"
     assert listed == sorted(ids, reverse=True)
@@ -107,26 +108,26 @@ async def test_no_mail_goes_without_an_owner_or_a_sender(objects):
     await objects.pass_time(HOUR)
     assert objects.mailer.sent == []
     for id in ids:
-        assert await objects.inbox.call(InboxApi.delivery, id) == Delivery("none", 0, history=[])
+        assert await objects.inbox.call(MessagesApi.delivery, id) == Delivery("none", 0, history=[])
 
 
 async def test_waiting_mail_says_so_when_the_owners_address_is_taken_away(objects):
     id = (await send(objects, mailFrom=FROM)).id
     objects.settings.clear()
     await objects.pass_time()
-    assert (await objects.inbox.call(InboxApi.delivery, id)).error == "INBOX_TO is not set"
+    assert (await objects.inbox.call(MessagesApi.delivery, id)).error == "INBOX_TO is not set"
 
 
 async def test_mail_backs_off_and_survives_a_restart(objects):
     objects.mailer.errors = ["busy", "still busy"]
     id = (await send(objects, mailFrom=FROM)).id
     await objects.pass_time(9)
-    waiting = await objects.inbox.call(InboxApi.delivery, id)
+    waiting = await objects.inbox.call(MessagesApi.delivery, id)
     assert (waiting.status, waiting.error) == ("pending", "still busy")
     assert waiting.nextAt == "2026-11-01T12:00:10.000Z"
     objects.hosts["inbox"].restart()
     await objects.pass_time(HOUR)
-    sent = await objects.inbox.call(InboxApi.delivery, id)
+    sent = await objects.inbox.call(MessagesApi.delivery, id)
     assert (sent.status, sent.error, len(objects.mailer.sent)) == ("sent", None, 1)
     assert [attempt.at[17:19] for attempt in sent.history] == ["00", "02", "10"]
 
@@ -135,9 +136,9 @@ async def test_mail_is_given_up_after_nine_tries_and_the_message_kept(objects):
     objects.mailer.errors = ["x" * 1000] * 20
     id = (await send(objects, mailFrom=FROM)).id
     await objects.pass_time(1000 * HOUR)
-    [message] = await objects.inbox.call(InboxApi.list)
+    [message] = await objects.inbox.call(MessagesApi.list)
     assert message.delivery == Delivery("failed", 9, "x" * 300)
-    last = (await objects.inbox.call(InboxApi.delivery, id)).history[-1]
+    last = (await objects.inbox.call(MessagesApi.delivery, id)).history[-1]
     assert last.at == "2026-11-02T00:08:10.000Z"
     assert objects.hosts["inbox"].alarm.at is None
 
@@ -148,7 +149,7 @@ async def test_erasing_stops_the_mail_and_redacts_its_errors_even_one_on_its_way
     await objects.pass_time()
 
     async def fail_after_an_erase(letter):
-        await objects.inbox.call(InboxApi.erase, id)
+        await objects.inbox.call(MessagesApi.erase, id)
         raise MailError(f"no route to {letter.reply_to}")
 
     objects.mailer.send = fail_after_an_erase
@@ -166,21 +167,21 @@ async def test_erasing_stops_the_mail_and_redacts_its_errors_even_one_on_its_way
     ],
 )
 async def test_what_a_ban_covers(objects, ban, address, is_banned):
-    await objects.inbox.call(InboxApi.add_rule, "ban", ban)
+    await objects.inbox.call(RulesApi.add_rule, "ban", ban)
     assert (await send(objects, reply_to=address) == Refused("banned")) == is_banned
     assert len(stored(objects, "messages")) == (0 if is_banned else 1)
 
 
 async def test_a_rule_is_retired_once_by_a_later_entry(objects):
-    await objects.inbox.call(InboxApi.add_rule, "preference", "example.com")
-    ban = await objects.inbox.call(InboxApi.add_rule, "ban", "example.com")
+    await objects.inbox.call(RulesApi.add_rule, "preference", "example.com")
+    ban = await objects.inbox.call(RulesApi.add_rule, "ban", "example.com")
     for _ in range(2):
-        assert (await objects.inbox.call(InboxApi.retire_rule, ban.seq)).retired_by == 3
-    assert await objects.inbox.call(InboxApi.retire_rule, 3) is None
+        assert (await objects.inbox.call(RulesApi.retire_rule, ban.seq)).retired_by == 3
+    assert await objects.inbox.call(RulesApi.retire_rule, 3) is None
     assert (await send(objects)).ok
-    verdict = await objects.inbox.call(InboxApi.verify_rules)
+    verdict = await objects.inbox.call(RulesApi.verify_rules)
     assert (verdict.ok, verdict.entries) == (True, 3)
     objects.hosts["inbox"].sql.db.executescript(
         "DROP TRIGGER rules_no_update; UPDATE rules SET type = 'identity' WHERE seq = 2"
     )
-    assert (await objects.inbox.call(InboxApi.verify_rules)).brokenAt == 2
+    assert (await objects.inbox.call(RulesApi.verify_rules)).brokenAt == 2

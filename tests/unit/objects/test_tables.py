@@ -7,7 +7,14 @@ import sqlite3
 import pytest
 
 from datspace_contract.core.remote import Done, Refused
-from datspace_contract.inbox.api import InboxApi, MailSender, NewMessage, Transmission
+from datspace_contract.inbox.api import (
+    InboxApi,
+    MailSender,
+    MessagesApi,
+    NewMessage,
+    RulesApi,
+    Transmission,
+)
 from datspace_objects import parts
 from datspace_objects.budget import tables as budget
 from datspace_objects.inbox import messages
@@ -55,8 +62,8 @@ async def test_a_new_table_is_exported_and_restored_with_the_rest(objects, monke
     objects.mailer.errors = ["busy"]
     sender = MailSender("transmit@lantern.example", "lantern")
     request = Transmission(NewMessage("ada@example.com", "Hello"), "json", "k", mailFrom=sender)
-    await objects.inbox.call(InboxApi.transmit, request)
-    await objects.inbox.call(InboxApi.add_rule, "ban", "example.org")
+    await objects.inbox.call(MessagesApi.transmit, request)
+    await objects.inbox.call(RulesApi.add_rule, "ban", "example.org")
     await objects.pass_time(60)
 
     upgraded = Migrations(*inbox_tables.MIGRATIONS.migrations, [READS])
@@ -86,7 +93,7 @@ async def test_a_new_table_is_exported_and_restored_with_the_rest(objects, monke
 
     monkeypatch.undo()
     host.restart()  # a roll-back
-    assert (await objects.inbox.call(InboxApi.transmit, request)).ok
+    assert (await objects.inbox.call(MessagesApi.transmit, request)).ok
 
 
 @pytest.mark.parametrize("name", ALL)

@@ -10,6 +10,7 @@ from support.network import ROOT
 PROGRAM = """\
 from typing import assert_type
 
+from datspace_contract.inbox.api import MessagesApi
 from datspace_contract.budget import BudgetApi
 from datspace_contract.inbox.api import InboxApi
 from datspace_contract.ledger.api import LedgerApi
@@ -21,11 +22,11 @@ class Unfinished(BudgetApi):
 
 
 async def calls(transport: Transport, ledger: Remote[LedgerApi]) -> None:
-    inbox: Remote[InboxApi] = Stub(transport)
-    assert_type(await inbox.within(1).call(InboxApi.erase, id="1"), bool)
-    await inbox.call(InboxApi.erace, "1")  # call-overload attr-defined
-    await inbox.call(InboxApi.erase, 1)  # call-overload
-    await inbox.call(InboxApi.erase)  # call-overload
+    inbox: Remote[MessagesApi] = Stub(transport)
+    assert_type(await inbox.within(1).call(MessagesApi.erase, id="1"), bool)
+    await inbox.call(MessagesApi.erace, "1")  # call-overload attr-defined
+    await inbox.call(MessagesApi.erase, 1)  # call-overload
+    await inbox.call(MessagesApi.erase)  # call-overload
     await inbox.call(LedgerApi.version)  # call-overload
     print((await ledger.call(LedgerApi.checkpoint)).root)  # union-attr
     Unfinished()  # abstract

@@ -12,9 +12,12 @@ from datspace_ai.web.http import Reply, Request
 from datspace_contract.budget import BudgetApi
 from datspace_contract.core.remote import Remote
 from datspace_contract.core.sockets import Guest, Room
-from datspace_contract.inbox.api import InboxApi
+from datspace_contract.inbox.api import InboxApi, MessagesApi, RulesApi
+from datspace_contract.inbox.conversations import ConversationsApi
 from datspace_contract.ledger.api import LedgerApi
+from datspace_contract.owner.api import SessionsApi, TrailApi
 from datspace_contract.studio.api import OnAirApi
+from datspace_contract.witness.api import WitnessApi
 from datspace_objects.ports import Blobs as Blobs
 from datspace_objects.ports import Signer as Signer
 from datspace_objects.storage.tables import Row, Statement
@@ -94,6 +97,13 @@ class Ports:
 
     ledger: Remote[LedgerApi]
     inbox: Remote[InboxApi]
+    # The Inbox serves these six.
+    messages: Remote[MessagesApi]
+    conversations: Remote[ConversationsApi]
+    rules: Remote[RulesApi]
+    sessions: Remote[SessionsApi]
+    trail: Remote[TrailApi]
+    witness: Remote[WitnessApi]
     budget: Remote[BudgetApi]
     on_air: Remote[OnAirApi]
     sockets: Sockets

@@ -1,4 +1,4 @@
-"""Calls to a Durable Object through its Protocol: `await inbox.call(InboxApi.erase, id)`.
+"""Calls to a Durable Object through its Protocol: `await messages.call(MessagesApi.erase, id)`.
 
 For some minutes of a deploy a Worker and an object run different releases. So the wire carries
 plain values under the method's name, a reader passes over fields and arguments that it does not
@@ -123,9 +123,11 @@ def methods(api: type) -> list[str]:
 def serve(api: type, target: object, name: str, args: Sequence[Any]) -> Any:
     """The object's side of the wire: runs a method of `api` on `target`, from plain to plain.
 
-    For a method that is async, it gives a coroutine.
+    A target that serves several Protocols names in `parts` what serves each. For a method that is
+    async, it gives a coroutine.
     """
-    result = getattr(target, name)(*_codec(getattr(api, name)).read_call(args))
+    part = getattr(target, "parts", {}).get(api, target)
+    result = getattr(part, name)(*_codec(getattr(api, name)).read_call(args))
     return _plain_once_done(result) if inspect.iscoroutine(result) else plain(result)
 
 

@@ -6,10 +6,9 @@ from typing import Literal, Protocol
 from datspace_contract.backup.api import Rows as Rows
 from datspace_contract.core.remote import Done, Refused
 from datspace_contract.inbox.conversations import Attempt as Attempt
-from datspace_contract.inbox.conversations import Conversation, State, Summaries
 from datspace_contract.inbox.conversations import Delivery as Delivery
-from datspace_contract.owner.api import Pass, Session, SessionList, TrailAction, TrailPage
-from datspace_contract.witness.api import Cosigned, Witnessed
+from datspace_contract.inbox.conversations import MailSender as MailSender
+from datspace_contract.owner.api import ChainVerdict
 
 
 @dataclass(frozen=True)
@@ -26,12 +25,6 @@ class Repeat:
     key: str
     digest: str
     keepMs: int
-
-
-@dataclass(frozen=True)
-class MailSender:
-    email: str
-    name: str
 
 
 @dataclass(frozen=True)
@@ -89,14 +82,6 @@ class Accepted:
 
 
 @dataclass(frozen=True)
-class ReplyMail:
-    sender: MailSender
-    # The owner's public name and address. INBOX_TO is private.
-    author: str
-    replyTo: str | None = None
-
-
-@dataclass(frozen=True)
 class ListedMessage:
     id: str
     at: str
@@ -117,21 +102,12 @@ class Rule:
     retired_by: int | None = None
 
 
-@dataclass(frozen=True, kw_only=True)
-class RulesVerdict:
-    ok: bool
-    brokenAt: int | None = None
-    entries: int
-    head: str
-
-
 # Named here, because inside the class `list` means the method.
 MessageList = list[ListedMessage]
-RuleList = list[Rule]
 IdList = list[str]
 
 
-class InboxApi(Protocol):
+class MessagesApi(Protocol):
     def transmit(self, request: Transmission) -> Accepted | Refused:
         """Checks and stores in one step, so parallel sends stop exactly at a limit."""
 
@@ -154,40 +130,14 @@ class InboxApi(Protocol):
     def erase_unless_followed(self, id: str) -> IdList:
         """As `erase`, unless the message has follow-ups: it then only gives their ids."""
 
-    def conversation(self, id: str) -> Conversation | None:
-        """By the id of any of the sender's messages in it."""
-
-    def unlock(self, key_hash: str) -> Conversation | None: ...
-
-    def key_hash(self, id: str) -> str | None: ...
-
-    def conversations(
-        self, limit: int, before: str | None = None, archived: bool = False
-    ) -> Summaries:
-        """Unread first, then newest first."""
-
-    def search(self, words: str, limit: int, before: str | None = None) -> Summaries:
-        """Those with a message that has every word, newest first, archived or not."""
-
-    def mark(self, id: str, state: State, seen: str | None = None) -> Conversation | None:
-        """Only `read` tells the sender so, and nothing takes that back. Does nothing if the
-        conversation that it gives `is_followed_up(seen)`."""
-
-    def open(self, id: str) -> Conversation | None:
-        """Marks it read, and leaves it in the archive if it is there."""
-
-    def reply(
-        self, id: str, body: str, mail: ReplyMail | None = None, seen: str | None = None
-    ) -> Conversation | None:
-        """A reply that is the same as the conversation's last turn is taken for a retry.
-        `seen` is as for `mark`."""
-
     def ids_from(self, address: str, limit: int) -> IdList:
         """The messages from this mailbox, in any case and with any `+tag`, newest first."""
 
     def ids_starting(self, start: str, limit: int) -> IdList: ...
 
-    def rules(self) -> RuleList: ...
+
+class RulesApi(Protocol):
+    def rules(self) -> list[Rule]: ...
 
     def add_rule(self, kind: str, text: str) -> Rule:
         """If the same rule is in force, gives that one."""
@@ -195,41 +145,12 @@ class InboxApi(Protocol):
     def retire_rule(self, seq: int) -> Rule | None:
         """Its duplicates end with it."""
 
-    def verify_rules(self) -> RulesVerdict: ...
+    def verify_rules(self) -> ChainVerdict: ...
 
+
+class InboxApi(Protocol):
     def cut(self) -> dict[str, int]:
         """As in `TablesApi`, with the rules' chain."""
-
-    def start_session(self, cookie: Pass, browser: str, host: str) -> Session: ...
-
-    def find_session(self, cookie: Pass) -> Session | None: ...
-
-    def sessions(self, secret: str) -> SessionList:
-        """Those that live, newest first."""
-
-    def end_session(self, id: str) -> bool: ...
-
-    def add_sign_in_link(self, code: Pass) -> str:
-        """Returns when it expires."""
-
-    def use_sign_in_link(self, code: Pass) -> bool:
-        """True once, however many ask at the same time."""
-
-    def enter_action(self, action: TrailAction, is_held: bool = False) -> None:
-        """One that is held enters the trail with the next that is not."""
-
-    def trail(self, limit: int, before: int | None = None, secret: str | None = None) -> TrailPage:
-        """Newest first."""
-
-    def verify_trail(self) -> RulesVerdict: ...
-
-    def witness_seed(self, is_renewed: bool = False) -> str:
-        """The witness's private key, in hex. No export has it, so a restore makes another."""
-
-    def witness(self, new: Cosigned, request: str, copy: Cosigned | None = None) -> Done | Refused:
-        """Checks and stores in one step. `copy` is the Ledger's, which counts if it is ahead."""
-
-    def witnessed(self, origin: str | None = None) -> Witnessed: ...
 
     def export_trail(self, after: int) -> Rows: ...
 

@@ -4,7 +4,7 @@ A conversation has the id of its first message.
 """
 
 from dataclasses import dataclass
-from typing import Literal
+from typing import Literal, Protocol
 
 State = Literal["unread", "read", "archived"]
 # `none` when no mail was asked for.
@@ -77,3 +77,47 @@ class Summaries:
     # Counted only as far as 100.
     unread: int
     nextBefore: str | None = None
+
+
+@dataclass(frozen=True)
+class MailSender:
+    email: str
+    name: str
+
+
+@dataclass(frozen=True)
+class ReplyMail:
+    sender: MailSender
+    # The owner's public name and address. INBOX_TO is private.
+    author: str
+    replyTo: str | None = None
+
+
+class ConversationsApi(Protocol):
+    def conversation(self, id: str) -> Conversation | None:
+        """By the id of any of the sender's messages in it."""
+
+    def unlock(self, key_hash: str) -> Conversation | None: ...
+
+    def key_hash(self, id: str) -> str | None: ...
+
+    def conversations(
+        self, limit: int, before: str | None = None, archived: bool = False
+    ) -> Summaries:
+        """Unread first, then newest first."""
+
+    def search(self, words: str, limit: int, before: str | None = None) -> Summaries:
+        """Those with a message that has every word, newest first, archived or not."""
+
+    def mark(self, id: str, state: State, seen: str | None = None) -> Conversation | None:
+        """Only `read` tells the sender so, and nothing takes that back. Does nothing if the
+        conversation that it gives `is_followed_up(seen)`."""
+
+    def open(self, id: str) -> Conversation | None:
+        """Marks it read, and leaves it in the archive if it is there."""
+
+    def reply(
+        self, id: str, body: str, mail: ReplyMail | None = None, seen: str | None = None
+    ) -> Conversation | None:
+        """A reply that is the same as the conversation's last turn is taken for a retry.
+        `seen` is as for `mark`."""

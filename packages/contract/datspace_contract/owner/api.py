@@ -4,6 +4,7 @@ A `secret` here is the id of an OWNER_TOKEN or a DEPLOY_TOKEN, and never the tok
 """
 
 from dataclasses import dataclass
+from typing import Protocol
 
 
 @dataclass(frozen=True)
@@ -46,5 +47,41 @@ class TrailEntry:
     subject: str | None = None
 
 
+@dataclass(frozen=True, kw_only=True)
+class ChainVerdict:
+    ok: bool
+    brokenAt: int | None = None
+    entries: int
+    head: str
+
+
 SessionList = list[Session]
-TrailPage = list[TrailEntry]
+
+
+class SessionsApi(Protocol):
+    def start_session(self, cookie: Pass, browser: str, host: str) -> Session: ...
+
+    def find_session(self, cookie: Pass) -> Session | None: ...
+
+    def sessions(self, secret: str) -> SessionList:
+        """Those that live, newest first."""
+
+    def end_session(self, id: str) -> bool: ...
+
+    def add_sign_in_link(self, code: Pass) -> str:
+        """Returns when it expires."""
+
+    def use_sign_in_link(self, code: Pass) -> bool:
+        """True once, however many ask at the same time."""
+
+
+class TrailApi(Protocol):
+    def enter_action(self, action: TrailAction, is_held: bool = False) -> None:
+        """One that is held enters the trail with the next that is not."""
+
+    def trail(
+        self, limit: int, before: int | None = None, secret: str | None = None
+    ) -> list[TrailEntry]:
+        """Newest first."""
+
+    def verify_trail(self) -> ChainVerdict: ...

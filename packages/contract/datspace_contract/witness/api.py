@@ -1,6 +1,9 @@
 """What a network keeps as a witness of other logs."""
 
 from dataclasses import dataclass
+from typing import Protocol
+
+from datspace_contract.core.remote import Done, Refused
 
 
 @dataclass(frozen=True)
@@ -29,3 +32,13 @@ class Contradiction:
 class Witnessed:
     logs: list[Cosigned]
     contradictions: list[Contradiction]
+
+
+class WitnessApi(Protocol):
+    def witness_seed(self, is_renewed: bool = False) -> str:
+        """The witness's private key, in hex. No export has it, so a restore makes another."""
+
+    def witness(self, new: Cosigned, request: str, copy: Cosigned | None = None) -> Done | Refused:
+        """Checks and stores in one step. `copy` is the Ledger's, which counts if it is ahead."""
+
+    def witnessed(self, origin: str | None = None) -> Witnessed: ...

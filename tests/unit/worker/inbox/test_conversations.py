@@ -7,7 +7,7 @@ import pytest
 
 from datspace_cli.backup.export_file import Export
 from datspace_cli.client.client import Client
-from datspace_contract.inbox.api import InboxApi
+from datspace_contract.inbox.api import MessagesApi
 from datspace_contract.inbox.conversations import MAX_FOLLOW_UPS
 from support.calls import json_call, over_json, over_mcp
 from support.console import signed_in, texts
@@ -367,7 +367,7 @@ def test_after_a_roll_back_a_deletion_takes_the_replies_and_keeps_the_follow_ups
     sent = send(network)
     later = send(network, key=sent["key"], body="And this")
     reply(network, sent)
-    network.wait_for(network.objects.inbox.call(InboxApi.erase, sent["id"]))
+    network.wait_for(network.objects.inbox.call(MessagesApi.erase, sent["id"]))
     assert ids(listed(network)) == ids([later])
     assert "tuesdays" not in stored(network)
 

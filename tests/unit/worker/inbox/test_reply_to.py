@@ -2,7 +2,7 @@
 
 import pytest
 
-from datspace_contract.inbox.api import InboxApi
+from datspace_contract.inbox.api import RulesApi
 from support.calls import json_call, over_json, over_mcp
 
 
@@ -57,5 +57,5 @@ def test_a_ban_matches_whichever_form_either_was_typed_in(memory, ban):
 
 @pytest.mark.parametrize("stored", ["info@xn--mnchen-3ya.example", "xn--mnchen-3ya.example"])
 def test_so_does_a_ban_as_the_release_stored_it(memory, stored):
-    memory.wait_for(memory.objects.inbox.call(InboxApi.add_rule, "ban", stored))
+    memory.wait_for(memory.objects.inbox.call(RulesApi.add_rule, "ban", stored))
     assert_banned(memory)

@@ -32,9 +32,16 @@ _UPGRADE = {"headers": {"upgrade": "websocket"}}
 
 
 def workerd_ports() -> Ports:
+    inbox = remote("inbox")
     return Ports(
         ledger=remote("ledger"),
-        inbox=remote("inbox"),
+        inbox=inbox,
+        messages=inbox,
+        conversations=inbox,
+        rules=inbox,
+        sessions=inbox,
+        trail=inbox,
+        witness=inbox,
         budget=remote("budget"),
         on_air=remote("onair"),
         sockets=_Sockets(),

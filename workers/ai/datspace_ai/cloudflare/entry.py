@@ -47,7 +47,7 @@ def network_in(folder: Path) -> Network:
 logging.basicConfig(format="%(message)s")
 event_loop.streamline()
 app = create_app(network_in(_STAGED), workerd_ports())
-Budget.chores = partial(run_job, app.services)
+Budget.run_job = partial(run_job, app.services)
 Ledger.site = lambda: app.services.get(Network).site
 
 

@@ -9,8 +9,7 @@ from datspace_ai.web.cookies import SESSION_COOKIE, cookie
 from datspace_ai.web.forms import is_cross_origin
 from datspace_ai.web.http import Request
 from datspace_contract.core.remote import Remote
-from datspace_contract.inbox.api import InboxApi
-from datspace_contract.owner.api import Pass, Session
+from datspace_contract.owner.api import Pass, Session, SessionsApi
 from datspace_contract.owner.console import secret_id
 
 # The first of each that a user agent holds. Browsers also name those that they descend from.
@@ -23,7 +22,7 @@ _SYSTEMS = ("iPhone", "iPad", "Android", "Windows", "Mac", "Linux")
 
 @dataclass
 class Sessions:
-    inbox: Remote[InboxApi]
+    inbox: Remote[SessionsApi]
     settings: Settings
 
     @property
@@ -37,26 +36,28 @@ class Sessions:
         value = cookie(request, SESSION_COOKIE)
         if not (value and self.secret) or is_cross_origin(request):
             return None
-        session = await self.inbox.call(InboxApi.find_session, self._pass(value))
+        session = await self.inbox.call(SessionsApi.find_session, self._pass(value))
         return session if session and session.host == request.host else None
 
     async def start(self, request: Request) -> tuple[Session, str]:
         """A new session, and its cookie's value."""
         value, browser = secrets.token_urlsafe(32), _browser(request.headers.get("user-agent", ""))
-        started = self.inbox.call(InboxApi.start_session, self._pass(value), browser, request.host)
+        started = self.inbox.call(
+            SessionsApi.start_session, self._pass(value), browser, request.host
+        )
         return await started, value
 
     async def live(self) -> list[Session]:
         """Newest first."""
-        return await self.inbox.call(InboxApi.sessions, self.secret or "")
+        return await self.inbox.call(SessionsApi.sessions, self.secret or "")
 
     async def new_link(self) -> tuple[str, str]:
         """A code that signs in once, and when it expires."""
         code = secrets.token_urlsafe(24)
-        return code, await self.inbox.call(InboxApi.add_sign_in_link, self._pass(code))
+        return code, await self.inbox.call(SessionsApi.add_sign_in_link, self._pass(code))
 
     async def use_link(self, code: str) -> bool:
-        return await self.inbox.call(InboxApi.use_sign_in_link, self._pass(code))
+        return await self.inbox.call(SessionsApi.use_sign_in_link, self._pass(code))
 
     def _pass(self, value: str) -> Pass:
         return Pass(fingerprint(value), self.secret or "")

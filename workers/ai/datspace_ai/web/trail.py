@@ -7,9 +7,8 @@ from datspace_ai.web.bearers import SECRETS, Bearers
 from datspace_ai.web.http import Request
 from datspace_contract.core.errors import Problem, unavailable
 from datspace_contract.core.remote import Remote
-from datspace_contract.inbox.api import InboxApi
 from datspace_contract.ledger.api import LedgerApi
-from datspace_contract.owner.api import TrailAction
+from datspace_contract.owner.api import TrailAction, TrailApi
 from datspace_contract.owner.console import secret_id
 from datspace_contract.registry.routes import Route, fields_of
 
@@ -20,7 +19,7 @@ _MAX_SUBJECT = 100
 
 @dataclass
 class Trail:
-    inbox: Remote[InboxApi]
+    inbox: Remote[TrailApi]
     ledger: Remote[LedgerApi]
     bearers: Bearers
     settings: Settings
@@ -38,7 +37,7 @@ class Trail:
         secret = secret_id(self.settings.get(token) or "")
         action = TrailAction(route.trail_action, by, secret, subject[:_MAX_SUBJECT])
         try:
-            await self.inbox.call(InboxApi.enter_action, action, await self._is_restoring())
+            await self.inbox.call(TrailApi.enter_action, action, await self._is_restoring())
         except Problem:
             if action.name == "read":  # Receipts stay readable while the Inbox is down.
                 return

@@ -147,7 +147,7 @@ class LiveApp:
 
 
 _app = LiveApp()
-Budget.chores, Ledger.site = _app.run_job, _app.site
+Budget.run_job, Ledger.site = _app.run_job, _app.site
 
 
 async def on_fetch(request: Any) -> Any:

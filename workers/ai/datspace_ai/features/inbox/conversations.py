@@ -5,8 +5,13 @@ from dataclasses import dataclass
 from datspace_ai.web.http import Json
 from datspace_contract.core.errors import Problem, echo
 from datspace_contract.core.remote import Remote, plain
-from datspace_contract.inbox.api import InboxApi, MailSender, ReplyMail
-from datspace_contract.inbox.conversations import Conversation, Summaries
+from datspace_contract.inbox.conversations import (
+    Conversation,
+    ConversationsApi,
+    MailSender,
+    ReplyMail,
+    Summaries,
+)
 from datspace_contract.inbox.requests import ConversationsQuery, Mark, NewReply
 from datspace_contract.registry.extension import Extension
 from datspace_contract.registry.network import Network
@@ -18,23 +23,25 @@ class Conversations:
     """What the admin routes and the console's Inbox both do."""
 
     network: Network
-    inbox: Remote[InboxApi]
+    inbox: Remote[ConversationsApi]
 
     async def page(self, query: ConversationsQuery) -> Summaries:
         if query.q:
-            return await self.inbox.call(InboxApi.search, query.q, query.limit, query.before)
+            return await self.inbox.call(
+                ConversationsApi.search, query.q, query.limit, query.before
+            )
         return await self.inbox.call(
-            InboxApi.conversations, query.limit, query.before, query.archived
+            ConversationsApi.conversations, query.limit, query.before, query.archived
         )
 
     async def peek(self, id: str, seen: str | None = None) -> Conversation:
-        return _found(id, await self.inbox.call(InboxApi.conversation, id), seen)
+        return _found(id, await self.inbox.call(ConversationsApi.conversation, id), seen)
 
     async def open(self, id: str) -> Conversation:
-        return _found(id, await self.inbox.call(InboxApi.open, id))
+        return _found(id, await self.inbox.call(ConversationsApi.open, id))
 
     async def mark(self, id: str, mark: Mark) -> Conversation:
-        found = await self.inbox.call(InboxApi.mark, id, mark.state, mark.seen)
+        found = await self.inbox.call(ConversationsApi.mark, id, mark.state, mark.seen)
         return _found(id, found, mark.seen)
 
     async def reply(self, id: str, reply: NewReply) -> Conversation:
@@ -43,7 +50,7 @@ class Conversations:
         if reply.mail and site.mail_sender:
             sender = MailSender(site.mail_sender, site.name)
             mail = ReplyMail(sender, profile.basics.name, profile.contact.email or None)
-        found = await self.inbox.call(InboxApi.reply, id, reply.body, mail, reply.seen)
+        found = await self.inbox.call(ConversationsApi.reply, id, reply.body, mail, reply.seen)
         return _found(id, found, reply.seen)
 
 

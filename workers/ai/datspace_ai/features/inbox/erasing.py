@@ -19,7 +19,8 @@ from datspace_ai.storage.store import ERASED_MESSAGES, Store, marking
 from datspace_ai.storage.withdrawals import Withdrawals
 from datspace_contract.core.errors import unavailable
 from datspace_contract.core.remote import Remote
-from datspace_contract.inbox.api import InboxApi
+from datspace_contract.inbox.api import MessagesApi
+from datspace_contract.inbox.conversations import ConversationsApi
 from datspace_contract.inbox.keys import stand_in
 from datspace_contract.ledger.events import timestamp
 
@@ -89,7 +90,8 @@ class SenderErased:
 @dataclass
 class Eraser:
     store: Store
-    inbox: Remote[InboxApi]
+    inbox: Remote[MessagesApi]
+    conversations: Remote[ConversationsApi]
     clock: Clock
     withdrawals: Withdrawals
 
@@ -97,17 +99,17 @@ class Eraser:
         """None if no receipt held it and the Inbox has none."""
         receipts = await self._payloads_of(id) if self.store.database.is_bound else []
         parts = [await self._erased(receipts)]
-        if arrival := await self.inbox.call(InboxApi.arrival, id):
+        if arrival := await self.inbox.call(MessagesApi.arrival, id):
             parts.append(Erased([], arrival))
             await self.withdrawals.record("messages", [id])
         # A loop, because the sender may follow up meanwhile.
-        while follow_ups := await self.inbox.call(InboxApi.erase_unless_followed, id):
+        while follow_ups := await self.inbox.call(MessagesApi.erase_unless_followed, id):
             parts += [await self.message(follow_up) for follow_up in follow_ups]
         return _together(parts)
 
     async def sender(self, address: str) -> SenderErased:
         """Erases the messages and the failed calls from this mailbox, whatever their `+tag`."""
-        found = await self.inbox.call(InboxApi.ids_from, address, _ERASED_AT_ONCE + 1)
+        found = await self.inbox.call(MessagesApi.ids_from, address, _ERASED_AT_ONCE + 1)
         ids = found[:_ERASED_AT_ONCE]
         tries = await self._tries_from(address) if self.store.database.is_bound else []
         parts = [await self._erased(tries), *[await self.message(id) for id in ids]]
@@ -130,7 +132,7 @@ class Eraser:
         for query, erase_if_listed in ((_TOMBSTONES, True), (_WITH_PAYLOADS, False)):
             after = ""
             while ids := [row["id"] for row in await self.store.rows(query, after, _PAGE)]:
-                listed = await self.inbox.call(InboxApi.bodies, ids)
+                listed = await self.inbox.call(MessagesApi.bodies, ids)
                 for id in ids:
                     if (id in listed) == erase_if_listed:
                         await self.message(id)
@@ -156,7 +158,7 @@ class Eraser:
             await self.store.batch(ERASED_MESSAGES.restore({"id": id, "at": at}))
         # Whatever their token: calls that had its key, or both its address and its whole text.
         proofs = [MESSAGE + id]
-        if key_hash := await self.inbox.call(InboxApi.key_hash, id):
+        if key_hash := await self.conversations.call(ConversationsApi.key_hash, id):
             proofs.append(stand_in(key_hash))
         if letter:
             proofs.append(letter_mark(*letter))
@@ -180,7 +182,7 @@ class Eraser:
 
     async def _letter(self, id: str) -> tuple[str, str] | None:
         """A message's address and text, from the Inbox or else from its receipt."""
-        if found := await self.inbox.call(InboxApi.conversation, id):
+        if found := await self.conversations.call(ConversationsApi.conversation, id):
             return next(((found.reply_to, t.body) for t in found.turns if t.id == id), None)
         for row in await self.store.rows(_TEXTS.format(ids=_SENT), id, id):
             if call := Try.read(await self.store.payload(row)):
@@ -198,7 +200,7 @@ class Eraser:
             await self.store.batch(*(s for id, call in calls.items() for s in marking(id, call)))
             # Release 0.3 deleted messages, and could not find payloads that had no invocation.
             sent = {call.message_id for call in calls.values() if call and call.message_id}
-            for gone in sent - {erasing, *await self.inbox.call(InboxApi.bodies, [*sent])}:
+            for gone in sent - {erasing, *await self.inbox.call(MessagesApi.bodies, [*sent])}:
                 await self._erase_copies(gone)
         message = "Nothing is erased yet: receipts of an earlier release are still being indexed."
         raise unavailable(message, "Ask again. Each try goes on from the last.")

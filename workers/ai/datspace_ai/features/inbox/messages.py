@@ -5,16 +5,16 @@ from datspace_ai.features.inbox.erasing import Eraser
 from datspace_ai.web.http import Json
 from datspace_contract.core.errors import Problem, echo
 from datspace_contract.core.remote import Remote, plain
-from datspace_contract.inbox.api import InboxApi
+from datspace_contract.inbox.api import MessagesApi
 from datspace_contract.inbox.requests import Sender
 from datspace_contract.owner.admin import Erasures, MessagesQuery
 from datspace_contract.registry.extension import Extension
 from datspace_contract.registry.routes import Route
 
 
-async def messages(query: MessagesQuery, inbox: Remote[InboxApi]) -> Json:
+async def messages(query: MessagesQuery, inbox: Remote[MessagesApi]) -> Json:
     """Messages with their `delivery`, newest first."""
-    found = await inbox.call(InboxApi.list, query.limit + 1, query.before)
+    found = await inbox.call(MessagesApi.list, query.limit + 1, query.before)
     shown = found[: query.limit]
     page = {"messages": plain(shown)}
     if len(found) > len(shown):

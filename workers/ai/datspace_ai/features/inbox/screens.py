@@ -13,7 +13,9 @@ from datspace_ai.web.forms import Form
 from datspace_ai.web.http import Reply, Request
 from datspace_ai.web.views import View, see_other
 from datspace_contract.core.errors import Problem
+from datspace_contract.core.remote import Remote
 from datspace_contract.core.validation import validated
+from datspace_contract.inbox.api import RulesApi
 from datspace_contract.inbox.conversations import Conversation
 from datspace_contract.inbox.requests import (
     MAX_REPLY_LENGTH,
@@ -68,12 +70,18 @@ async def mark(id: str, form: Form, desk: Conversations) -> View | Reply:
     return see_other(_INBOX, _MARKED[wanted.state])
 
 
-async def ban(id: str, request: Request, desk: Conversations, withdrawals: Withdrawals) -> Reply:
+async def ban(
+    id: str,
+    request: Request,
+    desk: Conversations,
+    inbox: Remote[RulesApi],
+    withdrawals: Withdrawals,
+) -> Reply:
     """Bans a conversation's address."""
     found = await desk.peek(id)
     if not found.isBanned:
         rule = validated(NewRule, {"kind": "ban", "text": found.reply_to}, "the ban")
-        await rules.add(rule, request, desk.inbox, withdrawals)
+        await rules.add(rule, request, inbox, withdrawals)
     return see_other(f"{_INBOX}/{found.id}", "Banned.")
 
 

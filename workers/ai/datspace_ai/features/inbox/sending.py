@@ -16,15 +16,15 @@ from datspace_ai.web.http import Caller
 from datspace_contract.core.errors import Problem, unavailable
 from datspace_contract.core.remote import Reason, Refused, Remote
 from datspace_contract.inbox.api import (
-    InboxApi,
     MailSender,
+    MessagesApi,
     NewKey,
     NewMessage,
     Quotas,
     Repeat,
     Transmission,
 )
-from datspace_contract.inbox.conversations import MAX_FOLLOW_UPS, Conversation
+from datspace_contract.inbox.conversations import MAX_FOLLOW_UPS, Conversation, ConversationsApi
 from datspace_contract.inbox.keys import KEY_DIGITS, KEY_PREFIX, hash_of, private_path, without_keys
 from datspace_contract.inbox.periods import DAY_MS, MCP_REPEAT_MS
 from datspace_contract.inbox.tools import (
@@ -43,7 +43,8 @@ from datspace_contract.registry.network import Network
 @dataclass
 class Messenger:
     network: Network
-    inbox: Remote[InboxApi]
+    inbox: Remote[MessagesApi]
+    conversations: Remote[ConversationsApi]
     recorder: Recorder
     settings: Settings
     clock: Clock
@@ -71,7 +72,7 @@ class Messenger:
             follows=hash_of(message.key) if message.key else None,
             consoleUrl=f"{home}/console/inbox",
         )
-        outcome = await self.inbox.call(InboxApi.transmit, transmission)
+        outcome = await self.inbox.call(MessagesApi.transmit, transmission)
         if isinstance(outcome, Refused) and outcome.reason == "key_reused" and caller.repairs:
             raise _repaired_otherwise()
         if isinstance(outcome, Refused):
@@ -90,7 +91,7 @@ class Messenger:
 
     async def unlock(self, keyed: Keyed) -> Conversation:
         """The id is that of any of the sender's messages in it, or the start of one."""
-        found = await self.inbox.call(InboxApi.unlock, hash_of(keyed.key))
+        found = await self.conversations.call(ConversationsApi.unlock, hash_of(keyed.key))
         if not found or not any(turn.id.startswith(keyed.id) for turn in found.turns):
             raise _wrong_key()
         return found

@@ -9,11 +9,12 @@ from datspace_ai.storage.store import Store
 from datspace_ai.web.bearers import SECRETS
 from datspace_ai.web.template_filters import byte_size, counted
 from datspace_contract.core.remote import Refused, Remote
-from datspace_contract.inbox.api import InboxApi
+from datspace_contract.inbox.api import MessagesApi, RulesApi
 from datspace_contract.ledger.api import LedgerApi
 from datspace_contract.owner.console import Finding
 from datspace_contract.registry.network import Network
 from datspace_contract.registry.routes import LONG_TOKEN_LENGTH
+from datspace_contract.witness.api import WitnessApi
 
 _RANDOM = "$(openssl rand -hex 32)"
 _LIMITS = ("AGENT_LIMIT", "TOKEN_LIMIT", "FEED_LIMIT")
@@ -74,7 +75,7 @@ class LedgerSizeCheck:
 @dataclass
 class WitnessesCheck:
     ledger: Remote[LedgerApi]
-    inbox: Remote[InboxApi]
+    inbox: Remote[WitnessApi]
 
     async def findings(self) -> list[Finding]:
         found = []
@@ -88,7 +89,7 @@ class WitnessesCheck:
         if not found:
             detail = "There is none, so nobody vouches that all readers are shown one history."
             found.append(Finding("Witnesses", "off", detail, "datspace witness add THEIR_ADDRESS"))
-        contradictions = (await self.inbox.call(InboxApi.witnessed)).contradictions
+        contradictions = (await self.inbox.call(WitnessApi.witnessed)).contradictions
         for origin in dict.fromkeys(each.origin for each in contradictions if each.isProved):
             detail = f"{origin} signed two histories, and this network refused the second."
             found.append(Finding("Fork", "warning", detail, "datspace witness list --json"))
@@ -98,7 +99,8 @@ class WitnessesCheck:
 @dataclass
 class InboxCheck:
     network: Network
-    inbox: Remote[InboxApi]
+    inbox: Remote[MessagesApi]
+    rules: Remote[RulesApi]
     settings: Settings
 
     async def findings(self) -> list[Finding]:
@@ -117,7 +119,7 @@ class InboxCheck:
             return Finding("Mail", "off", detail, fix)
         if not to:
             return Finding("Mail", "off", detail, "INBOX_TO=you@example.com datspace deploy")
-        newest = await self.inbox.call(InboxApi.list, _NEWEST_MESSAGES)
+        newest = await self.inbox.call(MessagesApi.list, _NEWEST_MESSAGES)
         tried = [m.delivery for m in newest if m.delivery and m.delivery.attempts]
         if tried and tried[0].error:
             fix = f"In Cloudflare, set the sender's domain up for mail, and verify {to}."
@@ -125,7 +127,7 @@ class InboxCheck:
         return Finding("Mail", "ok", f"Messages are mailed to {to}.")
 
     async def _rules(self) -> Finding:
-        verdict = await self.inbox.call(InboxApi.verify_rules)
+        verdict = await self.rules.call(RulesApi.verify_rules)
         if verdict.ok:
             return Finding("Rules", "ok", "Their chain is whole.")
         fix = "Restore an export from before that into a new network."

@@ -5,7 +5,7 @@ from datspace_ai.web.http import Json
 from datspace_ai.web.sessions import Sessions
 from datspace_contract.core.errors import Problem, echo
 from datspace_contract.core.remote import Remote
-from datspace_contract.inbox.api import InboxApi
+from datspace_contract.inbox.api import MessagesApi
 from datspace_contract.ledger.api import LedgerApi
 from datspace_contract.owner.ids import MOST_MATCHES
 from datspace_contract.registry.extension import Extension
@@ -19,11 +19,11 @@ _IN_DATABASE = {
 
 
 async def private_ids(
-    kind: str, start: str, inbox: Remote[InboxApi], sessions: Sessions, store: Store
+    kind: str, start: str, inbox: Remote[MessagesApi], sessions: Sessions, store: Store
 ) -> Json:
     """Up to five ids that start so. `kind` is message, session, token, trace or review."""
     if kind == "message":
-        return {"ids": await inbox.call(InboxApi.ids_starting, start, MOST_MATCHES)}
+        return {"ids": await inbox.call(MessagesApi.ids_starting, start, MOST_MATCHES)}
     if kind == "session":
         found = [each.id for each in await sessions.live() if each.id.startswith(start)]
         return {"ids": found[:MOST_MATCHES]}

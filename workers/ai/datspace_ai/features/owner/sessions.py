@@ -9,8 +9,7 @@ from datspace_ai.web.sessions import Sessions
 from datspace_ai.web.views import back_to, screen
 from datspace_contract.core.errors import Problem, echo
 from datspace_contract.core.remote import Remote
-from datspace_contract.inbox.api import InboxApi
-from datspace_contract.owner.api import Session
+from datspace_contract.owner.api import Session, SessionsApi
 from datspace_contract.registry.action import Action, Command, InConsole
 from datspace_contract.registry.extension import Extension
 from datspace_contract.registry.lines import Line, Note, Table, minute
@@ -42,9 +41,9 @@ async def live_sessions(sessions: Sessions) -> LiveSessions:
     return LiveSessions(await sessions.live())
 
 
-async def revoke(id: Annotated[str, SessionIds], inbox: Remote[InboxApi]) -> SignedOut:
+async def revoke(id: Annotated[str, SessionIds], inbox: Remote[SessionsApi]) -> SignedOut:
     """Sign a browser out."""
-    if not await inbox.call(InboxApi.end_session, id):
+    if not await inbox.call(SessionsApi.end_session, id):
         fix = "It may have ended already. The list of sessions has those that live."
         raise Problem("not_found", f"There is no session {echo(id)}.", fix)
     return SignedOut(id)

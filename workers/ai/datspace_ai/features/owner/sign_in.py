@@ -11,7 +11,7 @@ from datspace_ai.web.sessions import Sessions
 from datspace_ai.web.views import View, see_other, sign_in_view
 from datspace_contract.core.errors import Problem, echo
 from datspace_contract.core.remote import Remote
-from datspace_contract.inbox.api import InboxApi
+from datspace_contract.owner.api import SessionsApi
 from datspace_contract.owner.console import (
     CONSOLE_PATH,
     LINK_SECONDS,
@@ -49,10 +49,10 @@ async def sign_in(form: Form, request: Request, sessions: Sessions, guard: Guard
     return see_other(next).with_headers(setting(SESSION_COOKIE, value, SESSION_SECONDS))
 
 
-async def sign_out(request: Request, inbox: Remote[InboxApi]) -> Reply:
+async def sign_out(request: Request, inbox: Remote[SessionsApi]) -> Reply:
     """Ends this session."""
     assert request.session, "the route's access is a session"
-    await inbox.call(InboxApi.end_session, request.session.id)
+    await inbox.call(SessionsApi.end_session, request.session.id)
     return see_other(SIGN_IN_PATH).with_headers(clearing(SESSION_COOKIE))
 
 

@@ -13,7 +13,7 @@ from datspace_ai.storage.store import Store
 from datspace_ai.web.auth import OWNER_ID, Guard
 from datspace_contract.core.errors import Problem, echo
 from datspace_contract.core.remote import Remote, plain
-from datspace_contract.inbox.api import InboxApi
+from datspace_contract.inbox.api import MessagesApi
 from datspace_contract.inbox.tools import needs_key
 from datspace_contract.ledger.api import LedgerApi
 from datspace_contract.receipts.models import (
@@ -45,7 +45,7 @@ def no_receipt(id: str) -> Problem:
 class Receipts:
     store: Store
     guard: Guard
-    inbox: Remote[InboxApi]
+    inbox: Remote[MessagesApi]
     ledger: Remote[LedgerApi]
     announcer: Announcer
 
@@ -94,7 +94,7 @@ class Receipts:
         if not row["message_id"]:
             return {"status": "none"}
         try:
-            status: Row = plain(await self.inbox.call(InboxApi.delivery, row["message_id"]))
+            status: Row = plain(await self.inbox.call(MessagesApi.delivery, row["message_id"]))
         except Problem:
             status = {"status": "unknown"}
         if not for_owner:

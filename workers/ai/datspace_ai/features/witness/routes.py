@@ -13,7 +13,6 @@ from datspace_ai.web.http import Json, Reply, Request, text_reply
 from datspace_contract.core.errors import Problem, echo
 from datspace_contract.core.model import MAX_SAFE_INTEGER
 from datspace_contract.core.remote import Refused, Remote, plain
-from datspace_contract.inbox.api import InboxApi
 from datspace_contract.ledger.api import LedgerApi
 from datspace_contract.registry.extension import Extension
 from datspace_contract.registry.network import Network
@@ -27,7 +26,7 @@ from datspace_contract.verifier.witness import (
     cosigned_message,
     origin_hash,
 )
-from datspace_contract.witness.api import Cosigned
+from datspace_contract.witness.api import Cosigned, WitnessApi
 from datspace_contract.witness.models import (
     MAX_SUBMISSION_BYTES,
     SIZE_TYPE,
@@ -40,7 +39,7 @@ _SPECIFICATION = "Send it as c2sp.org/tlog-witness says."
 @dataclass
 class Witness:
     network: Network
-    inbox: Remote[InboxApi]
+    inbox: Remote[WitnessApi]
     ledger: Remote[LedgerApi]
     notary: Notary
     signer: Signer
@@ -66,7 +65,7 @@ class Witness:
         new = Cosigned(signed.origin, signed.size, encode(signed.root), note + line)
         copy = await self.ledger.call(LedgerApi.cosigned_copy, signed.origin)
         request = str(Submission(asked.old_size, asked.proof, note))
-        outcome = await self.inbox.call(InboxApi.witness, new, request, copy)
+        outcome = await self.inbox.call(WitnessApi.witness, new, request, copy)
         if isinstance(outcome, Refused):
             if outcome.reason == "stale":
                 return outcome.size or 0
@@ -94,7 +93,7 @@ class Witness:
         return asked, signed, key.note(text, key.signatures_in(asked.note)[0])
 
     async def _sign(self, message: bytes, is_renewed: bool = False) -> tuple[WitnessKey, bytes]:
-        seed = await self.inbox.call(InboxApi.witness_seed, is_renewed)
+        seed = await self.inbox.call(WitnessApi.witness_seed, is_renewed)
         public, signature = await self.signer.sign(bytes.fromhex(seed), message)
         name = f"{self.notary.log_key.origin.removesuffix('/ledger')}/witness"
         return WitnessKey(name, public), signature
@@ -121,7 +120,7 @@ async def last_cosigned(log: str, witness: Witness) -> Reply:
     """The last checkpoint that was cosigned of a log, named by the SHA-256 of its origin."""
     for origin in witness.logs:
         if origin_hash(origin) == log:
-            found = (await witness.inbox.call(InboxApi.witnessed, origin)).logs
+            found = (await witness.inbox.call(WitnessApi.witnessed, origin)).logs
             copy = await witness.ledger.call(LedgerApi.cosigned_copy, origin)
             if known := [each for each in (*found, copy) if each]:
                 return text_reply(max(known, key=lambda each: each.size).note)
@@ -131,7 +130,7 @@ async def last_cosigned(log: str, witness: Witness) -> Reply:
 
 async def witnessed(witness: Witness) -> Json:
     """The logs that this network is a witness for, and the evidence of any fork."""
-    found = plain(await witness.inbox.call(InboxApi.witnessed))
+    found = plain(await witness.inbox.call(WitnessApi.witnessed))
     return {"key": str(await witness.key()), "listed": list(witness.logs), **found}
 
 
