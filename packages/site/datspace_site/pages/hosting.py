@@ -21,7 +21,7 @@ _SECURITY = {
     "Referrer-Policy": "strict-origin-when-cross-origin",
     "Strict-Transport-Security": "max-age=31536000",
     "X-Content-Type-Options": "nosniff",
-    "X-SiteBuilder-Options": "DENY",
+    "X-Frame-Options": "DENY",
 }
 
 
