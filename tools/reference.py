@@ -14,6 +14,7 @@ from pydantic_core import to_jsonable_python
 from datspace_ai.built_in import BUILT_IN
 from datspace_ai.features.backup import routes as backup
 from datspace_ai.features.fm import decide
+from datspace_ai.features.inbox.messages import MAX_ERASURES
 from datspace_ai.features.reviews import queue, reviewer
 from datspace_ai.web import addresses, http, limits
 from datspace_cli.commands import table
@@ -21,7 +22,6 @@ from datspace_cli.commands.actions import action_commands
 from datspace_contract.content.site import InboxLimits, Site
 from datspace_contract.core.schema import schema_of
 from datspace_contract.inbox import tools as messages
-from datspace_contract.owner import admin
 from datspace_contract.protocols import mcp
 from datspace_contract.receipts import models as receipts
 from datspace_contract.registry.extension import Registry
@@ -75,7 +75,7 @@ FIXED_LIMITS = {
     "Model calls for reviews in a UTC day": reviewer.DAILY_CALLS,
     "Of those, how many the queue may spend": queue.QUEUED_CALLS,
     "A page of a restore, in bytes": backup.MAX_PAGE_BYTES,
-    "Receipts in one `POST /admin/erasures`": admin.MAX_ERASURES,
+    "Receipts in one `POST /admin/erasures`": MAX_ERASURES,
     "A content file, in bytes": reading.MAX_FILE_BYTES,
 }
 

@@ -86,11 +86,12 @@ def test_nothing_from_a_server_drives_the_terminal(datspace):
     text = HOSTILE.removesuffix("\ud800z")
     event = {"seq": 1, "at": text, "type": text, "data": {text: text}}
     message = dict.fromkeys(["id", "at", "name", "reply_to", "surface"], text)
+    mail = {"status": "failed", "attempts": 1, "error": text}
     reply = {
         "stations": [STATION | {"title": f"{text}\nforged row", "summary": text}],
         "hits": [{"slug": "a", "title": text, "snippet": text}],
         "events": [event | {"prevHash": "0" * 64, "hash": "0" * 64}],
-        "messages": [message | {"body": f"{text}\nforged", "delivery": {"status": text}}],
+        "messages": [message | {"body": f"{text}\nforged", "delivery": mail}],
         "other": HOSTILE,
     }
     error = {"error": {"code": "internal", "message": HOSTILE, "fix": HOSTILE}}

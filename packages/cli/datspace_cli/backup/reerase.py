@@ -7,13 +7,22 @@ from pathlib import Path
 from typing import Any
 from urllib.parse import quote
 
+from datspace_ai.features.inbox.messages import (
+    ERASE,
+    ERASE_RECEIPTS,
+    MAX_ERASURES,
+    ErasedReceipts,
+    backup_notes,
+    together,
+)
 from datspace_cli.backup.export_file import Export, lines_of, newest_event, pages, plan_of
-from datspace_cli.backup.remaining_copies import note_holders
+from datspace_cli.client.actions import act
 from datspace_cli.client.client import Client
 from datspace_cli.client.retry import request_with_retries
+from datspace_cli.output import say_line
 from datspace_contract.backup.export_file import Line
+from datspace_contract.core.remote import plain
 from datspace_contract.ledger.events import timestamp
-from datspace_contract.owner.admin import MAX_ERASURES
 
 
 @dataclass
@@ -82,13 +91,13 @@ def reerase(network: Client, newer: Newer, messages: list[Line]) -> dict[str, An
     for id in revoked:
         request_with_retries(network, "POST", f"/admin/tokens/{quote(id, '')}/revoke")
     deleted = newer.lacks_on_purpose(messages, network)
-    paths = [f"/admin/messages/{quote(id, '')}" for id in deleted]
-    replies = [request_with_retries(network, "DELETE", path) for path in paths]
+    replies: list[ErasedReceipts] = [act(network, ERASE, id=id) for id in deleted]
     # A failed try can be older than the export, and the message that followed it newer.
     receipts = sorted(newer.erased_receipts) if has_receipts else []
     for start in range(0, len(receipts), MAX_ERASURES):
         some = {"receipts": receipts[start : start + MAX_ERASURES]}
-        replies.append(request_with_retries(network, "POST", "/admin/erasures", json=some))
-    erased = [id for reply in replies for id in reply["erasedReceipts"]]
-    holders = note_holders(network, replies)
-    return {"deleted": deleted, "erasedReceipts": erased, "revoked": revoked, "backups": holders}
+        replies.append(act(network, ERASE_RECEIPTS, **some))
+    erased = together(replies)
+    for line in backup_notes(erased.backups):
+        say_line(line)
+    return {**plain(erased), "revoked": revoked}

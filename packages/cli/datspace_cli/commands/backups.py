@@ -8,7 +8,7 @@ from urllib.parse import quote
 import typer
 from pydantic import BaseModel
 
-from datspace_cli.backup.remaining_copies import Backup
+from datspace_ai.features.backup.bucket import Backup
 from datspace_cli.client.client import Client
 from datspace_cli.client.retry import request_with_retries
 from datspace_cli.failure import Failure, Misuse

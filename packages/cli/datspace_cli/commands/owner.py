@@ -5,10 +5,11 @@ from typing import Annotated
 
 import typer
 
-from datspace_cli.commands.inbox import read_messages
+from datspace_cli.commands.inbox import every_message
 from datspace_cli.failure import Failure, Misuse
 from datspace_cli.options import Json, OwnApi, connect_as_owner
 from datspace_cli.terminal import one_line, say, say_json
+from datspace_contract.core.remote import plain
 from datspace_contract.ledger.events import timestamp
 from datspace_contract.verifier import Broken, Unreadable
 
@@ -59,9 +60,7 @@ def reerase(
     else:
         raise Misuse(f"There is no file {newer}. An address starts with https://.")
     with connect_as_owner(api) as network:
-        done = reerase(
-            network, known, read_messages(network, 100, None, everything=True)["messages"]
-        )
+        done = reerase(network, known, plain(every_message(network).messages))
     if as_json:
         return say_json(done)
     verbs = {"deleted": "Deleted", "erasedReceipts": "Erased", "revoked": "Revoked"}

@@ -48,7 +48,7 @@ class Message(Model):
 class Sent(Model):
     id: str
     at: Timestamp
-    # An earlier release gives neither.
+    # The original gives neither.
     key: str | None = None
     url: str | None = None
 

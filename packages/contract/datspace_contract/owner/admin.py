@@ -5,29 +5,13 @@ from typing import Annotated
 from pydantic import Field
 
 from datspace_contract.core.model import MAX_SAFE_INTEGER, Model, Whole
-from datspace_contract.ledger.events import Event, Hash, Surface
+from datspace_contract.ledger.events import Event, Hash
 
 PageSize = Annotated[int, Field(ge=1, le=100, strict=True), Whole]
-MAX_ERASURES = 500
 
 
 class Deploy(Model):
     commit: Annotated[str, Field(pattern=r"^[0-9a-f]{7,40}$")]
-
-
-class MessagesQuery(Model):
-    limit: PageSize = 100
-    before: str | None = None
-
-
-class VisitsWanted(Model):
-    days: Annotated[int, Field(ge=1, le=366, strict=True), Whole] = 30
-    tool: Annotated[str, Field(max_length=64)] | None = None
-    surface: Surface | None = None
-
-
-class Erasures(Model):
-    receipts: Annotated[list[str], Field(max_length=MAX_ERASURES)]
 
 
 class MailAttempt(Model):

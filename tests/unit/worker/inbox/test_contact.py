@@ -141,7 +141,8 @@ def test_no_button_acts_over_a_follow_up_that_came_while_the_page_was_open(netwo
         [form] = [one for one in forms if one.css_first("button").text().startswith(label)]
         fields = [node.attributes for node in form.css("input[type=hidden], button[name]")]
         given = {field["name"]: field["value"] for field in fields}
-        return owner.post(form.attributes["action"], body="My answer", **given)
+        typed = {"body": "My answer"} if form.css("textarea") else {}
+        return owner.post(form.attributes["action"], **typed, **given)
 
     page = owner.get(screen)
     send(network, key=sent["key"], body="One more thing")

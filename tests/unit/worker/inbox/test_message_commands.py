@@ -4,15 +4,16 @@ import random
 
 import pytest
 
+from datspace_ai.features.inbox.lookup import Seen
 from support import interleaving
 from support.conversations import ADA, listed, seen_by, send
-from support.network import OWNER
+from support.network import OWNER, new_client
 from support.receipts import by_json
 
 
 @pytest.fixture(autouse=True)
 def alarms_ring_while_a_command_waits(network, monkeypatch):
-    monkeypatch.setattr("datspace_cli.commands.messages.time.sleep", network.pass_time)
+    monkeypatch.setattr("datspace_cli.polling.time.sleep", network.pass_time)
 
 
 def test_a_conversation_from_two_terminals(network, run):
@@ -131,3 +132,39 @@ def test_the_network_refuses_an_act_on_an_earlier_state(network, run):
     assert [(one["state"], "replyMail" in one) for one in listed(network)] == [("unread", False)]
     run("message", "erase", later["id"])
     assert len(seen_by(network, sent)["messages"]) == 1
+
+
+def test_the_routes_take_the_start_of_an_id_and_the_trail_has_the_whole(network):
+    sent = send(network)
+    path = f"/admin/conversations/{sent['id'][:6]}"
+    assert network.owner("POST", f"{path}/open")["conversation"]["id"] == sent["id"]
+    assert network.owner("POST", f"{path}/ban")["rule"]["text"] == ADA["reply_to"]
+    assert network.owner("POST", f"{path}/erase", {})["deleted"] == sent["id"]
+    entries = network.owner("GET", "/admin/trail")["entries"][:3]
+    assert [(entry["action"], entry["subject"]) for entry in entries] == [
+        ("erase", sent["id"]),
+        ("rule", "1"),
+        ("open_conversation", sent["id"]),
+    ]
+
+
+def test_a_sender_with_more_messages_than_one_request_takes_is_erased_by_an_id(network, run):
+    sent = [send(network, body=f"Number {number}")["id"] for number in range(21)]
+    done = run("message", "erase-sender", sent[-1][:8], "--json")
+    assert sorted(done.json["deleted"]) == sorted(sent) and listed(network) == []
+    assert "no message" in run("message", "erase-sender", sent[-1], code=1).err
+    assert network.http.post("/admin/senders/erase", json={}, headers=OWNER).status_code == 400
+
+
+def test_a_follow_up_between_the_check_and_the_write_stops_the_write(network, run, monkeypatch):
+    sent, until = send(network), Seen.until
+
+    async def overtaken(self, id, inbox):
+        seen = await until(self, id, inbox)
+        follow_up = ADA | {"key": sent["key"], "body": "One more thing"}
+        await interleaving.send(network, "POST", "/api/transmit", new_client(), follow_up)
+        return seen
+
+    monkeypatch.setattr(Seen, "until", overtaken)
+    assert "written again" in run("message", "archive", sent["id"], code=1).err
+    assert [one["state"] for one in listed(network)] == ["unread"]

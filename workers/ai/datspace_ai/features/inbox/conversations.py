@@ -1,102 +1,206 @@
-"""The owner's side of a conversation: listing, reading, answering and filing it."""
+"""The owner's actions on conversations: listing, reading, answering and filing them."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
+from typing import Annotated
+from urllib.parse import urlencode
 
-from datspace_ai.web.http import Json
-from datspace_contract.core.errors import Problem, echo
-from datspace_contract.core.remote import Remote, plain
+from pydantic import Field
+
+from datspace_ai.features.inbox.lookup import AS_OPENED, SHOWN_OF_AN_ID, MessageId, Seen, existing
+from datspace_ai.features.inbox.screens import (
+    INBOX,
+    MAX_REPLY_LENGTH,
+    conversation_screen,
+    shown_again,
+)
+from datspace_ai.web.http import Reply
+from datspace_ai.web.views import View, back_to, see_other
+from datspace_contract.core.model import Model, Trimmed
+from datspace_contract.core.remote import Remote
+from datspace_contract.inbox.api import ListedMessage
 from datspace_contract.inbox.conversations import (
     Conversation,
     ConversationsApi,
+    Delivery,
     MailSender,
     ReplyMail,
+    State,
     Summaries,
+    Summary,
 )
-from datspace_contract.inbox.requests import ConversationsQuery, Mark, NewReply
+from datspace_contract.owner.admin import PageSize
+from datspace_contract.registry.action import Action, Command, InConsole
 from datspace_contract.registry.extension import Extension
+from datspace_contract.registry.lines import Heading, Line, Quote, Table, minute, next_page
 from datspace_contract.registry.network import Network
 from datspace_contract.registry.routes import Route
 
-
-@dataclass
-class Conversations:
-    """What the admin routes and the console's Inbox both do."""
-
-    network: Network
-    inbox: Remote[ConversationsApi]
-
-    async def page(self, query: ConversationsQuery) -> Summaries:
-        if query.q:
-            return await self.inbox.call(
-                ConversationsApi.search, query.q, query.limit, query.before
-            )
-        return await self.inbox.call(
-            ConversationsApi.conversations, query.limit, query.before, query.archived
-        )
-
-    async def peek(self, id: str, seen: str | None = None) -> Conversation:
-        return _found(id, await self.inbox.call(ConversationsApi.conversation, id), seen)
-
-    async def open(self, id: str) -> Conversation:
-        return _found(id, await self.inbox.call(ConversationsApi.open, id))
-
-    async def mark(self, id: str, mark: Mark) -> Conversation:
-        found = await self.inbox.call(ConversationsApi.mark, id, mark.state, mark.seen)
-        return _found(id, found, mark.seen)
-
-    async def reply(self, id: str, reply: NewReply) -> Conversation:
-        site, profile = self.network.site, self.network.bundle.profile
-        mail = None
-        if reply.mail and site.mail_sender:
-            sender = MailSender(site.mail_sender, site.name)
-            mail = ReplyMail(sender, profile.basics.name, profile.contact.email or None)
-        found = await self.inbox.call(ConversationsApi.reply, id, reply.body, mail, reply.seen)
-        return _found(id, found, reply.seen)
+MAX_SEARCH_LENGTH = 200
+_EXCERPT_LENGTH = 50
+_FILED = {"unread": "Marked unread.", "read": "Moved to the inbox.", "archived": "Archived."}
 
 
-def _found(id: str, conversation: Conversation | None, seen: str | None = None) -> Conversation:
-    if not conversation:
-        fix = "It may have been erased. `datspace message list` gives each one's id."
-        raise Problem("not_found", f"There is no message {echo(id)}.", fix)
-    if conversation.is_followed_up(seen):
-        message = "Nothing was done: the sender has written again."
-        raise Problem("invalid_input", message, "Read the follow-up first.", status=409)
-    return conversation
+class ConversationsQuery(Model):
+    q: Annotated[str, Field(max_length=MAX_SEARCH_LENGTH), Trimmed] = Field(
+        default="", description="Only those with these words, archived or not."
+    )
+    archived: bool = Field(default=False, description="List the archive.")
+    limit: PageSize = Field(default=20, description="Conversations to a page.")
+    before: str | None = Field(default=None, description="Go on from an earlier page.")
 
 
-async def conversations(query: ConversationsQuery, desk: Conversations) -> Json:
-    """Conversations, unread first; or the archive; or those with the words `q`."""
-    page: Json = plain(await desk.page(query))
-    return page
+class Mark(Seen):
+    state: State
 
 
-async def conversation(id: str, desk: Conversations) -> Json:
-    """A conversation, with the state of each mail. It stays unread."""
-    return {"conversation": plain(await desk.peek(id))}
+class NewReply(Seen):
+    body: Annotated[str, Field(min_length=1, max_length=MAX_REPLY_LENGTH), Trimmed]
+    mail: bool = Field(default=True, strict=True)
 
 
-async def open_conversation(id: str, desk: Conversations) -> Json:
-    """The same, and its sender now sees that it was read."""
-    return {"conversation": plain(await desk.open(id))}
+@dataclass(frozen=True)
+class OneConversation:
+    conversation: Conversation
 
 
-async def mark(id: str, wanted: Mark, desk: Conversations) -> Json:
-    """Sets its `state` to unread, read or archived."""
-    return {"conversation": plain(await desk.mark(id, wanted))}
+async def conversations(wanted: ConversationsQuery, inbox: Remote[ConversationsApi]) -> Summaries:
+    """List conversations, unread first, or search them. None is marked read."""
+    if wanted.q:
+        return await inbox.call(ConversationsApi.search, wanted.q, wanted.limit, wanted.before)
+    return await inbox.call(
+        ConversationsApi.conversations, wanted.limit, wanted.before, wanted.archived
+    )
 
 
-async def reply(id: str, wanted: NewReply, desk: Conversations) -> Json:
-    """Adds a reply, and mails it to the sender unless `mail` is false."""
-    return {"conversation": plain(await desk.reply(id, wanted))}
+async def peek(id: MessageId, inbox: Remote[ConversationsApi]) -> OneConversation:
+    """Show a conversation, and leave it unread."""
+    return OneConversation(existing(id, await inbox.call(ConversationsApi.conversation, id)))
 
 
-_ONE = "/admin/conversations/{id}"
+async def open_conversation(id: MessageId, inbox: Remote[ConversationsApi]) -> OneConversation:
+    """Show a conversation. Its sender then sees that it was read."""
+    return OneConversation(existing(id, await inbox.call(ConversationsApi.open, id)))
+
+
+async def mark(id: MessageId, wanted: Mark, inbox: Remote[ConversationsApi]) -> OneConversation:
+    """Set a conversation's `state` to unread, read or archived."""
+    seen = await wanted.until(id, inbox)
+    found = await inbox.call(ConversationsApi.mark, id, wanted.state, seen)
+    return OneConversation(existing(id, found, seen))
+
+
+async def reply(
+    id: MessageId, wanted: NewReply, inbox: Remote[ConversationsApi], network: Network
+) -> OneConversation:
+    """Add a reply, and mail it to the sender unless `mail` is false."""
+    site, profile, mail = network.site, network.bundle.profile, None
+    if wanted.mail and site.mail_sender:
+        sender = MailSender(site.mail_sender, site.name)
+        mail = ReplyMail(sender, profile.basics.name, profile.contact.email or None)
+    seen = await wanted.until(id, inbox)
+    found = await inbox.call(ConversationsApi.reply, id, wanted.body, mail, seen)
+    return OneConversation(existing(id, found, seen))
+
+
+def _inbox_screen(result: Summaries, wanted: ConversationsQuery) -> View:
+    kept = {"q": wanted.q, "archived": str(wanted.archived).lower(), "limit": wanted.limit}
+    older = urlencode(kept | {"before": result.nextBefore}) if result.nextBefore else ""
+    title = "Archive" if wanted.archived else "Inbox"
+    return View("inbox/inbox.html", title, {"page": result, "query": wanted, "older": older})
+
+
+def _after_reply(result: OneConversation) -> Reply:
+    return see_other(f"{INBOX}/{result.conversation.id}", "Replied.")
+
+
+def sender_text(of: Conversation | Summary | ListedMessage) -> str:
+    return f"{of.name or ''} <{of.reply_to}>".strip()
+
+
+def mail_text(mail: Delivery) -> str:
+    tries = f"{mail.attempts} attempt{'s' * (mail.attempts != 1)}" if mail.attempts else None
+    details = [mail.status, tries, mail.error, mail.nextAt and f"next at {mail.nextAt}"]
+    return f"mail: {', '.join(filter(None, details))}"
+
+
+def _list_lines(page: Summaries) -> Iterator[Line]:
+    yield Table(map(_row, page.conversations)) if page.conversations else "No messages."
+    yield from next_page(page.nextBefore)
+
+
+def _row(found: Summary) -> list[str]:
+    states: list[str] = [found.state]
+    if found.replyMail:
+        states.append("reply not mailed" if found.replyMail == "failed" else "replied")
+    excerpt = " ".join(found.excerpt.split())[:_EXCERPT_LENGTH]
+    start = found.id[:SHOWN_OF_AN_ID]
+    return [start, minute(found.at), ", ".join(states), sender_text(found), excerpt]
+
+
+def _conversation_lines(output: OneConversation) -> Iterator[Line]:
+    found = output.conversation
+    yield Heading(f"{sender_text(found)}  {found.state}{', banned' * found.isBanned}")
+    yield ""
+    for turn in found.turns:
+        who = "your reply" if turn.by == "owner" else f"via {turn.surface}"
+        yield from (f"{turn.at}  {turn.id}  {who}", mail_text(turn.delivery), Quote(turn.body))
+
+
+def _filing(verb: str, state: State, help: str) -> Command:
+    # To mark it unread hides no follow-up.
+    guard = {"seen": None, "force": None} if state == "unread" else AS_OPENED
+    return Command(
+        f"message {verb}",
+        lambda filed: [Table((id, state) for id in filed[state])],
+        help=help,
+        fixed={"state": state, **guard},
+        combine=lambda outputs: {state: [each.conversation.id for each in outputs]},
+    )
+
+
+_ONE, _SCREEN = "/admin/conversations/{id}", f"{INBOX}/{{id}}"
+PEEK = Action("GET", _ONE, peek, commands=[Command("message show --peek", _conversation_lines)])
+REPLY = Action(
+    "POST",
+    f"{_ONE}/replies",
+    reply,
+    status=201,
+    console=InConsole(f"{_SCREEN}/replies", _after_reply, refused=shown_again),
+)
 extension = Extension(
-    routes=[
-        Route("GET", "/admin/conversations", conversations, ConversationsQuery, access="owner"),
-        Route("GET", _ONE, conversation, access="owner"),
-        Route("POST", f"{_ONE}/open", open_conversation, access="owner"),
-        Route("POST", f"{_ONE}/state", mark, Mark, access="owner"),
-        Route("POST", f"{_ONE}/replies", reply, NewReply, access="owner", status=201),
-    ]
+    actions=[
+        Action(
+            "GET",
+            "/admin/conversations",
+            conversations,
+            commands=[Command("message list", _list_lines, arguments=["q"], rest=True)],
+            console=InConsole(INBOX, _inbox_screen, menu="Inbox"),
+        ),
+        Action(
+            "POST",
+            f"{_ONE}/open",
+            open_conversation,
+            commands=[Command("message show", _conversation_lines)],
+        ),
+        PEEK,
+        REPLY,
+        Action(
+            "POST",
+            f"{_ONE}/state",
+            mark,
+            commands=[
+                _filing("archive", "archived", "Archive conversations, until a follow-up comes."),
+                _filing("unarchive", "read", "Take conversations out of the archive, as read."),
+                _filing("unread", "unread", "Mark conversations unread. No sender sees that."),
+            ],
+            console=InConsole(
+                f"{_SCREEN}/state",
+                back_to(INBOX, lambda filed: _FILED[filed.conversation.state]),
+                refused=shown_again,
+            ),
+        ),
+    ],
+    # A route of its own, because a link opens it and yet it writes.
+    routes=[Route("GET", _SCREEN, conversation_screen, access="session")],
 )

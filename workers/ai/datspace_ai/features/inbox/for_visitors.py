@@ -1,23 +1,42 @@
 """The inbox's public routes. Its tools are in the contract."""
 
+from collections.abc import Iterator
+
 from datspace_ai.features.inbox import contact
+from datspace_contract.core.model import Model
 from datspace_contract.core.remote import Remote, plain
 from datspace_contract.inbox.api import RulesApi
-from datspace_contract.inbox.rules import RulesCheck
+from datspace_contract.registry.action import Action, Command
 from datspace_contract.registry.extension import Extension
-from datspace_contract.registry.routes import Route
+from datspace_contract.registry.lines import Failed, Line
+
+
+class RulesCheck(Model):
+    ok: bool
+    brokenAt: int | None = None
+    entries: int
+    head: str
 
 
 async def verify_rules(inbox: Remote[RulesApi]) -> RulesCheck:
     return RulesCheck(**plain(await inbox.call(RulesApi.verify_rules)))
 
 
-VERIFY_RULES = Route(
+def _lines(check: RulesCheck) -> Iterator[Line]:
+    if check.ok:
+        yield f"The chain holds: {check.entries} entries, ending in {check.head}"
+    else:
+        yield Failed(f"The rules' chain breaks at entry {check.brokenAt}.")
+
+
+_HELP = "Ask the network to rehash its rules. Needs no token, and shows no contents."
+VERIFY_RULES = Action(
     "GET",
     "/api/rules/verify",
     verify_rules,
-    output=RulesCheck,
-    summary="Checks the rules' chain.",
+    commands=[Command("rule verify", _lines, help=_HELP)],
+    access="public",
     limit="AGENT_LIMIT",
+    summary="Checks the rules' chain.",
 )
-extension = Extension(routes=[*contact.extension.routes, VERIFY_RULES])
+extension = Extension(routes=contact.extension.routes, actions=[VERIFY_RULES])
