@@ -123,7 +123,7 @@ as many. [api.md](../agents/api.md#limits) says how they are counted.
 
 {rate_limits}
 
-These [quotas](../agents/api.md#messages) are set under `[inbox]` in `site.toml`.
+These [quotas](../agents/messages.md#quotas) are set under `[inbox]` in `site.toml`.
 
 {inbox}
 

@@ -96,7 +96,7 @@ extension = Extension(
 
 
 def test_the_contributors_route_answers_the_owner():
-    (source,), module = files_in("contributing/architecture.md").values(), {}
+    (source,), module = files_in("contributing/changing.md").values(), {}
     exec(source, module)
     with MemoryNetwork(
         Network(

@@ -29,7 +29,7 @@ def test_every_setting_in_the_reference_has_a_meaning(heading):
 
 
 @pytest.mark.parametrize(
-    ("module", "name"), [(datspace, "reference/extensions.md"), (datspace_cli, "reference/cli.md")]
+    ("module", "name"), [(datspace, "reference/extensions.md"), (datspace_cli, "agents/python.md")]
 )
 def test_the_public_names_are_those_in_the_docs(module, name):
     cells = " ".join(row[0] for row in table_under("Name", name))
