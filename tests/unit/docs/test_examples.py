@@ -95,7 +95,7 @@ extension = Extension(
 """
 
 
-def test_the_contributors_route_answers_the_owner():
+def test_the_contributors_action_answers_the_owner():
     (source,), module = files_in("contributing/changing.md").values(), {}
     exec(source, module)
     with MemoryNetwork(
@@ -107,5 +107,5 @@ def test_the_contributors_route_answers_the_owner():
     ) as app:
         app.deploy()
         assert app.http.get("/admin/latest").status_code == 401
-        (event,) = app.http.get("/admin/latest", headers=OWNER).json()["events"]
-        assert event["seq"] == app.head()
+        latest = app.http.get("/admin/latest?limit=2", headers=OWNER).json()
+        assert latest["types"] == ["publish", "publish"]
