@@ -12,7 +12,7 @@ from pydantic.fields import FieldInfo
 from pydantic_core import to_jsonable_python
 
 from datspace_ai.built_in import BUILT_IN
-from datspace_ai.features.backup import routes as backup
+from datspace_ai.features.backup import restore as backup
 from datspace_ai.features.fm import decide
 from datspace_ai.features.inbox.messages import MAX_ERASURES
 from datspace_ai.features.reviews import queue, reviewer

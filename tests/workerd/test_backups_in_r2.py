@@ -3,7 +3,8 @@
 import pytest
 
 from datspace_ai.features.backup.writer import PIECE_BYTES
-from datspace_cli.backup.export_file import Export, fetch
+from datspace_cli.backup.export_file import Export
+from datspace_cli.backup.saving import download
 from datspace_objects.inbox.tables import MESSAGES
 from support.backups import owners_client
 from support.console import signed_in
@@ -44,7 +45,7 @@ def test_it_is_whole_and_is_downloaded_named_by_an_erasure_and_deleted(tmp_path)
         assert backup["id"] == stopped["id"] and backup["bytes"] > 2 * PIECE_BYTES
         route, path = f"/admin/backups/{backup['id']}", tmp_path / "backup.jsonl"
         with owners_client(ai) as client:
-            fetch(client, route, path)
+            download(client, backup["id"], path)
         saved = Export.open(path)
         assert (saved.counts["messages"], saved.counts["payloads"], saved.gaps) == (COUNT, 1, {})
         browser = signed_in(ai)

@@ -13,7 +13,8 @@ from contextlib import closing, suppress
 import httpx
 import pytest
 
-from datspace_cli.backup.export_file import Export, save
+from datspace_cli.backup.export_file import Export
+from datspace_cli.backup.saving import save
 from datspace_cli.failure import Failure, Unreachable
 from support.backups import assert_every_reference_holds, owners_client, restore, rows_of
 from support.calls import MESSAGE, assert_stored_chain_holds, audited, json_call, over_mcp

@@ -3,7 +3,6 @@
 import gzip
 import io
 import json
-from hashlib import sha256
 
 import pytest
 from PIL import Image
@@ -12,7 +11,7 @@ from datspace_contract.backup.export_file import ExportWriter
 from datspace_site.loading.reading import ContentError
 from support.small_site import build_site, entry
 
-EXPORT = ExportWriter(sha256()).header({"at": "2025-01-01"})
+EXPORT = ExportWriter().header({"at": "2025-01-01"})
 # In two parts, so that no scanner takes this file for a key.
 BEGIN = "-----BEGIN OPENSSH PRIVATE" + " KEY-----"
 KEY = f"{BEGIN}\n{'b3Bl' * 16}\n"

@@ -4,8 +4,8 @@ from typing import Annotated
 
 from pydantic import Field
 
-from datspace_contract.core.model import MAX_SAFE_INTEGER, Model, Whole
-from datspace_contract.ledger.events import Event, Hash
+from datspace_contract.core.model import Model, Whole
+from datspace_contract.ledger.events import Event
 
 PageSize = Annotated[int, Field(ge=1, le=100, strict=True), Whole]
 
@@ -47,10 +47,3 @@ class ChainPage(Model):
 
 class TablePage(Model):
     rows: Annotated[list[dict[str, str | int | None]], Field(max_length=1000)]
-
-
-class Head(Model):
-    """The end of a chain: seq 0 and 64 zeros when it is empty."""
-
-    seq: Annotated[int, Field(ge=0, le=MAX_SAFE_INTEGER)]
-    hash: Hash

@@ -148,18 +148,15 @@ def test_an_interrupted_restore_says_to_run_it_again_and_is_not_exported(
         assert receipt["commitment"] == read(network, id)["commitment"]
 
 
-def test_a_network_of_the_release_is_exported_with_a_warning(network, run, monkeypatch):
-    by_json(network, "transmit", MESSAGE, network.mint("transmit")["token"])
-    whole, real = run("export", "cut.jsonl", "--json").json, Connection.read
+def test_a_worker_that_gives_no_cut_needs_a_deploy(network, run, monkeypatch):
+    real = Connection.read
 
     def without_cut(*arguments):
         return {k: v for k, v in real(*arguments).items() if k not in ("cut", "tombstones")}
 
     monkeypatch.setattr(Connection, "read", without_cut)
-    done = run("export", "uncut.jsonl", "--json")
-    assert "cannot be exported as of one moment" in done.err
-    whole["counts"]["trail"] += 1  # the second export
-    assert (done.json["counts"], done.json["head"]) == (whole["counts"], whole["head"])
+    assert "needs a deploy" in run("export", "uncut.jsonl", code=1).err
+    assert not list(Path().glob("*uncut*"))
 
 
 def test_a_network_without_d1_exports_restores_and_erases_again(network, run):

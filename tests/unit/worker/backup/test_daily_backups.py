@@ -107,12 +107,13 @@ def test_a_backup_is_made_downloaded_and_restored_with_commands(network, run):
 def test_an_id_may_be_cut_short_and_reaches_nothing_else_in_the_bucket(network, run):
     first, second = (run("backup", "now", "--json").json["id"] for _ in range(2))
     assert "Several backups start" in run("backup", "delete", "2026-11", code=1).err
-    assert "No finished backup" in run("backup", "download", "1999", code=1).err
+    assert "no finished backup" in run("backup", "download", "1999", code=1).err
     network.ports.blobs.kept |= {"backups/notes.jsonl": "", "backups/2026-99-99T000000Z.jsonl": ""}
-    for id, method in itertools.product(("work%2Fasked", "notes"), ("GET", "DELETE")):
+    for id, method in itertools.product(("work%2Fasked", "notes", "%20"), ("GET", "DELETE")):
         assert (
             network.http.request(method, f"/admin/backups/{id}", headers=OWNER).status_code == 404
         )
+    assert network.http.get(f"/admin/backups/{second[:-1]}", headers=OWNER).is_success
     assert run("backup", "delete", first[:-1]).out == f"Deleted {first}\n"
     assert [backup["id"] for backup in status(network)["backups"]] == [second]
 
@@ -269,7 +270,7 @@ def test_reerase_names_the_backups_too(network, run):
 
 
 def test_an_erasure_names_the_backups_that_hold_the_text_and_when_each_goes(network, run, keep):
-    def holders():
+    def holding():
         kept = network.ports.blobs.kept.items()
         return [key[8:26] for key, value in kept if "Words to forget" in str(value)][::-1]
 
@@ -283,15 +284,15 @@ def test_an_erasure_names_the_backups_that_hold_the_text_and_when_each_goes(netw
     network.pass_time(DAY_SECONDS)
     done = run("inbox", "--delete", id, "--json")
     named = done.json["backups"]
-    assert [b["id"] for b in named] == holders() == ["2026-11-04T120000Z", "2026-11-03T120000Z"]
+    assert [b["id"] for b in named] == holding() == ["2026-11-04T120000Z", "2026-11-03T120000Z"]
     assert [b["until"][:13] for b in named] == ["2026-11-08T12", "2026-11-07T12"]
     assert "2026-11-03T120000Z" in done.err and "until about 2026-11-07T12:00Z" in done.err
     network.pass_time(3 * DAY_SECONDS - 61)
-    assert len(holders()) == 2
+    assert len(holding()) == 2
     network.pass_time(1)
-    assert len(holders()) == 1
+    assert len(holding()) == 1
     network.pass_time(DAY_SECONDS)
-    assert holders() == []
+    assert holding() == []
 
 
 def test_an_erasure_names_a_backup_that_is_being_written_and_outlives_r2(network, run):

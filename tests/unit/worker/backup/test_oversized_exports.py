@@ -6,10 +6,10 @@ import pytest
 
 from datspace_cli import Failure
 from datspace_cli.backup.export_file import Export
-from datspace_contract.backup.export_file import ExportWriter, RunningDigest
+from datspace_contract.backup.export_file import ExportWriter
 from support.caps import capped_call
 
-_WRITER = ExportWriter(RunningDigest())
+_WRITER = ExportWriter()
 HEADER, CLOSING = _WRITER.header({"at": "2026-11-01"}), _WRITER.closing_line()
 LONG = 400_000_000
 

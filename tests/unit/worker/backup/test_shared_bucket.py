@@ -108,7 +108,7 @@ def test_another_network_prunes_none_and_can_download_them(network, run, kind):
 
 
 def test_a_half_written_one_is_left_to_its_network_and_its_text_goes(network, monkeypatch):
-    monkeypatch.setattr(writer, "PAGES_IN_A_TURN", 12)
+    monkeypatch.setattr(writer, "PAGES_IN_A_TURN", 1)
     sent(network, "Words of the old network")
     network.owner("POST", "/admin/backups")
     for _ in range(2):

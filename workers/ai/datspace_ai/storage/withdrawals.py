@@ -21,7 +21,9 @@ PREFIX = f"{JOB}/"
 # A key has 1,024 bytes.
 _IDS_IN_A_KEY = 10
 
-Kind = Literal["messages", "receipts", "tokens", "shares", "bans", "lifted-bans", "words"]
+Kind = Literal[
+    "messages", "receipts", "tokens", "shares", "bans", "lifted-bans", "words", "networks"
+]
 
 
 @dataclass
@@ -54,14 +56,14 @@ class Withdrawals:
         entries = (entry.split(" ", 2) for entry in sorted(await self.read(kind)))
         return [(at, what) for history, at, what in entries if history == own]
 
-    async def vouch(self, network: str) -> None:
-        """Marks the bucket as the one that has this network's record."""
+    async def vouch(self) -> str:
+        """Marks the bucket as the one that has this network's record. Gives the network's id."""
+        network = await self.ledger.call(LedgerApi.network_id)
         await self.blobs.put(f"{PREFIX}networks/{network}", "")
+        return network
 
     async def covers(self, network: str) -> bool:
-        return self.blobs.is_bound and f"{PREFIX}networks/{network}" in await self.blobs.sizes(
-            f"{PREFIX}networks/"
-        )
+        return bool(network) and network in await self.read("networks")
 
     async def work(self, rest_of_key: str) -> None:
         """The job that writes a key which R2 refused."""

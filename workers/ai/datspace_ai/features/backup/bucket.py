@@ -134,7 +134,7 @@ class Backups:
 
     async def download(self, id: str) -> Reply:
         if not (found := await self.blobs.stream(await self._key(id))):
-            raise _no_backup(id)
+            raise no_backup(id)
         headers = {
             "content-type": "application/jsonl",
             "content-length": str(found.size),
@@ -167,7 +167,7 @@ class Backups:
         sizes = await self.sizes()
         name = id if id in sizes else f"{id}.{(await self.keys()).network}"
         if name not in sizes:
-            raise _no_backup(id)
+            raise no_backup(id)
         return key_of(name)
 
     def _require_bucket(self) -> None:
@@ -184,6 +184,6 @@ def _at(name: str) -> str:
     return timestamp(seconds_of(name))
 
 
-def _no_backup(id: str) -> Problem:
+def no_backup(id: str) -> Problem:
     fix = "datspace backup list, or GET /admin/backups, gives each one's id."
     return Problem("not_found", f"There is no finished backup {echo(id)}.", fix)

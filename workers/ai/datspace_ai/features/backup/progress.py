@@ -9,6 +9,8 @@ from pydantic import TypeAdapter, ValidationError
 from pydantic_core import to_json
 
 from datspace_ai.ports import Blobs
+from datspace_contract.backup.export_file import ExportWriter, Position
+from datspace_contract.registry.lines import minute
 
 PREFIX, SUFFIX = "backups/", ".jsonl"
 # A backup's id is the time of its cut, in a form that every file system takes.
@@ -74,13 +76,10 @@ class Run:
 
     id: str
     upload: str
-    # The parts still to be read, in order, each with its cut. A tombstone's is None until its turn.
-    parts: dict[str, int | None]
-    digest: str
-    # The place of the last row that was read of the first of `parts`.
-    after: int = 0
-    # The hash of that row, if the part is a chain.
-    last_hash: str | None = None
+    position: Position
+    writer: ExportWriter
+    # The hash of the last row that was read, if its part is a chain.
+    last_hash: str = ""
     tags: list[str] = field(default_factory=list)
     turn: int = 0
 
@@ -90,6 +89,9 @@ class FailedTry:
     at: str
     message: str
     fix: str
+
+    def __str__(self) -> str:
+        return f"The try at {minute(self.at)} failed. {self.message} The network will try again."
 
 
 @dataclass

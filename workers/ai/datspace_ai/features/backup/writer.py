@@ -1,4 +1,4 @@
-"""The chore that writes a backup: an export, uploaded to R2 in pieces over many alarms.
+"""The job that writes a backup: an export, uploaded to R2 in pieces over many alarms.
 
 A turn reads a few pages, uploads each full piece, stores the rest as the tail, and saves its
 progress last. After a kill the turn is taken again from the saved progress, and its pieces take the
@@ -10,16 +10,17 @@ from contextlib import suppress
 from dataclasses import dataclass
 
 from datspace_ai.features.backup.bucket import DAY_SECONDS, Backups, own_ids
+from datspace_ai.features.backup.export import Span, make_plan, read_page
 from datspace_ai.features.backup.parts import Parts
 from datspace_ai.features.backup.progress import PREFIX, Keys, Progress, Run, id_at, seconds_of
 from datspace_ai.features.ledger.routes import Notary
 from datspace_ai.ports import Blobs, Clock
 from datspace_ai.storage.withdrawals import Withdrawals
-from datspace_contract.backup.export_file import CHAINS, ExportWriter, Line, RunningDigest
+from datspace_contract.backup.export_file import CHAINS, ExportWriter, Line, Position
 from datspace_contract.core.errors import Problem, unavailable
 from datspace_contract.ledger.events import timestamp
 from datspace_contract.verifier import Broken
-from datspace_contract.verifier.chain import GENESIS, Chain
+from datspace_contract.verifier.chain import Chain
 from datspace_objects.storage.tables import Row
 
 # The least that R2 takes. Its 10,000 pieces then hold more than the stores can.
@@ -82,14 +83,10 @@ class BackupWriter:
             return now + 1
         # Before the cut, so that every event it signs is in the file.
         signed = await self._signed()
-        await self.withdrawals.vouch(keys.network)
-        cut, tombstones = await self.parts.cut(), self.parts.tombstones()
-        at = self.clock.now()
-        writer, id = ExportWriter(RunningDigest()), id_at(at)
-        header = writer.header({"at": timestamp(at), "network": keys.network, **signed})
-        parts = {name: None if name in tombstones else cut[name] for name in self.parts.every()}
-        upload = await self.blobs.begin_upload(keys.backup(id))
-        run = Run(id, upload, parts, writer.digest.hexdigest())
+        plan, at = await make_plan(self.parts, self.withdrawals), self.clock.now()
+        upload = await self.blobs.begin_upload(keys.backup(id_at(at)))
+        run = Run(id_at(at), upload, Position.start(plan), ExportWriter())
+        header = run.writer.header({"at": timestamp(at), "network": keys.network, **signed})
         await self.blobs.put(keys.tail(run.turn), header)
         # No row is read before this is saved, so an erasure knows of every copy.
         await Progress(run, asked).save(self.blobs, keys)
@@ -110,45 +107,39 @@ class BackupWriter:
         return {}
 
     async def _go_on(self, keys: Keys, progress: Progress, run: Run) -> None:
-        key = keys.backup(run.id)
-        if not run.parts:
+        key, unread = keys.backup(run.id), run.position.ends
+        if run.tags and not unread:
             return await self.blobs.finish_upload(key, run.upload, run.tags)
         if (stored := await self.blobs.get_bytes(keys.tail(run.turn))) is None:
             return await self._give_up(keys, progress, run)
-        tail, writer = bytearray(stored), ExportWriter(RunningDigest(run.digest))
+        tail = bytearray(stored)
         del stored
         for _ in range(PAGES_IN_A_TURN):
-            if not run.parts or len(tail) >= PIECE_BYTES:
+            if not unread or len(tail) >= PIECE_BYTES:
                 break
-            if page := await self._next_page(run):
-                tail += writer.line(page)
-        if not run.parts:
-            tail += writer.closing_line()
-        while len(tail) >= PIECE_BYTES or (tail and not run.parts):
+            tail += await self._next_line(run)
+        if not unread:
+            tail += run.writer.closing_line()
+        while len(tail) >= PIECE_BYTES or (tail and not unread):
             piece, number = bytes(memoryview(tail)[:PIECE_BYTES]), len(run.tags) + 1
             del tail[:PIECE_BYTES]
             run.tags.append(await self.blobs.upload_piece(key, run.upload, number, piece))
-        run.turn, run.digest, progress.failure = run.turn + 1, writer.digest.hexdigest(), None
+        run.turn, progress.failure = run.turn + 1, None
         await self.blobs.put(keys.tail(run.turn), bytes(tail))
         return await progress.save(self.blobs, keys)
 
-    async def _next_page(self, run: Run) -> Line | None:
-        """None at the end of a part."""
-        name, end = next(iter(run.parts.items()))
-        part = self.parts.named(name)
-        if end is None:
-            cut = await self.parts.cut()
-            run.parts |= {later: cut[later] for later, end in run.parts.items() if end is None}
-            return None
-        rows = await part.read(run.after, end) if run.after < end else []
-        if not rows:
-            del run.parts[name]
-            run.after, run.last_hash = 0, None
-            return None
-        if name in CHAINS:
-            run.last_hash = _checked(name, Chain(run.after, run.last_hash or GENESIS), rows)
-        run.after = rows[-1][part.cursor]
-        return {"part": name, "rows": rows}
+    async def _next_line(self, run: Run) -> bytes:
+        position = run.position
+        if position.end is None:
+            position.cut_again(await self.parts.cut())
+            return b""
+        span = Span(after=position.after, through=position.end)
+        page = await read_page(position.part, span, self.parts)
+        if position.part in CHAINS:
+            chain = Chain(position.after, run.last_hash) if position.after else Chain()
+            run.last_hash = _checked(position.part, chain, page.rows)
+        line = position.advance(page)
+        return run.writer.line(line) if line else b""
 
     async def _prune(self, keys: Keys, kept: list[str], now: float) -> None:
         for id in kept:

@@ -6,8 +6,8 @@ from typing import Annotated
 
 from pydantic import AfterValidator, Field
 
+from datspace_ai.features.backup.actions import still_held
 from datspace_ai.features.backup.bucket import Backup, Backups
-from datspace_ai.features.backup.screen import still_held
 from datspace_ai.features.inbox.erasing import Eraser
 from datspace_ai.features.inbox.lookup import (
     AS_OPENED,
