@@ -46,6 +46,14 @@ def say_json(value: Any, *, indent: int | None = 2) -> None:
     say(json.dumps(value, indent=indent, ensure_ascii=not is_unicode))
 
 
+def say_as_it_comes(value: Any, text: str, as_json: bool) -> None:
+    """One of a stream of results. With --json it is one line of JSON, or nothing for None."""
+    if not as_json:
+        say(text)
+    elif value is not None:
+        say_json(value, indent=None)
+
+
 def wrapped(text: str, first: str = "", rest: str | None = None) -> str:
     """One paragraph at the terminal's width, after `first`; later lines start with `rest`."""
     return textwrap.fill(

@@ -5,7 +5,6 @@ import subprocess
 
 import pytest
 
-from datspace_cli.dev.configs import Options, local_config
 from datspace_cli.failure import Failure
 from datspace_cli.project.configs.checks import Stops, check_locally, find_faults
 from datspace_cli.project.project import Project
@@ -33,9 +32,6 @@ def rewrite(path, pattern, new=""):
 @pytest.mark.parametrize(
     ("file", "pattern", "new", "stops", "fix"),
     [
-        (AI, ', "disable_python_no_global_handlers"', "", EVERYTHING, "needs disable_python_no"),
-        (AI, '"python_workers", ', "", EVERYTHING, "needs python_workers"),
-        (WEB, "^compatibility_flags.*", "", EVERYTHING, "needs python_workers"),
         (WEB, r"\[(.python_workers.)\]", r"\1", EVERYTHING, "compatibility_flags: Input should"),
         (AI, "^name.*", "", EVERYTHING, 'name = "NAME-ai"'),
         (AI, '"2026-10-22"', '"soon"', EVERYTHING, "must be a day"),
@@ -89,28 +85,17 @@ def test_configs_that_work_have_no_faults(project):
 def test_what_a_network_can_do_without_does_not_stop_it(tmp_path):
     write_starter(tmp_path, "example", None, ["io"])
     rewrite(tmp_path / AI, '.*"BUDGET".*')
-    rewrite(tmp_path / AI, r"^ratelimits[\s\S]*?^\]")
+    rewrite(tmp_path / AI, r'^.*"AGENT_LIMIT".*\n.*\n.*')
     assert EVERYTHING in {fault.stops for fault in find_faults(Project(tmp_path))}
     rewrite(tmp_path / "content/site.toml", "^unanswered = true")  # It counts in the Budget.
     project = Project(tmp_path)
     assert {fault.stops for fault in find_faults(project)} == {NOTHING}
-    options = Options(1, tmp_path, rate_limits=False)
-    assert "ratelimits" not in local_config(project, "ai", tmp_path, options)
 
 
 def test_content_alone_can_be_built(project):
     for file in (AI, WEB):
         (project.root / file).unlink()
     assert [fault.stops for fault in find_faults(project)] == [DEPLOY, DEPLOY]
-
-
-@pytest.mark.parametrize("command", ["build", "dev", "deploy"])
-def test_each_command_refuses_a_missing_flag(datspace, project, command):
-    edit(project.root / AI, ', "disable_python_no_global_handlers"', "")
-    flags = {"build": [], "dev": ["--port", free_port()], "deploy": ["--dry-run"]}
-    ran = datspace(command, *flags[command])
-    assert (ran.code, ran.out) == (1, "")
-    assert "wrangler.toml: compatibility_flags needs disable_python_no_global" in ran.err
 
 
 @pytest.mark.slow

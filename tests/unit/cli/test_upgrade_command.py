@@ -1,25 +1,19 @@
-"""`datspace upgrade`, on a project as the first release left it. See also tests/release."""
+"""`datspace upgrade`, on a project as the first release left it."""
 
 import json
+import re
 import tomllib
 from codecs import BOM_UTF8
 
 import pytest
 
+from datspace_cli.project.configs.checks import find_faults
 from datspace_cli.project.project import Project
 from datspace_cli.project.starter import installed_pins, write_starter
-from datspace_cli.project.upgrade.edits import add_durable_object, add_rate_limit, replace_text
-from datspace_cli.project.upgrade.plan import plan_upgrade
-from datspace_cli.project.upgrade.steps import AI, Step
+from datspace_cli.project.upgrade.plan import plan_upgrade, require_upgrade
+from datspace_cli.project.upgrade.steps import AI
 from support.command import edit
-from support.network import PROJECT
-
-WORKFLOW = ".github/workflows/deploy.yml"
-LATER = [
-    Step("0.4.0", AI, "An object.", add_durable_object("CLOCK", "Clock")),
-    Step("0.4.0", AI, "A limit.", add_rate_limit("NEW_LIMIT", 9, 30)),
-    Step("0.4.0", WORKFLOW, "Node.", replace_text("node-version: 24", "node-version: 26")),
-]
+from support.network import PROJECT, free_port
 
 
 @pytest.fixture
@@ -36,10 +30,10 @@ def files(root):
     return {path: path.read_bytes() for path in root.rglob("*") if path.is_file()}
 
 
-def upgrade(root, steps):
-    plan = plan_upgrade(Project(root), steps)
-    plan.apply(Project(root))
-    return plan
+def without(path, pattern):
+    text, count = re.subn(pattern, "", path.read_text())
+    assert count
+    path.write_text(text)
 
 
 def test_check_reports_and_upgrade_applies_once(datspace, root):
@@ -100,45 +94,90 @@ def test_an_exact_pin_moves_and_a_range_stays(datspace, root):
         "rich==1.0",
         "workers-runtime-sdk>=1",
         pins["minijinja"],
+        pins["idna"],
     ]
 
 
-def test_a_later_releases_steps_are_made_once(root):
-    edit(root / WORKFLOW, "timeout-minutes: 30", "timeout-minutes: 9 # mine")
-    old_config, old_workflow = (root / AI).read_text(), (root / WORKFLOW).read_text()
-    upgrade(root, LATER)
-    config = Project(root).config("ai")
-    assert config["durable_objects"]["bindings"][-1] == {"name": "CLOCK", "class_name": "Clock"}
-    assert config["exports"]["Clock"] == config["exports"]["Ledger"]
-    first, *_, added = config["ratelimits"]
-    assert added["namespace_id"] == first["namespace_id"][:-1] + "9"
-    assert (added["name"], added["simple"]) == ("NEW_LIMIT", {"limit": 30, "period": 60})
-    assert (root / WORKFLOW).read_text() == old_workflow.replace("version: 24", "version: 26")
+@pytest.mark.parametrize(
+    ("command", "file", "lost"),
+    [
+        ("build", AI, r".*(ONAIR|OnAir).*\n"),
+        ("dev", AI, r"Watchers = .*\n"),
+        ("deploy", AI, r'.*"TOKEN_LIMIT".*\n'),
+        ("build", AI, ', "disable_python_no_global_handlers"'),
+        ("build", "workers/web/wrangler.toml", "compatibility_flags.*"),
+        ("build", "pyproject.toml", ', "idna[^"]*"'),
+    ],
+)
+def test_what_is_needed_is_asked_for_in_one_line_and_given(datspace, tmp_path, command, file, lost):
+    write_starter(tmp_path, "example", None, ["io"])
+    project = Project(tmp_path)
+    fresh = project.toml(file)
+    without(tmp_path / file, lost)
+    flags = {"build": [], "dev": ["--port", free_port()], "deploy": ["--dry-run"]}
+    ran = datspace(command, *flags[command])
+    [line] = ran.err.splitlines()
+    assert (ran.code, ran.out) == (1, "") and file in line and line.endswith("datspace upgrade")
 
-    (root / AI).write_text(old_config)
-    assert upgrade(root, LATER).changes == []
+    assert datspace("upgrade").code == 0
+    require_upgrade(project)
+    upgraded = project.toml(file)
+    for config in (fresh, upgraded):
+        config.get("durable_objects", {}).get("bindings", []).sort(key=str)
+    assert upgraded == fresh
 
 
-def test_steps_fit_a_config_in_wranglers_other_style(root):
+def test_what_is_only_offered_stays_deleted(datspace, root):
+    datspace("upgrade")
+    edit(root / ".gitignore", "__pycache__/\n", "")
+    assert datspace("upgrade", "--check").code == 0
+
+
+def test_what_the_first_release_ignored_is_said_to_be_published_once(datspace, root):
+    (root / "content/_redirects").touch()
+    out = datspace("upgrade", "--check").out
+    assert "content/posts is now published" in out and "content/static" not in out
+    told = datspace("upgrade", "--json").json["byHand"]
+    assert [line.split()[0] for line in told] == ["content/posts", "content/_redirects"]
+    edit(root / "pyproject.toml", '"0.5.0"', '"0.4.0"')
+    assert datspace("upgrade", "--json").json["byHand"] == []
+
+
+def test_a_class_that_was_deleted_in_either_of_wranglers_styles_comes_back(datspace, root):
+    config = root / AI
+    without(config, r'.*"ONAIR".*\n')
+    without(config, r"OnAir = .*\n")
+    kept = config.read_text()
+    migrations = (
+        '[[migrations]]\ntag = "v1"\n'
+        'new_sqlite_classes = ["Ledger", "Inbox", "Budget", "OnAir", "Watchers"]\n'
+        '[[migrations]]\ntag = "v2"\ndeleted_classes = ["OnAir"]\n'
+    )
+    tombstone = 'OnAir = { type = "durable-object", state = "deleted" }\n'
+    for text in (kept + tombstone, kept.partition("[exports]")[0] + migrations):
+        config.write_text(text)
+        assert datspace("upgrade").code == 0 and find_faults(Project(root)) == []
+        assert datspace("upgrade", "--check").code == 0
+    assert "exports" not in Project(root).config("ai")
+
+
+def test_bindings_written_as_tables_get_tables(datspace, root):
     (root / AI).write_text(
         'name = "a-ai"\n\n[[durable_objects.bindings]]\nname = "LEDGER"\nclass_name = "Ledger"\n\n'
-        '[[ratelimits]]\nname = "NEW_LIMIT"\n\n[[migrations]]\ntag = "v1"\n'
+        '[[ratelimits]]\nname = "TOKEN_LIMIT"\n'
     )
-    upgrade(root, LATER)
+    datspace("upgrade")
     config = Project(root).config("ai")
-    assert [entry["name"] for entry in config["durable_objects"]["bindings"]] == ["LEDGER", "CLOCK"]
-    assert config["ratelimits"] == [{"name": "NEW_LIMIT"}] and "exports" not in config
-    assert config["migrations"][-1]["new_sqlite_classes"] == ["Clock"]
+    bound = [entry["name"] for entry in config["durable_objects"]["bindings"]]
+    assert bound == ["LEDGER", "ONAIR", "WATCHERS"]
+    assert config["ratelimits"] == [{"name": "TOKEN_LIMIT"}]
 
 
-def test_a_workflow_that_was_changed_or_deleted_is_left_so(root):
-    edit(root / WORKFLOW, "node-version: 24", "node-version: 25")
-    plan = plan_upgrade(Project(root), LATER)
-    assert WORKFLOW not in [change.file for change in plan.changes]
-    [instruction] = plan.by_hand
-    assert WORKFLOW in instruction and "node-version: 26" in instruction
-    (root / WORKFLOW).unlink()
-    assert upgrade(root, LATER).by_hand == [] and not (root / WORKFLOW).exists()
+def test_a_project_of_a_later_release_is_not_deployed(datspace, tmp_path):
+    write_starter(tmp_path, "example", None, ["io"])
+    edit(tmp_path / "pyproject.toml", '"0.5.0"', '"99.0"')
+    ran = datspace("deploy", "--dry-run")
+    assert ran.code == 1 and "Install datspace 99.0" in ran.err
 
 
 @pytest.mark.parametrize(

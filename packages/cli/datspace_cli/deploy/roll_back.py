@@ -32,7 +32,11 @@ class RollBack:
         commands = [f"  {self._command(worker)}" for worker in changed if self._earlier[worker]]
         if not commands:
             return ["Run it again. What was uploaded has no earlier version to roll back to."]
-        return ["Run it again, or put the earlier code back (stored data is untouched):", *commands]
+        return [
+            "Run it again. After an upgrade that is the only way: a store refuses code older than "
+            "its data. Within one release of datspace, these put the earlier code back:",
+            *commands,
+        ]
 
     def _may_have_changed(self, worker: Worker) -> bool:
         try:

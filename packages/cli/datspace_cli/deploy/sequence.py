@@ -26,6 +26,7 @@ from datspace_cli.failure import ApiError, Failure, Unreachable
 from datspace_cli.options import connect
 from datspace_cli.project.build import build
 from datspace_cli.project.project import Project, Worker
+from datspace_cli.project.upgrade.plan import require_upgrade
 from datspace_cli.terminal import note
 from datspace_contract.ledger.events import Event
 from datspace_site.loading.content import Content
@@ -59,6 +60,7 @@ class Deployment:
 
     def run(self) -> dict[str, Any]:
         plan = self._plan
+        require_upgrade(self._project)
         with self._step("settings"):
             api = self._check_settings()
         with self._step("build"):

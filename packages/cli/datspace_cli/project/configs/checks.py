@@ -14,13 +14,10 @@ from datspace_cli.failure import Failure
 from datspace_cli.project.configs.model import Config
 from datspace_cli.project.packed_runtime import DEVELOPMENT_FLAG
 from datspace_cli.project.project import WORKERS, Project, Worker
+from datspace_cli.project.upgrade.plan import require_upgrade
 from datspace_cli.terminal import note
 from datspace_contract.content.site import Site
 
-REQUIRED_FLAGS: dict[Worker, tuple[str, ...]] = {
-    "ai": ("python_workers", "disable_python_no_global_handlers"),
-    "web": ("python_workers",),
-}
 # The vendored wheels are for Python 3.14, which a Worker gets from this date or with this flag.
 _PYTHON_DATE, _PYTHON_FLAG = "2026-09-08", "python_workers_314"
 _RATE_LIMITS = ("AGENT_LIMIT", "FEED_LIMIT")
@@ -43,6 +40,7 @@ Found = Iterator[tuple[Stops, str]]
 
 def check_locally(project: Project, warn: Callable[[str], object] = note) -> None:
     """For `build` and `dev`: fails if the Workers could not answer, and warns of the rest."""
+    require_upgrade(project)
     faults = find_faults(project)
     for fault in faults:
         if fault.stops is Stops.DEPLOY:
@@ -84,10 +82,6 @@ def _runtime(config: Config, worker: Worker) -> Found:
     elif not config.name.endswith(f"-{worker}"):
         yield Stops.DEPLOY, f"name must end in -{worker}"
     flags, date = config.compatibility_flags, config.compatibility_date
-    for flag in REQUIRED_FLAGS[worker]:
-        if flag not in flags:
-            fix = "Add it, or run datspace upgrade"
-            yield Stops.EVERYTHING, f"compatibility_flags needs {flag}. {fix}"
     if DEVELOPMENT_FLAG in flags:
         yield Stops.DEPLOY, f"{DEVELOPMENT_FLAG} must never be deployed; remove it"
     if date is None:
@@ -125,9 +119,8 @@ def _objects(config: Config, site: Site | None) -> Found:
     bound = {binding.name: binding for binding in config.durable_objects.bindings}
     uses_budget = site and ("fm" in site.bands or site.reviews.on_deploy or site.unanswered)
     for_budget = Stops.EVERYTHING if uses_budget else Stops.NOTHING
-    needs = {"Ledger": Stops.EVERYTHING, "Inbox": Stops.EVERYTHING, "Budget": for_budget}
-    # These are optional, but wrangler cannot start with half of one.
-    needs |= {name: Stops.EVERYTHING for name in ("OnAir", "Watchers") if name.upper() in bound}
+    needs = dict.fromkeys(("Ledger", "Inbox", "OnAir", "Watchers"), Stops.EVERYTHING)
+    needs["Budget"] = for_budget
     for class_name, stops in needs.items():
         binding = bound.get(class_name.upper())
         if binding and binding.script_name not in (None, config.name):

@@ -1,6 +1,9 @@
 """The keys of a wrangler.toml that the checks read. wrangler itself judges the rest."""
 
+from collections.abc import Iterable
+
 from pydantic import BaseModel, ValidationError
+from typing_extensions import TypedDict
 
 from datspace_cli.failure import Failure
 from datspace_cli.project.project import Project, Worker
@@ -37,10 +40,11 @@ class Export(BaseModel):
     storage: str | None = None
 
 
-class Migration(BaseModel):
-    new_sqlite_classes: list[str] = []
-    renamed_classes: list[dict[str, str]] = []
-    transferred_classes: list[dict[str, str]] = []
+class Migration(TypedDict, total=False):
+    new_sqlite_classes: list[str]
+    deleted_classes: list[str]
+    renamed_classes: list[dict[str, str]]
+    transferred_classes: list[dict[str, str]]
 
 
 class Assets(BaseModel):
@@ -85,7 +89,14 @@ class Config(BaseModel):
     def sqlite_classes(self) -> set[str]:
         """Declared under `exports`, or in the older `migrations`."""
         classes = {name for name, export in self.exports.items() if export.storage == "sqlite"}
-        for migration in self.migrations:
-            moved = (*migration.renamed_classes, *migration.transferred_classes)
-            classes.update(migration.new_sqlite_classes, (move.get("to", "") for move in moved))
-        return classes
+        return classes | classes_after(self.migrations)
+
+
+def classes_after(migrations: Iterable[Migration]) -> set[str]:
+    """The SQLite classes that a config's `migrations` leave."""
+    classes: set[str] = set()
+    for migration in migrations:
+        moved = (*migration.get("renamed_classes", ()), *migration.get("transferred_classes", ()))
+        classes.update(migration.get("new_sqlite_classes", ()), (m.get("to", "") for m in moved))
+        classes.difference_update(migration.get("deleted_classes", ()))
+    return classes

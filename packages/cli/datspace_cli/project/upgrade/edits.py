@@ -1,4 +1,4 @@
-"""The kinds of edit that a step can make. Each leaves alone a text that already has it."""
+"""The edits that a step can make. Each leaves alone a document that already has it."""
 
 import re
 from collections.abc import Callable, Mapping
@@ -7,31 +7,11 @@ from typing import Any
 import tomlkit
 from tomlkit.items import AoT
 
+from datspace_cli.project.configs.model import classes_after
 from datspace_cli.project.starter import installed_pins, limit_namespace
 
-# From a file's text to its new text, both with \n for line ends.
-Edit = Callable[[str], str]
-
-
-class Conflict(Exception):
-    """The owner has changed what the edit would change. The message says what to do by hand."""
-
-
-def _in_toml(change: Callable[[Any], None]) -> Edit:
-    def edit(text: str) -> str:
-        document = tomlkit.parse(text)
-        change(document)
-        return document.as_string()
-
-    return edit
-
-
-def _parent(document: Any, path: str) -> tuple[Any, str]:
-    """The table that holds a dotted path, made if need be, and the path's last key."""
-    *tables, key = path.split(".")
-    for name in tables:
-        document = document.setdefault(name, {})
-    return document, key
+# Changes a document in place: a TOML file's tables, or any other file's list of lines.
+Edit = Callable[[Any], None]
 
 
 def _inline(value: Any) -> Any:
@@ -42,38 +22,37 @@ def _inline(value: Any) -> Any:
     return table
 
 
-def _bind(document: Any, path: str, entry: Mapping[str, Any]) -> None:
-    table, key = _parent(document, path)
-    entries, identity = table.setdefault(key, []), "name" if "name" in entry else "binding"
-    if entry[identity] in [other.get(identity) for other in entries]:
-        return
+def _bind(entries: Any, entry: Mapping[str, Any]) -> Mapping[str, Any]:
+    """Adds the entry unless one has its name. Gives the one that is there now."""
+    for other in entries:
+        if other.get("name") == entry["name"]:
+            return dict(other)
     if isinstance(entries, AoT):
         entries.append({name: _inline(value) for name, value in entry.items()})
     else:
         entries.append(_inline(entry))
+    return entry
 
 
-def set_key(path: str, value: str) -> Edit:
-    def change(document: Any) -> None:
-        table, key = _parent(document, path)
-        if table.get(key) != value:
-            table[key] = value
+def mark_as(release: str) -> Edit:
+    def edit(document: Any) -> None:
+        document.setdefault("tool", {}).setdefault("datspace", {})["upgraded-to"] = release
 
-    return _in_toml(change)
+    return edit
 
 
 def add_flags(*flags: str) -> Edit:
-    def change(document: Any) -> None:
+    def edit(document: Any) -> None:
         listed = document.setdefault("compatibility_flags", [])
         listed.extend([flag for flag in flags if flag not in listed])
 
-    return _in_toml(change)
+    return edit
 
 
 def watch_folders(*folders: str) -> Edit:
     """A config that watches nothing is left so."""
 
-    def change(document: Any) -> None:
+    def edit(document: Any) -> None:
         build = document.get("build", {})
         if isinstance(build.get("watch_dir"), str):
             build["watch_dir"] = [build["watch_dir"]]
@@ -81,72 +60,58 @@ def watch_folders(*folders: str) -> Edit:
             watched = [folder.removeprefix("./").rstrip("/") for folder in build["watch_dir"]]
             build["watch_dir"].extend([folder for folder in folders if folder not in watched])
 
-    return _in_toml(change)
+    return edit
 
 
-def add_durable_object(binding: str, class_name: str) -> Edit:
-    def change(document: Any) -> None:
-        _bind(document, "durable_objects.bindings", {"name": binding, "class_name": class_name})
+def add_durable_object(class_name: str) -> Edit:
+    def edit(document: Any) -> None:
+        bindings = document.setdefault("durable_objects", {}).setdefault("bindings", [])
+        bound = _bind(bindings, {"name": class_name.upper(), "class_name": class_name})
+        if bound.get("script_name") not in (None, document.get("name")):
+            return  # Another Worker holds it.
         # wrangler takes `exports` or the older `migrations`, and refuses both together.
         if migrations := document.get("migrations"):
-            if not any(class_name in step.get("new_sqlite_classes", []) for step in migrations):
-                migrations.append({"tag": f"add-{class_name}", "new_sqlite_classes": [class_name]})
-        elif class_name not in (exports := document.setdefault("exports", {})):
+            if class_name not in classes_after(migrations):
+                tag = f"add-{class_name}-{len(migrations) + 1}"
+                migrations.append({"tag": tag, "new_sqlite_classes": [class_name]})
+        elif "storage" not in (exports := document.setdefault("exports", {})).get(class_name, {}):
             exports[class_name] = _inline({"type": "durable-object", "storage": "sqlite"})
 
-    return _in_toml(change)
+    return edit
 
 
 def add_rate_limit(binding: str, digit: int, per_minute: int) -> Edit:
     """`digit` ends the namespace id, and differs for each of a network's limits."""
 
-    def change(document: Any) -> None:
+    def edit(document: Any) -> None:
         namespace = limit_namespace(document.get("name", "").removesuffix("-ai"))
         simple = {"limit": per_minute, "period": 60}
         entry = {"name": binding, "namespace_id": f"{namespace}{digit}", "simple": simple}
-        _bind(document, "ratelimits", entry)
-
-    return _in_toml(change)
-
-
-def follow_pins(*packages: str) -> Edit:
-    """Moves exact pins to the versions that this release runs on. A range is the owner's own."""
-
-    def change(document: Any) -> None:
-        listed, pins = document.get("project", {}).get("dependencies", []), installed_pins()
-        for index, requirement in enumerate(listed):
-            found = re.match(r"([\w-]+) *== *[\w.]+(?= *(;|$))", requirement)
-            if found and found[1] in packages and found[0] != pins[found[1]]:
-                listed[index] = pins[found[1]] + requirement[found.end() :]
-
-    return _in_toml(change)
-
-
-def add_pin(package: str) -> Edit:
-    def change(document: Any) -> None:
-        listed = document.get("project", {}).get("dependencies")
-        if listed is not None and not any(re.match(rf"{package}\b", line) for line in listed):
-            listed.append(installed_pins()[package])
-
-    return _in_toml(change)
-
-
-def add_line(line: str) -> Edit:
-    def edit(text: str) -> str:
-        lines = text.splitlines()
-        return text if line in map(str.rstrip, lines) else "\n".join([*lines, line, ""])
+        _bind(document.setdefault("ratelimits", []), entry)
 
     return edit
 
 
-def replace_text(old: str, new: str) -> Edit:
-    """A three-way merge of one passage, for the workflow: `old` is as the last release wrote it."""
+def pin(*packages: str) -> Edit:
+    """Adds each at this release's version, or moves its exact pin there. A range is left alone."""
 
-    def edit(text: str) -> str:
-        if new in text:
-            return text
-        if text.count(old) != 1:
-            raise Conflict(f"where datspace init wrote\n{old}\nit now writes\n{new}")
-        return text.replace(old, new)
+    def edit(document: Any) -> None:
+        listed, pins = document.get("project", {}).get("dependencies"), installed_pins()
+        for package in packages if isinstance(listed, list) else ():
+            named = re.compile(rf"{package}(?![\w.-])( *== *[\w.]+(?= *(;|$)))?", re.IGNORECASE)
+            found = {at: match for at, line in enumerate(listed) if (match := named.match(line))}
+            if not found:
+                listed.append(pins[package])
+            for at, match in found.items():
+                if match[1] and match[0].replace(" ", "").lower() != pins[package]:
+                    listed[at] = pins[package] + listed[at][match.end() :]
+
+    return edit
+
+
+def add_line(line: str) -> Edit:
+    def edit(lines: list[str]) -> None:
+        if line not in map(str.rstrip, lines):
+            lines.append(line)
 
     return edit

@@ -2,21 +2,23 @@
 
 import difflib
 from codecs import BOM_UTF8
-from collections.abc import Sequence
+from collections.abc import Iterable
+from contextlib import suppress
+from copy import deepcopy
 from dataclasses import dataclass, field
-from importlib.metadata import version
 
+import tomlkit
 from packaging.version import InvalidVersion, Version
 from tomlkit.exceptions import TOMLKitError
 
 from datspace_cli.failure import Failure
 from datspace_cli.project.configs.model import Config
 from datspace_cli.project.project import WORKERS, Project
-from datspace_cli.project.upgrade.edits import Conflict, set_key
-from datspace_cli.project.upgrade.steps import AI_PINS, STEPS, Step
+from datspace_cli.project.upgrade.edits import Edit, mark_as
+from datspace_cli.project.upgrade.steps import AI_PINS, NEEDED, OFFERED, PUBLISHED, RELEASE, Step
 
 # A project's pyproject.toml names the last release whose steps it has. The first one did not.
-_MARK, _FIRST_RELEASE = "tool.datspace.upgraded-to", "0.3.0"
+_FIRST_RELEASE = "0.3.0"
 
 
 @dataclass
@@ -50,37 +52,64 @@ class Plan:
             (project.root / change.file).write_bytes(change.encoded())
 
 
-def plan_upgrade(project: Project, steps: Sequence[Step] = STEPS) -> Plan:
-    for worker in WORKERS:
-        Config.read(project, worker)  # Refuses a key of the wrong type, by name.
-    files: dict[str, Change] = {}
-    by_hand = []
-    for step in _due(steps, _upgraded_to(project)):
-        if not (project.root / step.file).exists():
-            continue  # The owner does without it.
-        if step.file not in files:
-            files[step.file] = open_for_change(project, step.file)
-        change = files[step.file]
-        try:
-            edited = step.edit(change.after)
-        except Conflict as conflict:
-            by_hand.append(f"{step.file}: {conflict}")
-            continue
-        except TOMLKitError as error:
-            raise Failure(f"Cannot edit {step.file}: {error}") from None
-        if edited != change.after:
+def require_upgrade(project: Project) -> None:
+    """Fails if the project lacks what this release needs. It is quick, as each build asks."""
+    documents = {}
+    with suppress(Failure):  # The configs' checks say what cannot be read.
+        _check_types(project)
+        documents = {file: project.toml(file) for file in _there(project, NEEDED)}
+    if AI_PINS in documents:
+        _upgraded_to(project)
+    edited = deepcopy(documents)
+    for step in NEEDED:
+        if step.file in edited:
+            step.edit(edited[step.file])
+    if lacking := sorted(file for file in documents if edited[file] != documents[file]):
+        files = ", ".join(lacking)
+        raise Failure(f"This release needs more in {files}. To add it, run: datspace upgrade")
+
+
+def plan_upgrade(project: Project) -> Plan:
+    _check_types(project)
+    at = _upgraded_to(project)
+    steps = [*NEEDED, *(s for since, new in OFFERED.items() if at < Version(since) for s in new)]
+    if at < Version(RELEASE):
+        steps.append(Step(AI_PINS, f"The project is now at {RELEASE}.", mark_as(RELEASE)))
+    changes = {file: open_for_change(project, file) for file in _there(project, steps)}
+    for step in steps:
+        change = changes.get(step.file)
+        if change and (edited := _edited(change, step.edit)) != change.after:
             change.after = edited
             change.reasons.append(step.reason)
-    return Plan([change for change in files.values() if change.reasons], by_hand)
+    by_hand = [
+        f"{path} is now published, and was not before. Move out of it whatever is private."
+        for since, paths in PUBLISHED.items()
+        for path in paths
+        if at < Version(since) and (project.root / path).exists()
+    ]
+    return Plan([change for change in changes.values() if change.reasons], by_hand)
 
 
-def _due(steps: Sequence[Step], upgraded_to: Version) -> list[Step]:
-    due = [step for step in steps if not step.release or Version(step.release) > upgraded_to]
-    if releases := [step.release for step in due if step.release]:
-        newest = max(releases, key=Version)
-        reason = f"The steps up to {newest} are not made again."
-        due.append(Step(newest, AI_PINS, reason, set_key(_MARK, newest)))
-    return due
+def _check_types(project: Project) -> None:
+    for worker in WORKERS:
+        Config.read(project, worker)
+
+
+def _there(project: Project, steps: Iterable[Step]) -> list[str]:
+    """The steps' files, but for those that the owner does without."""
+    files = dict.fromkeys(step.file for step in steps)
+    return [file for file in files if (project.root / file).exists()]
+
+
+def _edited(change: Change, edit: Edit) -> str:
+    if not change.file.endswith(".toml"):
+        edit(lines := change.after.splitlines())
+        return change.after if lines == change.after.splitlines() else "\n".join([*lines, ""])
+    try:
+        edit(document := tomlkit.parse(change.after))
+    except TOMLKitError as error:
+        raise Failure(f"Cannot edit {change.file}: {error}") from None
+    return document.as_string()
 
 
 def _upgraded_to(project: Project) -> Version:
@@ -88,10 +117,10 @@ def _upgraded_to(project: Project) -> Version:
     try:
         release = Version(str(settings.get("upgraded-to", _FIRST_RELEASE)))
     except InvalidVersion:
-        raise Failure(f'{AI_PINS}: {_MARK} must be a release, such as "0.4.0".') from None
-    if release > Version(installed := version("datspace")):
-        fix = f"Install datspace {release} or later."
-        raise Failure(f"This project is at {release}, and this command is {installed}. {fix}")
+        raise Failure(f'{AI_PINS}: upgraded-to must be a release, such as "{RELEASE}".') from None
+    if release > Version(RELEASE):
+        fix = f"Install datspace {release} or later: a store refuses code older than its data."
+        raise Failure(f"This project is at {release}, and this command at {RELEASE}. {fix}")
     return release
 
 

@@ -10,10 +10,12 @@ from typing import Annotated
 import typer
 
 from datspace_cli.failure import Failure
-from datspace_cli.options import DEV_PORT, Json, Restore, connect
+from datspace_cli.options import DEV_PORT, VERSION, Json, Restore, connect
+from datspace_cli.output import report
 from datspace_cli.project.project import Project
-from datspace_cli.terminal import note, say, say_json
+from datspace_cli.terminal import note, say_as_it_comes
 from datspace_contract.content.site import BANDS
+from datspace_contract.registry.lines import Block, Heading, Line
 from datspace_contract.witness.models import LOCAL_ORIGIN
 
 
@@ -40,11 +42,12 @@ def init(
     from datspace_cli.project.starter import write_starter
 
     written = write_starter(folder, name, domain, bands.replace(",", " ").split())
-    if as_json:
-        say_json({"folder": str(folder), "files": written})
-    else:
-        say(f"Wrote {len(written)} files for a made-up owner; make content/ your own. To see it:")
-        say(f"  cd {shlex.quote(str(folder))}\n  datspace dev")
+    lines = [
+        f"Wrote {len(written)} files for a made-up owner; make content/ your own. To see it:",
+        f"  cd {shlex.quote(str(folder))}",
+        "  datspace dev",
+    ]
+    report({"folder": str(folder), "files": written}, lines, as_json)
 
 
 def build(
@@ -63,13 +66,12 @@ def build(
         content = build(project, out, strict=strict)
     counts = Counter(item.entry.kind for item in content.items)
     built = {"stations": counts["work"], "posts": counts["post"], "pages": counts["page"]}
-    if as_json:
-        left_out = [path.relative_to(project.root).as_posix() for path in content.left_out]
-        say_json({"out": str(out), **built, "leftOut": left_out, "warnings": content.warnings})
-        return
-    say(f"Built {built['stations']} works, {built['posts']} posts and {built['pages']} pages.")
-    if content.left_out:
-        say(f"Left out {len(content.left_out)} that are drafts or dated in the future.")
+    left_out = [path.relative_to(project.root).as_posix() for path in content.left_out]
+    lines = [f"Built {counts['work']} works, {counts['post']} posts and {counts['page']} pages."]
+    if left_out:
+        lines.append(f"Left out {len(left_out)} that are drafts or dated in the future.")
+    outcome = {"out": str(out), **built, "leftOut": left_out, "warnings": content.warnings}
+    report(outcome, lines, as_json)
 
 
 def dev(
@@ -114,16 +116,43 @@ def dev(
 
     def announce(name: str, addresses: dict[str, str]) -> None:
         places = addresses | {"secrets": os.path.relpath(state / "secrets.env")}
-        if as_json:
-            say_json({"name": name, **places}, indent=None)
-        else:
-            say(f"\n{name} is on the air at {places.pop('url')}\n")
-            say("\n".join(f"  {label:9}{place}" for label, place in places.items()))
-            say("\nCtrl-C stops it.")
+        rows = "".join(f"  {label:9}{at}\n" for label, at in places.items() if label != "url")
+        text = f"\n{name} is on the air at {places['url']}\n\n{rows}\nCtrl-C stops it."
+        say_as_it_comes({"name": name, **places}, text, as_json)
 
     vars = {"RESTORE": "1"} if export else {}
     options = Options(port, state, runtime == Runtime.packed, ai, rate_limits, vars)
     dev(project, options, announce, load, verbose=verbose)
 
 
-COMMANDS = {"init": init, "dev": dev, "build": build}
+def upgrade(
+    check: Annotated[
+        bool, typer.Option("--check", help="Write nothing, and exit 1 if something is due.")
+    ] = False,
+    as_json: Json = False,
+) -> None:
+    """Add what this release needs to the project's configs, and keep your own edits."""
+    from datspace_cli.project.upgrade.plan import plan_upgrade
+
+    project = Project.find()
+    plan = plan_upgrade(project)
+    if not check:
+        plan.apply(project)
+    lines: list[Line] = []
+    for change in plan.changes:
+        lines += [Heading(f"{change.file}: {' '.join(change.reasons)}"), Block(f"{change.diff}\n")]
+    lines += [Heading(f"Before you deploy: {instruction}") for instruction in plan.by_hand]
+    if not (is_due := bool(plan.changes)):
+        lines.append(f"This project has all that datspace {VERSION} adds.")
+    elif check:
+        lines.append("Nothing was written. To apply this, run: datspace upgrade")
+    else:
+        lines.append(f"Upgraded for datspace {VERSION}. Try it with datspace dev, then commit.")
+    changes = [{"file": c.file, "reasons": c.reasons, "diff": c.diff} for c in plan.changes]
+    outcome = {"version": VERSION, "due": is_due, "applied": is_due and not check}
+    report(outcome | {"changes": changes, "byHand": plan.by_hand}, lines, as_json)
+    if check and is_due:
+        raise typer.Exit(1)
+
+
+COMMANDS = {"init": init, "dev": dev, "build": build, "upgrade": upgrade}
