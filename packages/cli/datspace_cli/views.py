@@ -50,7 +50,7 @@ def _markdown(text: str) -> str:
 def _matches(answer: Matches) -> None:
     found = [(hit.title, hit.slug, hit.snippet) for hit in answer.hits]
     found += [(page.title, page.url, page.snippet) for page in answer.pages]
-    # `results` has the order across kinds. An earlier release gives none.
+    # `results` has the order across kinds. The original gives none.
     ranks = {(result.title, result.text): rank for rank, result in enumerate(answer.results)}
     found.sort(key=lambda match: ranks.get((match[0], match[2]), len(ranks)))
     for title, where, snippet in found:
@@ -128,14 +128,14 @@ def _entries(answer: Entries) -> None:
         note(one_line(f"For more of the {answer.total}, add --cursor {answer.nextCursor}"))
 
 
-def say_event(event: Event) -> None:
+def event_line(event: Event) -> str:
     facts = " ".join(f"{name}={value}" for name, value in event.data.items())
-    say(one_line(f"{event.seq:6}  {event.at}  {event.type:16}  {facts}").rstrip())
+    return one_line(f"{event.seq:6}  {event.at}  {event.type:16}  {facts}").rstrip()
 
 
 def _events(answer: Events) -> None:
     for event in answer.events:
-        say_event(event)
+        say(event_line(event))
     if not answer.events:
         say("No events.")
     if answer.nextBefore:

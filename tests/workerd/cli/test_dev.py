@@ -197,7 +197,7 @@ def test_a_kill_leaves_no_process_and_no_copy_of_the_secrets(run):
     assert workerds and list(private.glob("run-*/configs/ai/.dev.vars"))
     run.kill()
     # The next run gets the data only once nothing of this one can write to it.
-    with claim(private / "state", patience=60):
+    with claim(private / "state", seconds=60):
         assert not workerds & running() and list(private.glob("run-*")) == []
     eventually(lambda: not children.keys() & running())
 
@@ -225,7 +225,7 @@ def test_the_data_outlasts_a_kill_and_a_clean_stop_leaves_nothing(datspace, tmp_
 def test_a_child_that_outlives_its_run_keeps_the_data_claimed(tmp_path):
     with claim(tmp_path) as lock:
         child = subprocess.Popen(["cat"], stdin=subprocess.PIPE, pass_fds=[lock])
-    with child, pytest.raises(Failure, match="--state DIR --port"), claim(tmp_path, patience=0):
+    with child, pytest.raises(Failure, match="--state DIR --port"), claim(tmp_path, seconds=0):
         pass
     with claim(tmp_path):
         assert child.returncode == 0

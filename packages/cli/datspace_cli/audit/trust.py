@@ -2,7 +2,6 @@
 
 import json
 import os
-import tempfile
 from collections.abc import Awaitable, Iterable
 from dataclasses import asdict
 from hashlib import sha256
@@ -25,11 +24,12 @@ from datspace_contract.verifier.reading import extends
 from datspace_contract.verifier.replay import Place
 from datspace_contract.verifier.tile_audit import check_tiles
 from datspace_contract.verifier.witness import Cosignature, WitnessKey, cosignatures
+from datspace_site.atomic import replacing
 
 T = TypeVar("T")
 
 
-def memory_folder() -> Path:
+def _folder() -> Path:
     return Path(os.environ.get("DATSPACE_TRUST_DIR") or user_state_path("datspace") / "ledgers")
 
 
@@ -43,7 +43,7 @@ def recall(api: str) -> Trust | None:
 
 
 def recall_all() -> list[Trust]:
-    return [trust for path in sorted(memory_folder().glob("*.json")) if (trust := _read(path))]
+    return [trust for path in sorted(_folder().glob("*.json")) if (trust := _read(path))]
 
 
 def recall_place(api: str) -> Place | None:
@@ -145,8 +145,8 @@ def audit_tiles(network: Connection, signed: Checkpoint, progress: Progress) -> 
 
 
 def not_served(path: str) -> Unreachable:
-    """For a route that every signed ledger of this release has."""
-    return Unreachable(f"{path} is not served. If the Worker is older, it needs a deploy.")
+    """For a route that every signed ledger has."""
+    return Unreachable(f"{path} is not served. The Worker needs a deploy.")
 
 
 def cosigners(note: str, keys: Iterable[WitnessKey]) -> list[Cosignature]:
@@ -179,18 +179,16 @@ def key_of(seed: str, origin: str) -> str:
 
 
 def _file(api: str, suffix: str = "json") -> Path:
-    return memory_folder() / f"{sha256(api.encode()).hexdigest()[:32]}.{suffix}"
+    return _folder() / f"{sha256(api.encode()).hexdigest()[:32]}.{suffix}"
 
 
 def _write(path: Path, fields: dict[str, Any]) -> None:
-    path.parent.mkdir(parents=True, exist_ok=True)
-    with tempfile.NamedTemporaryFile("w", dir=path.parent, suffix=".part", delete=False) as file:
-        json.dump(fields, file, indent=2)
-    Path(file.name).replace(path)
+    with replacing(path) as draft:
+        draft.write_text(json.dumps(fields, indent=2))
 
 
 def _kept_under(key: str) -> list[dict[str, Any]]:
-    kept = map(_extras, sorted(memory_folder().glob("*.json")))
+    kept = map(_extras, sorted(_folder().glob("*.json")))
     return [each for each in kept if each.get("key") == key]
 
 

@@ -95,7 +95,7 @@ class Client(Connection):
     def usages(self) -> dict[str, Usage]:
         """How to call each of this network's tools, its owner's own included."""
         reply = send_with_retries(self, "GET", "/api/tools")
-        if reply.status_code == 404:  # It runs an earlier release, or the original.
+        if reply.status_code == 404:  # The original has no such route.
             return {name: TOOLS[name].usage for name in FIRST_TOOLS}
         return {usage.name: usage for usage in self.typed(Usages, self.read(reply)).tools}
 

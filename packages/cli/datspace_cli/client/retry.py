@@ -1,4 +1,4 @@
-"""Long jobs wait out a per-minute limit instead of failing half way."""
+"""Sends a request again after a per-minute limit, so that a long job does not fail half way."""
 
 import time
 from typing import Any

@@ -8,7 +8,7 @@ import typer
 from datspace_cli.client.retry import send_with_retries
 from datspace_cli.failure import Failure
 from datspace_cli.options import Api, Json, connect
-from datspace_cli.terminal import one_line, say, say_json
+from datspace_cli.output import report
 from datspace_contract.verifier import Broken
 from datspace_contract.verifier.citation import Citation
 
@@ -48,12 +48,9 @@ def cite(
     if path.exists() and not _cites_the_same(path, citation):
         raise Failure(f"{path} is there already. Name another file with --out.")
     path.write_text(str(citation), "utf-8")
-    if as_json:
-        say_json({"file": str(path), "slug": slug, "seq": seq, "at": event["at"]} | seen.fields())
-    else:
-        say(one_line(f"Saved {path}: {slug}, published at {event['at']} in event {seq}."))
-        for line in seen.lines():
-            say(line)
+    saved = {"file": str(path), "slug": slug, "seq": seq, "at": event["at"]}
+    line = f"Saved {path}: {slug}, published at {event['at']} in event {seq}."
+    report(saved | seen.fields(), [line, *seen.lines()], as_json)
 
 
 def _cites_the_same(path: Path, citation: Citation) -> bool:

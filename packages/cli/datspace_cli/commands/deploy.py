@@ -1,14 +1,20 @@
-"""`datspace deploy`."""
+"""`datspace deploy`, and `datspace check`, which a deploy ends with."""
 
 import re
+from contextlib import suppress
+from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from datspace_cli.failure import Misuse
-from datspace_cli.options import Json, OwnApi, Pages, Restore
-from datspace_cli.project.project import Project
-from datspace_cli.terminal import say, say_json
+from datspace_ai.features.ledger.deploys import COMMIT_PATTERN
+from datspace_cli.audit.checks import failures
+from datspace_cli.failure import Failure, Misuse
+from datspace_cli.options import DEV_PORT, Json, OwnApi, Pages, Restore, connect
+from datspace_cli.output import report
+from datspace_cli.project.project import NoProject, Project
+from datspace_cli.terminal import say_as_it_comes
+from datspace_contract.registry.lines import Failed, Line
 
 
 def deploy(
@@ -51,7 +57,7 @@ def deploy(
     from datspace_cli.deploy.cloudflare import Cloudflare
     from datspace_cli.deploy.sequence import Deployment, Plan
 
-    if commit is not None and not re.fullmatch("[0-9a-f]{7,40}", commit):
+    if commit is not None and not re.fullmatch(COMMIT_PATTERN, commit):
         raise Misuse("--commit must be 7 to 40 lower-case hex digits.")
     source = context.get_parameter_source("api")
     from_variable = source is not None and source.name == "ENVIRONMENT"
@@ -71,12 +77,55 @@ def deploy(
     )
     cloudflare = Cloudflare(project, routes=not workers_dev, dry_run=dry_run)
     outcome = Deployment(project, plan, cloudflare).run()
-    if as_json:
-        say_json(outcome)
-    elif dry_run:
-        say("Both Workers are ready to upload. Nothing was sent.")
-    else:
-        say(f"Deployed {outcome['commit']} to {outcome['api']}")
+    line = "Both Workers are ready to upload. Nothing was sent."
+    if not dry_run:
+        line = f"Deployed {outcome['commit']} to {outcome['api']}"
+    report(outcome, [line], as_json)
 
 
-COMMANDS = {"deploy": deploy}
+def check(
+    cases: Annotated[
+        Path | None,
+        typer.Option(
+            exists=True,
+            dir_okay=False,
+            help="A YAML file of cases.",
+            show_default="the project's, else ones that fit any network",
+        ),
+    ] = None,
+    pages: Pages = False,
+    api: Annotated[
+        str | None,
+        typer.Option(
+            envvar="DATSPACE_API",
+            metavar="URL",
+            help="The network's address.",
+            show_default="this project's, or datspace dev's if it names no domain",
+        ),
+    ] = None,
+    as_json: Json = False,
+) -> None:
+    """Ask each answerability case over MCP and over JSON. Exits 1 if any answer is wrong."""
+    from datspace_cli.audit.checks.pages import missing_for_pages
+    from datspace_cli.audit.checks.suite import run_checks
+
+    if pages and (missing := missing_for_pages()):
+        raise Failure("\n".join(missing))
+    project = None
+    with suppress(NoProject):
+        project = Project.find()
+    if project and not api and not project.site().domains:
+        api = f"http://localhost:{DEV_PORT}"
+    results = []
+    with connect(api) as network:
+        for result in run_checks(network, project, cases=cases, pages=pages):
+            results.append(result)
+            say_as_it_comes(None, str(result), as_json)
+    line: Line = f"All {len(results)} checks passed at {network.api}"
+    if failed := failures(results):
+        line = Failed(f"{failed} of {len(results)} checks failed at {network.api}")
+    checks = [result.plain() for result in results]
+    report({"ok": not failed, "api": network.api, "checks": checks}, [line], as_json)
+
+
+COMMANDS = {"deploy": deploy, "check": check}

@@ -1,96 +1,89 @@
 """`datspace studio`: the four tools that play it, for the owner or a token with its scope."""
 
+import json
 import sys
+from collections.abc import Callable, Iterator
+from inspect import signature
 from pathlib import Path
 from typing import Annotated, Any
 
 import typer
 from pydantic_core import from_json
 
+from datspace_cli.commands.parameters import keyword, with_parameters
 from datspace_cli.failure import Misuse
 from datspace_cli.options import Json, OwnApi, Token, connect, connect_as_owner
-from datspace_cli.terminal import note, say, say_json, say_table
+from datspace_cli.output import report
+from datspace_cli.terminal import say
+from datspace_contract.registry.lines import Block, Line, Note
 from datspace_contract.registry.tool import Tool
-from datspace_contract.studio import tools as studio
+from datspace_contract.studio.tools import EDIT_PATCH, GET_PATCH, REVERT_PATCH, SET_ON_AIR
 
 Say = Annotated[str, typer.Option("--say", help="A line that listeners see.")]
+Arguments = dict[str, Any]
 
 
 def show(
     revision: Annotated[int | None, typer.Argument(help="An earlier revision.")] = None,
-    api: OwnApi = None,
-    token: Token = None,
-    as_json: Json = False,
-) -> None:
+) -> Arguments:
     """Print the patch as JSON. Its standing and its latest revisions go to stderr."""
-    reply = _call(studio.GET_PATCH, {"revision": revision}, api, token)
-    if not as_json:
-        note(_standing(reply))
-        rows = [[r["revision"], r["at"], r["by"], " ".join(r["said"])] for r in reply["history"]]
-        say_table(rows, note)
-    say_json(reply if as_json else reply["patch"])
+    return {"revision": revision}
 
 
 def edit(
     edits: Annotated[str, typer.Argument(help="JSON: one edit or a list. - reads stdin.")],
     base: Annotated[int | None, typer.Option(help="Refuse unless this is the newest.")] = None,
-    api: OwnApi = None,
-    token: Token = None,
-    as_json: Json = False,
-) -> None:
+) -> Arguments:
     """Apply edits as one revision. `datspace studio manual` lists what they may set."""
     given = _parsed(sys.stdin.buffer.read() if edits == "-" else edits.encode(), "The edits")
-    arguments = {"edits": given if isinstance(given, list) else [given], "base": base}
-    _report(_call(studio.EDIT_PATCH, arguments, api, token), as_json)
+    return {"edits": given if isinstance(given, list) else [given], "base": base}
 
 
 def load(
     patch: Annotated[str, typer.Argument(help="A shipped patch's name, or a file from `show`.")],
     line: Say = "",
-    api: OwnApi = None,
-    token: Token = None,
-    as_json: Json = False,
-) -> None:
+) -> Arguments:
     """Replace the whole patch."""
-    change: dict[str, Any] = {"op": "load", "say": line}
-    if Path(patch).is_file():
-        change["values"] = _parsed(Path(patch).read_bytes(), patch)
-    else:
-        change["preset"] = patch
-    _report(_call(studio.EDIT_PATCH, {"edits": [change]}, api, token), as_json)
+    file = Path(patch)
+    source = {"values": _parsed(file.read_bytes(), patch)} if file.is_file() else {"preset": patch}
+    return {"edits": [{"op": "load", "say": line, **source}]}
 
 
 def back(
     revision: Annotated[int, typer.Argument(help="Its number. 0 is the default patch.")],
     line: Say = "",
-    api: OwnApi = None,
-    token: Token = None,
-    as_json: Json = False,
-) -> None:
+) -> Arguments:
     """Return to a revision, as a new one."""
-    _report(_call(studio.REVERT_PATCH, {"revision": revision, "say": line}, api, token), as_json)
+    return {"revision": revision, "say": line}
 
 
-def on(line: Say = "", api: OwnApi = None, token: Token = None, as_json: Json = False) -> None:
+def on(line: Say = "") -> Arguments:
     """Go on air with the newest patch."""
-    _report(_call(studio.SET_ON_AIR, {"on": True, "say": line}, api, token), as_json)
+    return {"on": True, "say": line}
 
 
-def off(api: OwnApi = None, token: Token = None, as_json: Json = False) -> None:
+def off() -> Arguments:
     """Go off air."""
-    _report(_call(studio.SET_ON_AIR, {"on": False}, api, token), as_json)
+    return {"on": False}
 
 
 def manual() -> None:
     """Print what an agent is told of edits, fields and voices."""
-    say(studio.EDIT_PATCH.listing()["description"])
+    say(EDIT_PATCH.listing()["description"])
 
 
-def _call(
-    tool: Tool[Any, Any], arguments: dict[str, Any], api: str | None, token: str | None
-) -> dict[str, Any]:
-    with connect(api, token) if token else connect_as_owner(api) as network:
-        return network.call_as(tool.usage, arguments)
+def _calling(tool: Tool[Any, Any], arguments_of: Callable[..., Arguments]) -> Callable[..., None]:
+    """A command with the function's parameters and help, which calls the tool with its result."""
+
+    def run(*, api: str | None, token: str | None, as_json: bool, **given: Any) -> None:
+        arguments = arguments_of(**given)
+        with connect(api, token) if token else connect_as_owner(api) as network:
+            reply = network.call_as(tool.usage, arguments)
+        report(reply, _patch(reply) if tool is GET_PATCH else [_standing(reply)], as_json)
+
+    run.__doc__ = arguments_of.__doc__
+    shared = [keyword("api", OwnApi), keyword("token", Token), keyword("as_json", Json, False)]
+    return with_parameters(run, [*signature(arguments_of).parameters.values(), *shared])
 
 
 def _parsed(data: bytes, name: str) -> Any:
@@ -100,11 +93,11 @@ def _parsed(data: bytes, name: str) -> Any:
         raise Misuse(f"{name} must be JSON in UTF-8: {error}.") from None
 
 
-def _report(reply: dict[str, Any], as_json: bool) -> None:
-    if as_json:
-        say_json(reply)
-    else:
-        say(_standing(reply))
+def _patch(reply: dict[str, Any]) -> Iterator[Line]:
+    yield Note(_standing(reply))
+    for each in reply["history"]:
+        yield Note(f"{each['revision']:4}  {each['at']}  {each['by']}  {' '.join(each['said'])}")
+    yield Block(json.dumps(reply["patch"], indent=2))
 
 
 def _standing(reply: dict[str, Any]) -> str:
@@ -116,11 +109,11 @@ def _standing(reply: dict[str, Any]) -> str:
 
 
 COMMANDS = {
-    "studio show": show,
-    "studio edit": edit,
-    "studio load": load,
-    "studio back": back,
-    "studio on": on,
-    "studio off": off,
+    "studio show": _calling(GET_PATCH, show),
+    "studio edit": _calling(EDIT_PATCH, edit),
+    "studio load": _calling(EDIT_PATCH, load),
+    "studio back": _calling(REVERT_PATCH, back),
+    "studio on": _calling(SET_ON_AIR, on),
+    "studio off": _calling(SET_ON_AIR, off),
     "studio manual": manual,
 }

@@ -1,12 +1,25 @@
-"""`datspace watch`: the Ledger as it grows. It reads the feed, so it adds no events."""
+"""`datspace watch` follows the Ledger. `datspace hewitt` quotes the idea behind Durable Objects."""
 
 from typing import Annotated
 
 import typer
 
 from datspace_cli.options import Api, Json, connect
-from datspace_cli.terminal import say_json
-from datspace_cli.views import say_event
+from datspace_cli.output import report
+from datspace_cli.terminal import say_as_it_comes, wrapped
+from datspace_cli.views import event_line
+from datspace_contract.registry.lines import Heading, Line, Paragraph
+
+_CITATION = (
+    'Carl Hewitt, Peter Bishop and Richard Steiger, "A Universal Modular ACTOR Formalism for '
+    'Artificial Intelligence", IJCAI 1973.'
+)
+_OPENING = "An actor has an address and a state that only it can see. Given a message, it may:"
+_RULES = (
+    "send messages to other actors;",
+    "create new actors;",
+    "choose how it will behave when the next message comes.",
+)
 
 
 def watch(
@@ -22,10 +35,15 @@ def watch(
 
     with connect(api) as client:
         for event in Follower(client, interval).events():
-            if as_json:
-                say_json(event.model_dump(), indent=None)
-            else:
-                say_event(event)
+            say_as_it_comes(event.model_dump(), event_line(event), as_json)
 
 
-COMMANDS = {"watch": watch}
+def hewitt(api: Api = None, as_json: Json = False) -> None:
+    """Print the three rules of the 1973 actor paper. Works offline."""
+    rules = [f"{number}. {rule}" for number, rule in enumerate(_RULES, 1)]
+    lines: list[Line] = [*map(Heading, wrapped(_CITATION).splitlines()), "", Paragraph(_OPENING)]
+    lines += [f"  {rule}" for rule in rules]
+    report({"citation": _CITATION, "text": "\n".join([_OPENING, *rules])}, lines, as_json)
+
+
+COMMANDS = {"watch": watch, "hewitt": hewitt}

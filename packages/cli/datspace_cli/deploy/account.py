@@ -44,7 +44,7 @@ class _HeldDomain(_Domain):
     modified: bool = True
 
 
-class _Holder(BaseModel):
+class _DomainRecord(BaseModel):
     service: str
 
 
@@ -105,13 +105,13 @@ class Account:
         for domain in changes.updated:
             if not domain.modified:
                 continue
-            holder = self._ask(_Holder, worker, f"domains/records/{domain.id}")
-            if holder is None:
+            record = self._ask(_DomainRecord, worker, f"domains/records/{domain.id}")
+            if record is None:
                 conflicts[domain.hostname] = "belongs to a Worker that Cloudflare does not name"
-            elif holder.service in map(self.name, WORKERS):
+            elif record.service in map(self.name, WORKERS):
                 conflicts.pop(domain.hostname, None)
             else:
-                conflicts[domain.hostname] = f"belongs to the Worker {holder.service}"
+                conflicts[domain.hostname] = f"belongs to the Worker {record.service}"
         lines = [one_line(f"{name} {what}") for name, what in conflicts.items()]
         return DomainChanges(lines, [domain.hostname for domain in changes.removed])
 

@@ -24,11 +24,11 @@ _WORKERS_DEV = re.compile(r"https://[a-z0-9.-]+\.workers\.dev")
 def _scratch() -> Iterator[Path]:
     """For the secrets' file, which must not outlast even a deploy that is killed."""
     with tempfile.TemporaryDirectory() as folder:
-        keeper = Watchdog(Path(folder))
+        watchdog = Watchdog(Path(folder))
         try:
             yield Path(folder)
         finally:
-            keeper.dismiss()
+            watchdog.dismiss()
 
 
 class Cloudflare:

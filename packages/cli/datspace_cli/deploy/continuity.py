@@ -8,7 +8,7 @@ from datspace_cli.client.client import Client
 from datspace_cli.failure import Failure
 from datspace_cli.terminal import note
 from datspace_contract.ledger.events import Event
-from datspace_contract.verifier import Broken, Unreadable
+from datspace_contract.verifier import Broken
 from datspace_contract.verifier.audit import Trust
 
 ON_PURPOSE = "If that is on purpose, add --trust-anew."
@@ -31,8 +31,6 @@ class Continuity:
         except Broken as broken:
             message = f"The ledger does not hold ({broken.kind}): {broken}. {ON_PURPOSE}"
             raise Failure(message) from None
-        except Unreadable as error:
-            raise Failure(f"The ledger cannot be read: {error}.") from None
         self.trust = trust
         remember(self.network.api, trust)
         self.head = newest_event(self.network)

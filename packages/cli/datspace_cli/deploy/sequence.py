@@ -1,7 +1,6 @@
 """The steps of a deploy, in order. Each is safe to repeat, so a failed deploy is run again."""
 
 import os
-import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import asdict, dataclass
@@ -9,13 +8,15 @@ from hashlib import sha256
 from pathlib import Path
 from typing import Any
 
+from datspace_ai.features.ledger.deploys import RECORD_DEPLOY, RUNNING, Recorded, Running
 from datspace_cli.audit.checks import Result, failures
 from datspace_cli.audit.checks.pages import missing_for_pages
 from datspace_cli.audit.checks.suite import run_checks
 from datspace_cli.audit.trust import key_of, recall
 from datspace_cli.backup.export_file import HAS_EVENTS, Export, newest_event
+from datspace_cli.client.actions import act
+from datspace_cli.client.client import Client
 from datspace_cli.client.connection import address
-from datspace_cli.client.retry import request_with_retries
 from datspace_cli.deploy import domains, preflight, removals
 from datspace_cli.deploy.account import Account
 from datspace_cli.deploy.cloudflare import Cloudflare
@@ -24,14 +25,12 @@ from datspace_cli.deploy.roll_back import RollBack
 from datspace_cli.dev.configs import SECRETS
 from datspace_cli.failure import ApiError, Failure, Unreachable
 from datspace_cli.options import connect
+from datspace_cli.polling import attempts
 from datspace_cli.project.build import build
 from datspace_cli.project.project import Project, Worker
 from datspace_cli.project.upgrade.plan import require_upgrade
 from datspace_cli.terminal import note
-from datspace_contract.ledger.events import Event
 from datspace_site.loading.content import Content
-
-_SHORTEST_PAUSE, _LONGEST_PAUSE = 0.25, 10
 
 
 @dataclass(frozen=True)
@@ -82,7 +81,7 @@ class Deployment:
         self._upload("ai", vars, self._secrets_to_upload())
         with connect(ledger.network.api, self._token) as admin:
             with self._step("wait for the new code"):
-                self._wait(lambda: _lag(admin.request("GET", "/admin/version"), commit))
+                self._wait(lambda: _lag(act(admin, RUNNING), commit))
             self._project.keep_address(None if self._domain else admin.api)
             if self._export:
                 with self._step("restore"):
@@ -92,16 +91,7 @@ class Deployment:
             with self._step("compare the ledger"):
                 ledger.compare()
             with self._step("record the deploy"):
-                reply = request_with_retries(
-                    admin, "POST", "/admin/deploy", json={"commit": commit}
-                )
-                event = admin.typed(Event, reply.get("event"))
-                published = reply.get("published", [])
-                note(f"  Event {event.seq}; {len(published)} entries published.")
-                if reviews := reply.get("reviews"):
-                    note(f"  Reviews queued: {reviews.get('queued', 'none')}.")
-                    if "problem" in reviews:
-                        note(f"  {reviews['problem']}")
+                recorded = _record(admin, commit)
         with self._step("keep the checkpoint"):
             ledger.keep()
         with self._step("check"):
@@ -109,8 +99,8 @@ class Deployment:
         return {
             "api": ledger.network.api,
             "commit": commit,
-            "event": event.model_dump(),
-            "published": published,
+            "event": recorded.event,
+            "published": recorded.published,
             **(asdict(ledger.trust) if ledger.trust else {}),
             "checks": [result.plain() for result in results],
         }
@@ -255,10 +245,8 @@ class Deployment:
         with self._step("look at the live entries"):
             live = None
             if api:
-                with connect(api, self._token) as admin, suppress(ApiError, Unreachable):
-                    live = request_with_retries(admin, "GET", "/admin/version?entries").get(
-                        "entries"
-                    )
+                with connect(api, self._token) as admin, suppress(Failure):
+                    live = act(admin, RUNNING, entries="").entries
             if live is None:
                 note("  The network does not list them, so only an empty build is refused.")
             removals.refuse_if_most_vanish(live, content)
@@ -283,20 +271,18 @@ class Deployment:
 
     def _wait(self, obstacle: Callable[[], str | None]) -> None:
         """Rides out errors and old code until `obstacle` names nothing."""
-        start, last = time.monotonic(), None
-        while True:
+        last = None
+        for _ in attempts(self._plan.wait, pause=1):
             try:
                 state = obstacle()
-            except (ApiError, Unreachable) as failure:
+            except Failure as failure:
                 state = str(failure)
             if state is None:
                 return
-            if (waited := time.monotonic() - start) >= self._plan.wait:
-                raise Failure(f"Gave up after {self._plan.wait:g} s, recording nothing: {state}")
             if state != last:
                 note(f"  Waiting: {state}")
             last = state
-            time.sleep(min(_SHORTEST_PAUSE + waited / 20, _LONGEST_PAUSE))
+        raise Failure(f"Gave up after {self._plan.wait:g} s, recording nothing: {last}")
 
     def _check(self, ledger: Continuity) -> list[Result]:
         results = list(run_checks(ledger.network, self._project, pages=self._plan.pages))
@@ -306,6 +292,15 @@ class Deployment:
         return results
 
 
-def _lag(versions: dict[str, Any], commit: str) -> str | None:
-    behind = [part for part in ("worker", "ledger") if versions.get(part) != commit]
-    return ", ".join(f"the {part} runs {versions.get(part)}" for part in behind) or None
+def _lag(running: Running, commit: str) -> str | None:
+    parts = {"worker": running.worker, "ledger": running.ledger}
+    return ", ".join(f"the {part} runs {at}" for part, at in parts.items() if at != commit) or None
+
+
+def _record(admin: Client, commit: str) -> Recorded:
+    recorded = act(admin, RECORD_DEPLOY, commit=commit)
+    note(f"  Event {recorded.event['seq']}; {len(recorded.published)} entries published.")
+    if reviews := recorded.reviews:
+        why_not = f"none. {reviews.problem}"
+        note(f"  Reviews queued: {why_not if reviews.problem else f'{reviews.queued}.'}")
+    return recorded

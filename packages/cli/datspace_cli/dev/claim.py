@@ -3,7 +3,6 @@
 import fcntl
 import shutil
 import tempfile
-import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from hashlib import sha256
@@ -11,25 +10,23 @@ from pathlib import Path
 
 from datspace_cli.dev.watchdog import MOST_WAIT_SECONDS
 from datspace_cli.failure import Failure
+from datspace_cli.polling import attempts
 from datspace_cli.project.project import Project, data_folder
 
 # Long enough for the watchdog of a run that was just killed.
-_PATIENCE_SECONDS = 2 * MOST_WAIT_SECONDS
+_WAIT_SECONDS = 2 * MOST_WAIT_SECONDS
 
 
 @contextmanager
-def claim(state: Path, patience: float = _PATIENCE_SECONDS) -> Iterator[int]:
+def claim(state: Path, seconds: float = _WAIT_SECONDS) -> Iterator[int]:
     """Gives a descriptor. The lock lasts until every process that inherits it has closed it."""
     with (data_folder(state) / "in-use.lock").open("a") as file:
-        deadline = time.monotonic() + patience
-        while not _try_lock(file.fileno()):
-            if time.monotonic() > deadline:
-                raise Failure(
-                    f"Another run, or its wrangler, is using the data in {state}. Stop it, or "
-                    "choose another folder and port: make dev STATE=DIR PORT=8788, or "
-                    "datspace dev --state DIR --port 8788."
-                )
-            time.sleep(0.05)
+        if not any(_try_lock(file.fileno()) for _ in attempts(seconds, pause=0.05)):
+            raise Failure(
+                f"Another run, or its wrangler, is using the data in {state}. Stop it, or "
+                "choose another folder and port: make dev STATE=DIR PORT=8788, or "
+                "datspace dev --state DIR --port 8788."
+            )
         yield file.fileno()
 
 

@@ -15,6 +15,7 @@ from typing import Any
 
 import httpx
 
+from datspace_ai.features.ledger.deploys import RECORD_DEPLOY
 from datspace_cli.dev.claim import claim, run_folder
 from datspace_cli.dev.configs import Options, local_config, local_secrets
 from datspace_cli.dev.live import log
@@ -246,7 +247,7 @@ class _Run:
         token = self._secrets.get("DEPLOY_TOKEN") or self._secrets.get("OWNER_TOKEN")
         with suppress(httpx.TransportError):  # wrangler is restarting, and it is recorded after.
             reply = httpx.post(
-                f"{self.server.url}/admin/deploy",
+                self.server.url + RECORD_DEPLOY.path,
                 json={"commit": self._commit},
                 headers={"authorization": f"Bearer {token}"},
                 timeout=180,

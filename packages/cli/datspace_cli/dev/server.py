@@ -7,7 +7,6 @@ import signal
 import socket
 import subprocess
 import textwrap
-import time
 from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 from threading import Event, Thread
@@ -18,6 +17,7 @@ import httpx
 from datspace_cli.dev.configs import Options
 from datspace_cli.dev.watchdog import Watchdog
 from datspace_cli.failure import Failure
+from datspace_cli.polling import attempts
 from datspace_cli.project.project import WORKERS, Project
 from datspace_cli.project.toolchain import Toolchain
 
@@ -127,14 +127,10 @@ class Server:
         Thread(target=relay, args=(self._process.stdout, read), daemon=True).start()
 
     def wait_until_ready(self, path: str = "/llms.txt") -> None:
-        deadline = time.monotonic() + _START_SECONDS
-        while time.monotonic() < deadline:
+        for _ in attempts(_START_SECONDS, pause=0.1):
             self.check_alive()
-            try:
+            with contextlib.suppress(httpx.TransportError):
                 httpx.get(self.url + path, timeout=30, trust_env=False)
-            except httpx.TransportError:
-                time.sleep(0.1)
-            else:
                 return
         raise Failure(f"wrangler dev did not answer within {_START_SECONDS} seconds.")
 

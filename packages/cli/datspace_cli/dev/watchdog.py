@@ -42,7 +42,7 @@ class Watchdog:
         self._process.communicate()
 
 
-def _keep(folder: str) -> None:
+def _tidy_up(folder: str) -> None:
     for group in sys.stdin.read().split():
         deadline = time.monotonic() + MOST_WAIT_SECONDS
         with suppress(ProcessLookupError, PermissionError):  # The group is empty.
@@ -53,4 +53,4 @@ def _keep(folder: str) -> None:
 
 
 if __name__ == "__main__":
-    _keep(sys.argv[1])
+    _tidy_up(sys.argv[1])

@@ -10,10 +10,6 @@ from datspace_contract.ledger.events import Event
 PageSize = Annotated[int, Field(ge=1, le=100, strict=True), Whole]
 
 
-class Deploy(Model):
-    commit: Annotated[str, Field(pattern=r"^[0-9a-f]{7,40}$")]
-
-
 class MailAttempt(Model):
     n: int = 0
     message_id: str

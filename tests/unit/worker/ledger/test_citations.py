@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from datspace_cli.audit.quorum import Demand
-from datspace_cli.commands.verify import _check_file
+from datspace_cli.audit.saved_proofs import check_file
 from datspace_contract.verifier import Broken
 from datspace_site.loading.content import load
 from support.memory_app import MemoryNetwork
@@ -70,11 +70,11 @@ def test_any_one_altered_character_fails(cite, id):
     path = Path(cite(id).json["file"])
     text = path.read_text()
     key = json.loads(text)["key"]
-    assert _check_file(path, [key], Demand())[0]["key"] == key
+    assert check_file(path, [key], Demand())[0]["key"] == key
     for at, character in enumerate(text):
         path.write_text(text[:at] + chr(ord(character) + 1) + text[at + 1 :])
         with pytest.raises(Broken):
-            _check_file(path, [key], Demand())
+            check_file(path, [key], Demand())
 
 
 @pytest.mark.parametrize("added", ['"text": "Forged"', '"note": "Forged"'])

@@ -30,16 +30,14 @@ def run_checks(
     asked = cases_in(cases, tools) if cases else general_cases(network)
     yield from check_answers(network, asked, tools)
     yield from check_assistants(network)
-    if warning := storage_warning(network):
-        note(one_line(f"Warning: {warning}"))
+    _warn_of_storage(network)
     if pages:
         yield from check_pages(network, project)
 
 
-def storage_warning(network: Client) -> str | None:
+def _warn_of_storage(network: Client) -> None:
     """A Ledger that is filling up fails no check, since a deploy is how it is mended."""
-    with suppress(Failure):  # An earlier release has no such route.
+    with suppress(Failure):  # The original has no such route.
         storage = network.typed(Storage, network.request("GET", "/ledger/storage"))
         if storage.warning:
-            return f"{storage.warning} {storage.fix}"
-    return None
+            note(one_line(f"Warning: {storage.warning} {storage.fix}"))

@@ -4,7 +4,6 @@ import mimetypes
 import posixpath
 import secrets
 import socket
-import time
 from collections.abc import Collection, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field
@@ -14,6 +13,7 @@ from pathlib import Path
 from threading import Thread
 from urllib.parse import quote, unquote
 
+from datspace_cli.polling import attempts
 from datspace_site.output import File, bytes_of
 
 _NETWORK_SECONDS = 120
@@ -133,13 +133,12 @@ class Overlay:
         if asked.startswith("/page/"):
             edition = self.edition
             return edition.name, edition.page(unquote(asked.removeprefix("/page")))
-        held, deadline = asked.removeprefix("/network/"), time.monotonic() + _NETWORK_SECONDS
-        while time.monotonic() < deadline:
+        held = asked.removeprefix("/network/")
+        for _ in attempts(_NETWORK_SECONDS, pause=0.02):
             edition = self.edition
             if edition.network is None or edition.name == held:
                 return edition.name, _UNCHANGED
             with suppress(FileNotFoundError):
                 network = edition.network.read_bytes()
                 return edition.name, Answer(200 if network else 503, body=network)
-            time.sleep(0.02)
         return held, Answer(503)

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from functools import cached_property
+from typing import TypeVar
 
 from datspace_ai.calls.recorder import Recorder
 from datspace_ai.ports import Settings, Signer, Sockets
@@ -27,6 +28,8 @@ from datspace_contract.registry.routes import Route
 from datspace_contract.verifier.note import Proof, VerifierKey, decode
 from datspace_objects.signing import LogKey
 
+T = TypeVar("T")
+
 
 def problem_for(refusal: Refused) -> Problem:
     """Why the Ledger would not answer, for the caller."""
@@ -41,6 +44,12 @@ def problem_for(refusal: Refused) -> Problem:
         return unavailable(f"The Ledger is damaged: {refusal.message}.", fix)
     fix = "Try again later. If the restore was interrupted, the owner must run it again to its end."
     return unavailable("The Ledger is being restored.", fix)
+
+
+def accepted(answer: T | Refused) -> T:
+    if isinstance(answer, Refused):
+        raise problem_for(answer)
+    return answer
 
 
 @dataclass
@@ -64,15 +73,10 @@ class Notary:
         return await self.log_key.public()
 
     async def checkpoint(self) -> str:
-        tree = await self.ledger.call(LedgerApi.checkpoint)
-        if isinstance(tree, Refused):
-            raise problem_for(tree)
-        return await self._note(tree)
+        return await self._note(accepted(await self.ledger.call(LedgerApi.checkpoint)))
 
     async def proof(self, seq: int) -> str:
-        found = await self.ledger.call(LedgerApi.inclusion, seq)
-        if isinstance(found, Refused):
-            raise problem_for(found)
+        found = accepted(await self.ledger.call(LedgerApi.inclusion, seq))
         hashes = list(map(decode, found.proof))
         return str(Proof(decode(found.entry), seq - 1, hashes, await self._note(found)))
 
@@ -112,9 +116,7 @@ async def proof(wanted: ProofQuery, notary: Notary) -> Reply:
 
 
 async def consistency(sizes: SizesQuery, ledger: Remote[LedgerApi]) -> Consistency:
-    found = await ledger.call(LedgerApi.consistency, sizes.old, sizes.to)
-    if isinstance(found, Refused):
-        raise problem_for(found)
+    found = accepted(await ledger.call(LedgerApi.consistency, sizes.old, sizes.to))
     return Consistency(proof=found.proof)
 
 

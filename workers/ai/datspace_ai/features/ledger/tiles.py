@@ -71,6 +71,10 @@ async def tile(request: Request, tiles: Tiles) -> Reply:
     return reply.with_headers({"content-encoding": "gzip"}) if takes_gzip else reply
 
 
+def room_used(size: int) -> str:
+    return f"{byte_size(size)} of the {byte_size(OBJECT_BYTES)}"
+
+
 async def storage(ledger: Remote[LedgerApi], blobs: Blobs) -> Storage:
     size = await ledger.call(LedgerApi.size)
     warning = None
@@ -82,7 +86,7 @@ async def storage(ledger: Remote[LedgerApi], blobs: Blobs) -> Storage:
         warning = f"Old events have stopped moving to R2: {size.fault}."
         fix = "It is tried again every five minutes. For damage, run datspace verify --full."
     elif size.bytes >= _WARNED_FROM:
-        used = f"{byte_size(size.bytes)} of the {byte_size(OBJECT_BYTES)}"
+        used = room_used(size.bytes)
         warning = f"The Ledger has {used} that it can hold. When full, it takes no more events."
         if blobs.is_bound:
             fix = "Lower the vars LEDGER_ARCHIVE_FROM and LEDGER_KEPT, if you have set them."

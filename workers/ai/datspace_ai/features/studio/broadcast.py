@@ -52,8 +52,8 @@ class AgentPlayer:
     _origin: str
 
     async def read(self, wanted: WantedPatch) -> Studio:
-        desk = accepted(await self._broadcast.on_air.call(OnAirApi.desk, wanted.revision))
-        return self._shown(desk, plain(desk.history))
+        state = accepted(await self._broadcast.on_air.call(OnAirApi.desk, wanted.revision))
+        return self._shown(state, plain(state.history))
 
     async def edit(self, given: Edits) -> Studio:
         on_air, edits = self._broadcast.on_air, as_sent(given.edits)
@@ -70,14 +70,14 @@ class AgentPlayer:
             return self._shown(accepted(await on_air.call(OnAirApi.go_on_air, self._by, edits)))
         return self._shown(accepted(await on_air.call(OnAirApi.go_off_air, self._by)))
 
-    def _shown(self, desk: StudioState, history: list[dict[str, Any]] | None = None) -> Studio:
+    def _shown(self, state: StudioState, history: list[dict[str, Any]] | None = None) -> Studio:
         return Studio(
-            revision=desk.revision,
-            patch=desk.patch,
-            live=desk.live,
-            listeners=desk.listeners,
+            revision=state.revision,
+            patch=state.patch,
+            live=state.live,
+            listeners=state.listeners,
             url=f"{self._origin}/studio",
-            bar=desk.bar,
-            landsAt=desk.landsAt,
+            bar=state.bar,
+            landsAt=state.landsAt,
             history=history,
         )

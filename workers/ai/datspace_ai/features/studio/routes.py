@@ -3,6 +3,7 @@
 import json
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import partial
 from typing import Annotated
 
 from pydantic import Field
@@ -14,7 +15,6 @@ from datspace_ai.web.sessions import Sessions
 from datspace_ai.web.upgrades import is_handshake, join, offering
 from datspace_contract.core.errors import Problem
 from datspace_contract.core.remote import Refused, plain
-from datspace_contract.core.validation import validated
 from datspace_contract.registry.extension import Extension
 from datspace_contract.registry.routes import Route
 from datspace_contract.studio.api import AIR_PATH, TAB_PREFIX, OnAirApi, StudioState
@@ -23,7 +23,6 @@ from datspace_contract.studio.patch import Part
 from datspace_contract.studio.tools import STUDIO_TOOLS, Number
 
 _STATE_SECONDS, _LAMP_SECONDS = 1, 10
-_TAB_ROUTES = "/console/studio"
 
 
 class FromTab(Part):
@@ -65,56 +64,49 @@ async def lamp(recent: Recent) -> Reply:
     return json_reply({"live": is_live}, max_age=_LAMP_SECONDS)
 
 
-async def desk(request: Request, sessions: Sessions, broadcast: Broadcast) -> Json:
+async def owners_view(request: Request, sessions: Sessions, broadcast: Broadcast) -> Json:
     """For the studio's page: whether this browser is the owner's, and then what the owner sees."""
     if not (broadcast.is_possible and await sessions.of(request)):
         return {"canAir": broadcast.is_possible}
-    return {"canAir": True, "desk": plain(accepted(await broadcast.on_air.call(OnAirApi.desk)))}
+    return {"canAir": True, **_shown(await broadcast.on_air.call(OnAirApi.desk))}
 
 
-async def on_air(request: Request, broadcast: Broadcast) -> Reply:
+async def on_air(wanted: FromTab, broadcast: Broadcast) -> Json:
     """Puts this tab on air."""
-    given = await _read(request)
-    edits = as_sent(given.edits)
-    going = broadcast.on_air.call(OnAirApi.go_on_air, given.tab, edits, given.take_over)
-    return _reply(await going)
+    given = wanted.tab, as_sent(wanted.edits), wanted.take_over
+    return _shown(await broadcast.on_air.call(OnAirApi.go_on_air, *given))
 
 
-async def off_air(request: Request, broadcast: Broadcast) -> Reply:
+async def off_air(wanted: FromTab, broadcast: Broadcast) -> Json:
     """Ends the broadcast."""
-    return _reply(await broadcast.on_air.call(OnAirApi.go_off_air, (await _read(request)).tab))
+    return _shown(await broadcast.on_air.call(OnAirApi.go_off_air, wanted.tab))
 
 
-async def edit(request: Request, broadcast: Broadcast) -> Reply:
+async def edit(wanted: FromTab, broadcast: Broadcast) -> Json:
     """Airs this tab's edits."""
-    given = await _read(request)
-    return _reply(await broadcast.on_air.call(OnAirApi.edit, given.tab, as_sent(given.edits)))
+    return _shown(await broadcast.on_air.call(OnAirApi.edit, wanted.tab, as_sent(wanted.edits)))
 
 
-async def revert(request: Request, broadcast: Broadcast) -> Reply:
+async def revert(wanted: FromTab, broadcast: Broadcast) -> Json:
     """Goes back to a revision."""
-    given = await _read(request)
-    return _reply(await broadcast.on_air.call(OnAirApi.revert, given.tab, given.revision))
+    return _shown(await broadcast.on_air.call(OnAirApi.revert, wanted.tab, wanted.revision))
 
 
-async def _read(request: Request) -> FromTab:
-    return validated(FromTab, await request.json(), "the studio")
+def _shown(answer: StudioState | Refused) -> Json:
+    return {"desk": plain(accepted(answer))}
 
 
-def _reply(answer: StudioState | Refused) -> Reply:
-    return json_reply({"desk": plain(accepted(answer))})
-
-
+_from_tab = partial(Route, "POST", input=FromTab, access="session")
 extension = Extension(
     tools=STUDIO_TOOLS,
     routes=[
         Route("GET", AIR_PATH, air),
         Route("GET", "/studio/live", lamp),
-        Route("GET", "/studio/desk", desk, page=True),
-        Route("POST", f"{_TAB_ROUTES}/on", on_air, access="session", action="on air"),
-        Route("POST", f"{_TAB_ROUTES}/off", off_air, access="session", action="off air"),
+        Route("GET", "/studio/desk", owners_view, page=True),
+        _from_tab("/console/studio/on", on_air, action="on air"),
+        _from_tab("/console/studio/off", off_air, action="off air"),
         # The revisions are their record.
-        Route("POST", f"{_TAB_ROUTES}/edits", edit, access="session", action=False),
-        Route("POST", f"{_TAB_ROUTES}/revert", revert, access="session", action=False),
+        _from_tab("/console/studio/edits", edit, action=False),
+        _from_tab("/console/studio/revert", revert, action=False),
     ],
 )
