@@ -46,5 +46,5 @@ BUILT_IN: list[Extension | Deferred] = [
     _on_first_use("insights.for_owner"),
     _on_first_use("receipts.for_owner"),
     _on_first_use("reviews.for_owner", "/api/scores"),
-    _on_first_use("owner.for_owner", "/confirm/starting/"),
+    _on_first_use("owner.for_owner"),
 ]

@@ -1,1 +1,1 @@
-"""Checks of a running network: its Ledger, its witnesses, its trail and its answers."""
+"""Checks of a running network: its Ledger, its witnesses and its answers."""

@@ -1,21 +1,36 @@
 """`datspace review`: models score an entry. Only `--accept` puts a draft into `content/`."""
 
+from collections.abc import Iterator
 from pathlib import Path
-from typing import Annotated, Any
-from urllib.parse import quote
+from typing import Annotated
 
 import typer
 
-from datspace_cli.commands.receipts import note_next_page
+from datspace_ai.features.reviews.actions import ENQUEUE, LIST, LIST_QUEUE, RUN, SHOW
+from datspace_cli.client.actions import act
+from datspace_cli.client.client import Client
+from datspace_cli.commands.receipts import Before
 from datspace_cli.failure import Failure, Misuse
 from datspace_cli.options import Json, OwnApi, connect_as_owner
+from datspace_cli.output import as_reply, report
 from datspace_cli.project import drafts
 from datspace_cli.project.project import Project
-from datspace_cli.terminal import note, one_line, progress, say, say_json, say_table, wrapped
+from datspace_cli.terminal import note, progress
+from datspace_contract.registry.lines import (
+    Block,
+    Heading,
+    Line,
+    Note,
+    Paragraph,
+    Table,
+    minute,
+    next_page,
+)
+from datspace_contract.reviews.models import Review
 
 Out = Annotated[Path, typer.Option(file_okay=False, help="The folder for drafts.")]
 # A model makes up to 13 calls, each with a minute to answer.
-_PATIENCE_SECONDS = 900
+_RUN_SECONDS = 900
 # `rev_` and eight digits.
 _SHORT_ID = 12
 
@@ -46,30 +61,28 @@ def review(
         raise Misuse("--queue and --model go with an entry's name.")
     if queue and model:
         raise Misuse("A queued review uses REVIEW_MODEL, so it takes no --model.")
-    if accept is not None:
-        _accept(accept, force, api, as_json)
-    elif show is not None:
-        _show_one(show, api, as_json)
-    elif queue:
-        with connect_as_owner(api) as network:
-            reply = network.request("POST", "/admin/reviews/queue", json={"slug": slug})
-        if as_json:
-            say_json(reply)
+    is_run = slug is not None and not queue
+    with connect_as_owner(api, timeout=_RUN_SECONDS if is_run else None) as network:
+        if accept is not None:
+            _accept(network, accept, force, as_json)
+        elif show is not None:
+            one = act(network, SHOW, id=show)
+            draft = [Block(f"\n{one.review.draft.markdown}")] if one.review.draft else []
+            report(as_reply(one), [*_lines([one.review]), *draft], as_json)
+        elif queue:
+            queued = act(network, ENQUEUE, slug=slug)
+            report(as_reply(queued), [f"Queued {queued.queued}."], as_json)
         else:
-            say(one_line(f"Queued {reply['queued']}."))
-    else:
-        # A network of release 0.3 refuses the key `models`.
-        wanted = {"slug": slug, "models": model} if model else {"slug": slug}
-        with connect_as_owner(api, timeout=_PATIENCE_SECONDS) as network, progress("Reviewing"):
-            reply = network.request("POST", "/admin/reviews", json=wanted)
-        _report(reply, as_json, out)
-        if "stopped" in reply:
-            raise Failure(f"The review stopped early. {reply['stopped']}")
+            with progress("Reviewing"):
+                run = act(network, RUN, slug=slug, models=model)
+            report(as_reply(run), _lines(run.reviews, out), as_json)
+            if run.stopped:
+                raise Failure(f"The review stopped early. {run.stopped}")
 
 
 def reviews(
     limit: int = 50,
-    before: Annotated[int | None, typer.Option(help="Where the last page ended.")] = None,
+    before: Before = None,
     out: Annotated[Path | None, typer.Option(help="Write their drafts again, here.")] = None,
     api: OwnApi = None,
     as_json: Json = False,
@@ -79,79 +92,38 @@ def reviews(
     """List the kept reviews, newest first."""
     with connect_as_owner(api) as network:
         if queued:
-            _report_queue(network.request("GET", "/admin/reviews/queue"), as_json)
-            return
-        wanted = {"limit": limit, "before": before, "entry": entry}
-        page = network.request("GET", "/admin/reviews", params=wanted)
-    _report(page, as_json, out)
-    note_next_page(page)
+            queue = act(network, LIST_QUEUE)
+            rows = [
+                (w.entry, "gave up" if w.gaveUp else "waits", w.error or "") for w in queue.queued
+            ]
+            report(as_reply(queue), [Table(rows), Note(f"{queue.total} in the queue.")], as_json)
+        else:
+            page = act(network, LIST, limit=limit, before=before, entry=entry)
+            lines = [*_lines(page.reviews, out), *next_page(page.nextBefore)]
+            report(as_reply(page), lines, as_json)
 
 
-def _fetch(id: str, api: str | None) -> dict[str, Any]:
-    if not id.strip():
-        raise Misuse("Give a review's id, or its first digits. datspace reviews lists them.")
-    with connect_as_owner(api) as network:
-        return network.request("GET", f"/admin/reviews/{quote(id, safe='')}")
-
-
-def _show_one(id: str, api: str | None, as_json: bool) -> None:
-    reply = _fetch(id, api)
-    if as_json:
-        say_json(reply)
-        return
-    _show(reply["review"])
-    if draft := reply["review"].get("draft"):
-        say(f"\n{draft['markdown']}")
-
-
-def _accept(id: str, force: bool, api: str | None, as_json: bool) -> None:
+def _accept(network: Client, id: str, force: bool, as_json: bool) -> None:
     project = Project.find()
-    found = _fetch(id, api)["review"]
+    found = act(network, SHOW, id=id).review
     accepted = drafts.accept(found, project, force=force)
-    name = accepted.file.relative_to(project.root).as_posix()
-    if as_json:
-        say_json({"accepted": found["id"], "file": name, "diff": accepted.diff})
-    else:
-        say(accepted.diff)
-    note(f"Wrote {name}. datspace build checks its links, and a deploy publishes it.")
-    if accepted.copy:
-        note(f"The file as it was: {accepted.copy.relative_to(project.root)}")
-    for warning in accepted.warnings:
-        note(warning)
-    if missing := found["draft"]["markdown"].count("TODO"):
-        note(f"Fill in each TODO first: the model left {missing}.")
+    result = {"accepted": found.id, "file": accepted.file, "diff": accepted.diff}
+    report(result, [Block(accepted.diff)], as_json)
+    for text in accepted.notes:
+        note(text)
 
 
-def _report(reply: dict[str, Any], as_json: bool, out: Path | None) -> None:
-    if as_json:
-        say_json(reply)
-    for found in reply["reviews"]:
-        if not as_json:
-            _show(found)
-        if out and "draft" in found:
-            note(f"Draft: {drafts.save_aside(found, out)}")
-
-
-def _report_queue(reply: dict[str, Any], as_json: bool) -> None:
-    if as_json:
-        say_json(reply)
-        return
-    say_table(
-        (row["entry"], "gave up" if row["gaveUp"] else "waits", row["error"] or "")
-        for row in reply["queued"]
-    )
-    note(f"{reply['total']} in the queue.")
-
-
-def _show(found: dict[str, Any]) -> None:
-    subject = f"draft {found['of']} {found['draft']['slug']}" if "draft" in found else found["slug"]
-    say(one_line(f"{subject} {drafts.verdict(found)}"), bold=True)
-    source = f"a model's review: {found['model']}, {found['at'][:16]}Z"
-    say(one_line(f"  {found['id'][:_SHORT_ID]}, {source}"))
-    if found.get("partial"):
-        say("  The entry is long, and the model read only its start.")
-    for gap in found["gaps"]:
-        say(wrapped(gap, "  - "))
+def _lines(reviews: list[Review], out: Path | None = None) -> Iterator[Line]:
+    """With `out`, it also writes each draft into that folder."""
+    for each in reviews:
+        subject = f"draft {each.of} {each.draft.slug}" if each.draft else each.slug
+        yield Heading(f"{subject} {drafts.verdict(each)}")
+        yield f"  {each.id[:_SHORT_ID]}, a model's review: {each.model}, {minute(each.at)}"
+        if each.partial:
+            yield "  The entry is long, and the model read only its start."
+        yield from (Paragraph(gap, "  - ") for gap in each.gaps)
+        if out and each.draft:
+            yield Note(f"Draft: {drafts.save_aside(each, each.draft, out)}")
 
 
 COMMANDS = {"review": review, "reviews": reviews}

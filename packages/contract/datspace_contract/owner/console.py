@@ -1,12 +1,8 @@
-"""What the routes of the console's own screens take and give."""
+"""The console's addresses and lifetimes, a secret's id, and a line of Health."""
 
 from dataclasses import dataclass
 from hashlib import sha256
-from typing import Annotated, Literal
-
-from pydantic import Field
-
-from datspace_contract.receipts.models import Listing
+from typing import Literal
 
 CONSOLE_PATH = "/console"
 SIGN_IN_PATH = "/console/sign-in"
@@ -17,10 +13,6 @@ LINK_SECONDS = 600
 def secret_id(token: str) -> str:
     """Names an OWNER_TOKEN or a DEPLOY_TOKEN in the trail, and is too short to stand in for it."""
     return "sec_" + sha256(f"datspace secret\n{token.strip()}".encode()).hexdigest()[:8]
-
-
-class TrailQuery(Listing):
-    secret: Annotated[str, Field(pattern=r"^sec_[0-9a-f]{8}$")] | None = None
 
 
 @dataclass(frozen=True)

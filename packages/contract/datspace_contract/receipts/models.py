@@ -2,11 +2,11 @@
 
 from collections.abc import Mapping
 from hashlib import sha256
-from typing import Annotated, Any, Literal
+from typing import Any, Literal
 
 from pydantic import Field
 
-from datspace_contract.core.model import Model, OneLine, Timestamp, Trimmed, Whole
+from datspace_contract.core.model import Model, Timestamp
 from datspace_contract.ledger.events import Seq, Surface
 from datspace_contract.owner.admin import PageSize
 from datspace_contract.verifier.canonical import canonical
@@ -14,8 +14,6 @@ from datspace_contract.verifier.canonical import canonical
 # Any other bearer token is not ours, and a tool call ignores it as the original does.
 TOKEN_PREFIX = "dsp_"
 RECEIPT_HEADER = "x-datspace-receipt"
-RECEIPT_ID_PATTERN = r"^inv_[0-9a-f]{32}$"
-MAX_SCOPE = 200
 MAX_TOKEN_SECONDS = 366 * 86_400
 MAX_SHARE_SECONDS = 30 * 86_400
 Status = Literal["ok", "failed", "refused"]
@@ -34,20 +32,6 @@ def commitment(receipt: Mapping[str, Any], salt: str) -> str:
     return sha256(f"{salt}\n{canonical(sealed)}".encode()).hexdigest()
 
 
-class Mint(Model):
-    label: Annotated[str, Field(min_length=1, max_length=100), Trimmed, OneLine]
-    scope: Annotated[list[str], Field(min_length=1, max_length=MAX_SCOPE)]
-    expires_in: Annotated[int, Field(ge=1, le=MAX_TOKEN_SECONDS, strict=True), Whole] = 30 * 86_400
-
-
-class Share(Model):
-    expires_in: Annotated[int, Field(ge=1, le=MAX_SHARE_SECONDS, strict=True), Whole] = 7 * 86_400
-
-
-class ReceiptPath(Model):
-    id: Annotated[str, Field(pattern=RECEIPT_ID_PATTERN)]
-
-
 class ReceiptQuery(Model):
     replays_after: str | None = Field(default=None, description="The last id of a replayed_by.")
 
@@ -63,12 +47,7 @@ class Repair(Model):
 
 class Listing(Model):
     limit: PageSize = 50
-    before: Seq | None = None
-
-
-class InvocationsQuery(Listing):
-    trace_id: str | None = None
-    token: str | None = None
+    before: Seq | None = Field(default=None, description="Where the last page ended.")
 
 
 class Authority(Model):
@@ -141,6 +120,13 @@ class Receipt(Model):
     commitment: Seal
     events: list[Step]
     verbs: dict[str, str]
+
+
+class Rerun(Receipt):
+    """The receipt of a replay or a repair. If that sent a message, this reply alone has its key."""
+
+    key: str | None = Field(default=None, description="Opens the message's conversation.")
+    url: str | None = Field(default=None, description="The conversation's private page.")
 
 
 class Confirmation(Model):

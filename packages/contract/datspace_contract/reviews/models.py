@@ -1,5 +1,6 @@
-"""A model's review of an entry, and what the routes for reviews take."""
+"""A model's review of an entry, and what the routes for reviews take and give."""
 
+from dataclasses import dataclass
 from typing import Annotated, Any
 
 from pydantic import Field, field_validator
@@ -21,7 +22,7 @@ class Scores(Model):
 
     json_score: Score
     english_score: Score
-    # A review by release 0.3 has none.
+    # A model may leave it out, and the oldest stored reviews have none.
     clarity_score: Score | None = None
     gaps: list[Annotated[str, Field(min_length=1), Trimmed]]
 
@@ -31,9 +32,46 @@ class Scores(Model):
         return [" ".join(gap.split())[:300] for gap in gaps[:10]]
 
     @property
-    def passed(self) -> bool:
+    def passes(self) -> bool:
         given = self.plain()
         return all(given[name] >= PASS_MARK for name in SCORES if name in given)
+
+
+class Draft(Model):
+    slug: str
+    title: str
+    markdown: str
+
+
+class Review(Scores):
+    """Of an entry's text with this `hash`, or of a draft that was made from it."""
+
+    id: str
+    at: str
+    by: str
+    model: str
+    entry: str
+    slug: str
+    hash: str
+    # A work, another entry, or a draft: a revision or a page.
+    of: str
+    passed: bool
+    draft: Draft | None = None
+    # Set if the model read only the entry's start.
+    partial: bool | None = None
+
+
+@dataclass(frozen=True)
+class ReviewPage:
+    reviews: list[Review]
+    nextBefore: int | None = None
+
+
+@dataclass(frozen=True)
+class OneReview:
+    review: Review
+    # The entry's title, path, hash and body, while it is published.
+    present: dict[str, str | None] | None = None
 
 
 class NamedEntry(Model):

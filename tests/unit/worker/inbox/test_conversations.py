@@ -374,5 +374,5 @@ def test_after_a_roll_back_a_deletion_takes_the_replies_and_keeps_the_follow_ups
 
 def test_the_deploy_token_opens_none_of_it(network):
     sent = send(network)
-    for path in ("conversations", f"conversations/{sent['id']}", "ids/message/0000"):
+    for path in ("conversations", f"conversations/{sent['id']}"):
         assert network.http.get(f"/admin/{path}", headers=DEPLOYER).status_code == 401

@@ -3,7 +3,8 @@
 import pytest
 from dotenv import dotenv_values
 
-from datspace_cli.commands import trail
+from datspace_cli import polling
+from datspace_cli.commands import secrets
 from datspace_cli.deploy.cloudflare import Cloudflare
 from datspace_contract.owner.console import secret_id
 from support import example
@@ -35,7 +36,9 @@ def local_secrets(network, project, monkeypatch):
     path = project.default_state / "secrets.env"
     path.parent.mkdir(parents=True, exist_ok=True)
     path.write_text("".join(f"{name}={text}\n" for name, text in SECRETS.items()))
-    monkeypatch.setattr(trail.time, "sleep", lambda _: network.settings.update(dotenv_values(path)))
+    monkeypatch.setattr(
+        polling.time, "sleep", lambda _: network.settings.update(dotenv_values(path))
+    )
     return path
 
 
@@ -133,7 +136,7 @@ def test_rotating_needs_no_database(network, run, local_secrets):
 def test_the_new_secret_is_printed_even_if_the_network_never_takes_it(
     run, local_secrets, monkeypatch
 ):
-    monkeypatch.setattr(trail, "WAIT_SECONDS", 0)
+    monkeypatch.setattr(secrets, "WAIT_SECONDS", 0)
     done = run("rotate", code=1)
     assert done.out.strip() == dotenv_values(local_secrets)["OWNER_TOKEN"] != OLD
     assert "the old one may still work" in done.err
@@ -156,3 +159,10 @@ def test_a_deployed_secret_is_replaced_only_from_its_own_project(
     assert network.settings["OWNER_TOKEN"] == OLD
     done = run("rotate", f"--api=https://{project.site().agents_domain}")
     assert network.settings["OWNER_TOKEN"] == done.out.strip()
+
+
+@pytest.mark.parametrize("typed", [OLD, "sec_00000000", "0000", "nonsense"])
+def test_what_names_no_secret_revokes_nothing_and_is_not_repeated(network, run, typed):
+    network.mint("get_graph")
+    assert typed not in run("trail", "--secret", typed, "--revoke", code=2).err
+    assert network.owner("GET", "/admin/tokens")["tokens"][0]["state"] == "live"

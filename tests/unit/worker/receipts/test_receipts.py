@@ -181,3 +181,36 @@ def test_a_browser_may_read_the_header_and_no_cache_keeps_the_reply(network):
     assert "etag" not in reply.headers
     anonymous = json_call(network, "get_graph").headers
     assert (HEADER in anonymous, anonymous["vary"]) == (False, "authorization")
+
+
+def test_a_replay_needs_no_body_and_names_its_receipt_in_the_header(network):
+    id = by_json(network, "get_graph", {}, network.mint("get_graph")["token"])
+    reply = network.http.post(f"/receipts/{id[:12]}/replay", headers=OWNER)
+    assert (reply.status_code, reply.headers[HEADER]) == (201, reply.json()["id"])
+
+
+def test_a_replayed_or_repaired_message_gives_its_key_once(network, run):
+    token = network.mint("transmit")["token"]
+    failed = by_json(network, "transmit", {}, token)
+    repaired = act(network, failed, "repair", bearer(token), arguments=MESSAGE).json()
+    replayed = run("replay", repaired["id"], "--confirm", "--json", token=token)
+    assert replayed.json["key"] in replayed.err
+    for new in (repaired, replayed.json):
+        keyed = {"id": new["delivery"]["message_id"], "key": new["key"]}
+        assert over_json(network, "get_message", keyed)["messages"][0]["body"] == MESSAGE["body"]
+        assert new["url"].endswith(f"/contact/{keyed['id']}#{new['key']}")
+        assert new["key"] not in str(read(network, new["id"]))
+        assert new["key"] not in "".join(network.sql("D1").iterdump())
+
+
+def test_a_token_has_the_tools_that_read_unless_others_are_named(network, run):
+    readers = run("token", "mint", "a reader", "--days", 1, "--json").json["scope"]
+    assert "search" in readers and "transmit" not in readers
+    named = run("token", "mint", "b", "--tool", "search,get_work", "--tool", "transmit", "--json")
+    assert sorted(named.json["scope"]) == ["get_work", "search", "transmit"]
+    run("token", "mint", "c", "--tool", ",", code=1)
+    network.pass_time(86_400)
+    assert [t["state"] for t in run("token", "list", "--json").json["tokens"]] == [
+        "live",
+        "expired",
+    ]

@@ -114,3 +114,10 @@ def test_no_link_outlasts_thirty_days(network, failed):
     path = f"/admin/receipts/{failed}/links"
     reply = network.http.post(path, json={"expires_in": 30 * DAY + 1}, headers=OWNER)
     assert reply.status_code == 400
+
+
+def test_a_message_that_is_sent_again_shows_its_senders_link_once(network, browser, minted):
+    id = by_json(network, "transmit", MESSAGE, minted["token"])
+    assert "#msgkey_" in texts(browser.post(f"{screen_of(id)}/replay"), "pre")[0]
+    (replay,) = read(network, id)["lineage"]["replayed_by"]
+    assert "msgkey_" not in browser.get(screen_of(replay)).text

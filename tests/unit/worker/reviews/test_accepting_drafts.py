@@ -51,10 +51,37 @@ def test_a_revision_replaces_the_body_alone(run, drafted, kiln, tmp_path, mark, 
     id = drafted()["revision"]
     assert kiln.read_bytes() == before
     done = run("review", "--accept", id[4:10])
-    assert "\n-Old. <!-- private -->\n+New." in done.out
+    assert "\n-Old. <!-- private -->\n+<!-- private -->\n+\n+New." in done.out
     written = kiln.read_bytes().replace(b"New. \r", b"New.\r").replace(b"New. \n", b"New.\n")
-    assert written == before.replace(b"Old. <!-- private -->", b"New.")
+    assert written == before.replace(
+        b"Old. <!-- private -->", f"<!-- private -->{end * 2}New.".encode()
+    )
     assert [path.read_bytes() for path in tmp_path.glob(".datspace/replaced/*")] == [before]
+
+
+NOTES = [
+    "<!-- private one\n\nover a blank line -->",
+    "[//]: # (private two)",
+    "[^unused]: private three\n\n    and private four",
+]
+
+
+@pytest.mark.parametrize("draft", ["New.", "New.\n\n```\nleft open"])
+def test_private_notes_are_kept_and_stay_private(run, drafted, kiln, tmp_path, draft):
+    id = drafted(lambda text: draft)["revision"]
+    body = ["Old. `<!-- code -->`", *NOTES[:2], "More.", NOTES[2], "<!-- private, never closed"]
+    kiln.write_text("\n\n".join([FRONT, *body]))
+    run("review", "--accept", id, "--force")
+    written = kiln.read_text()
+    assert [note for note in [*NOTES, body[-1]] if note not in written] == []
+    assert load(tmp_path).network.catalog.entry("post:kiln").body.strip() == draft
+
+
+def test_a_draft_that_would_publish_a_private_footnote_is_refused(run, drafted, kiln):
+    id = drafted(lambda text: "New.[^1]")["revision"]
+    kiln.write_text(before := f"{FRONT}\n\nOld.\n\n[^1]: private\n")
+    assert "does not go with the notes" in run("review", "--accept", id, "--force", code=1).err
+    assert kiln.read_text() == before
 
 
 def test_an_edit_since_the_review_is_not_written_over(run, drafted, kiln):

@@ -61,6 +61,7 @@ def test_a_spent_budget_calls_no_model(network, run, model):
     assert (len(cut_short["reviews"]), "spent" in cut_short["stopped"]) == (2, True)
     refused = network.http.post("/admin/reviews", json={"slug": "orchard"}, headers=OWNER)
     assert (refused.status_code, len(model.asked)) == (429, 1 + 3)
+    assert 0 < int(refused.headers["retry-after"]) <= 86_400
 
 
 def test_each_named_model_reviews_whichever_shape_it_answers_in(network, run, model):
@@ -161,6 +162,6 @@ def test_a_released_review_opens_and_is_found_by_the_start_of_its_id(network, ru
     found = run("review", "--show", "00112", "--json").json
     assert (found["review"], found["present"]["path"]) == (opened, "/s/harbour")
     assert "present" not in run("review", "--show", "REV_0011f", "--json").json
-    assert "Several reviews" in run("review", "--show", "0011", code=1).err
+    assert "more than one review" in run("review", "--show", "0011", code=2).err
     for start in ("9", "%", "rev_"):
         assert "No review" in run("review", "--show", start, code=1).err

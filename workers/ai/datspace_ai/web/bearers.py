@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from hashlib import sha256
 from hmac import compare_digest
+from typing import Literal
 
 from datspace_ai.ports import Clock, Settings
 from datspace_ai.storage.store import Store
@@ -12,6 +13,7 @@ from datspace_contract.receipts.models import TOKEN_PREFIX, Authority
 from datspace_contract.registry.routes import LONG_TOKEN_LENGTH
 
 SECRETS = {"owner": ("OWNER_TOKEN",), "deployer": ("DEPLOY_TOKEN", "OWNER_TOKEN")}
+TokenState = Literal["live", "expired", "revoked"]
 
 
 def fingerprint(token: str) -> str:
@@ -45,11 +47,13 @@ class Bearers:
         if not request.bearer.startswith(TOKEN_PREFIX):
             return None
         token = await self.stored(request)
-        return token if token and self._is_live(token) else None
+        return token if token and self.state_of(token) == "live" else None
 
-    async def live_fingerprints(self) -> list[str]:
+    async def live_tokens(self) -> list[Authority]:
         """Newest first."""
-        return [token.fingerprint for token in await self.store.tokens() if self._is_live(token)]
+        return [token for token in await self.store.tokens() if self.state_of(token) == "live"]
 
-    def _is_live(self, token: Authority) -> bool:
-        return not token.revoked and (token.expires_at or "") > timestamp(self.clock.now())
+    def state_of(self, token: Authority) -> TokenState:
+        if token.revoked:
+            return "revoked"
+        return "live" if (token.expires_at or "") > timestamp(self.clock.now()) else "expired"

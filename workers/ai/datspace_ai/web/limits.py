@@ -93,7 +93,7 @@ class Limits:
             return
         self._next_listing = self.clock.now() + LISTING_SECONDS
         with suppress(Problem):
-            newest = (await self.bearers.live_fingerprints())[:_MAX_KNOWN_TOKENS]
+            newest = [t.fingerprint for t in await self.bearers.live_tokens()][:_MAX_KNOWN_TOKENS]
             self._known.clear()
             self._known.update(dict.fromkeys(reversed(newest)))
 

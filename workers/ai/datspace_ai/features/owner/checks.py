@@ -4,21 +4,17 @@ from dataclasses import dataclass
 
 from datspace_ai.features.ledger.routes import Notary, problem_for
 from datspace_ai.features.ledger.tiles import OBJECT_BYTES, storage
-from datspace_ai.ports import Blobs, Limiter, Models, Settings, Sockets
-from datspace_ai.storage.store import Store
+from datspace_ai.ports import Blobs, Limiter, Settings
 from datspace_ai.web.bearers import SECRETS
 from datspace_ai.web.template_filters import byte_size, counted
 from datspace_contract.core.remote import Refused, Remote
-from datspace_contract.inbox.api import MessagesApi, RulesApi
 from datspace_contract.ledger.api import LedgerApi
 from datspace_contract.owner.console import Finding
-from datspace_contract.registry.network import Network
 from datspace_contract.registry.routes import LONG_TOKEN_LENGTH
 from datspace_contract.witness.api import WitnessApi
 
 _RANDOM = "$(openssl rand -hex 32)"
-_LIMITS = ("AGENT_LIMIT", "TOKEN_LIMIT", "FEED_LIMIT")
-_NEWEST_MESSAGES = 3
+_LIMITS = ("AGENT_LIMIT", "FEED_LIMIT")
 
 
 @dataclass
@@ -97,88 +93,12 @@ class WitnessesCheck:
 
 
 @dataclass
-class InboxCheck:
-    network: Network
-    inbox: Remote[MessagesApi]
-    rules: Remote[RulesApi]
-    settings: Settings
-
-    async def findings(self) -> list[Finding]:
-        return [self._messages(), await self._mail(), await self._rules()]
-
-    def _messages(self) -> Finding:
-        if self.settings.get("SENDER_SALT"):
-            return Finding("Messages", "ok", "The Inbox takes messages.")
-        detail = "Every message is refused, because SENDER_SALT is not set."
-        return Finding("Messages", "failing", detail, f"SENDER_SALT={_RANDOM} datspace deploy")
-
-    async def _mail(self) -> Finding:
-        to, detail = self.settings.get("INBOX_TO"), "Messages are stored, and not mailed to you."
-        if not self.network.site.mail_sender:
-            fix = "Name a sender as mail_sender in site.toml and under send_email in wrangler.toml."
-            return Finding("Mail", "off", detail, fix)
-        if not to:
-            return Finding("Mail", "off", detail, "INBOX_TO=you@example.com datspace deploy")
-        newest = await self.inbox.call(MessagesApi.list, _NEWEST_MESSAGES)
-        tried = [m.delivery for m in newest if m.delivery and m.delivery.attempts]
-        if tried and tried[0].error:
-            fix = f"In Cloudflare, set the sender's domain up for mail, and verify {to}."
-            return Finding("Mail", "failing", f"The last mail failed: {tried[0].error}", fix)
-        return Finding("Mail", "ok", f"Messages are mailed to {to}.")
-
-    async def _rules(self) -> Finding:
-        verdict = await self.rules.call(RulesApi.verify_rules)
-        if verdict.ok:
-            return Finding("Rules", "ok", "Their chain is whole.")
-        fix = "Restore an export from before that into a new network."
-        return Finding("Rules", "failing", f"Their chain breaks at entry {verdict.brokenAt}.", fix)
-
-
-@dataclass
-class ReceiptsCheck:
-    store: Store
-
-    async def findings(self) -> list[Finding]:
-        if not self.store.database.is_bound:
-            detail = "There is no database for tokens, receipts or reviews."
-            fix = "Bind a D1 database as RECEIPTS in wrangler.toml."
-            return [Finding("Receipts", "off", detail, fix)]
-        await self.store.rows("SELECT 1")
-        return [Finding("Receipts", "ok", "The database of tokens, receipts and reviews answers.")]
-
-
-@dataclass
-class ModelsCheck:
-    models: Models
-
-    async def findings(self) -> list[Finding]:
-        if self.models.is_bound:
-            return [Finding("Workers AI", "ok", "It is bound. No model is run to try it.")]
-        detail = "No review can be made, and fm draws its decisions by chance."
-        fix = 'Add ai = { binding = "AI" } to wrangler.toml.'
-        return [Finding("Workers AI", "off", detail, fix)]
-
-
-@dataclass
 class LimitsCheck:
     limiter: Limiter
 
     async def findings(self) -> list[Finding]:
         if missing := [limit for limit in _LIMITS if not self.limiter.has(limit)]:
             detail = f"These are not bound: {', '.join(missing)}."
-            fix = "Add them under ratelimits in wrangler.toml. datspace upgrade adds a newer one."
+            fix = "Add them under ratelimits in wrangler.toml."
             return [Finding("Rate limits", "warning", detail, fix)]
         return [Finding("Rate limits", "ok", "Each address and each token is counted.")]
-
-
-@dataclass
-class SocketsCheck:
-    sockets: Sockets
-
-    async def findings(self) -> list[Finding]:
-        fix = "Run datspace upgrade, which binds {}, and deploy."
-        if not self.sockets.has("onair"):
-            return [Finding("Live", "off", "The studio cannot go on air.", fix.format("ONAIR"))]
-        if not self.sockets.has("watchers"):
-            return [Finding("Live", "off", "The Ledger's feed is polled.", fix.format("WATCHERS"))]
-        return [Finding("Live", "ok", "The studio and the Ledger's feed have their WebSockets.")]

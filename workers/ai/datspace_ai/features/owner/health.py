@@ -67,10 +67,6 @@ extension = Extension(
         "Ledger": checks.LedgerCheck,
         "Storage": checks.LedgerSizeCheck,
         "Witnesses": checks.WitnessesCheck,
-        "Inbox": checks.InboxCheck,
-        "Receipts": checks.ReceiptsCheck,
-        "Models": checks.ModelsCheck,
         "Limits": checks.LimitsCheck,
-        "Live": checks.SocketsCheck,
     },
 )

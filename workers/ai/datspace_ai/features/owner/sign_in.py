@@ -1,12 +1,12 @@
 """The way in to the console: OWNER_TOKEN in a form, or a one-time link."""
 
 import re
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 from datspace_ai.web.auth import Guard
 from datspace_ai.web.cookies import SESSION_COOKIE, clearing, setting
 from datspace_ai.web.forms import Form
-from datspace_ai.web.http import Json, Reply, Request
+from datspace_ai.web.http import Reply, Request
 from datspace_ai.web.sessions import Sessions
 from datspace_ai.web.views import View, see_other, sign_in_view
 from datspace_contract.core.errors import Problem, echo
@@ -18,12 +18,19 @@ from datspace_contract.owner.console import (
     SESSION_SECONDS,
     SIGN_IN_PATH,
 )
+from datspace_contract.registry.action import Action
 from datspace_contract.registry.extension import Extension
 from datspace_contract.registry.network import Network
 from datspace_contract.registry.routes import Route
 
 # A path of this host: a browser would read `//host` and `/\host` as another one.
 _OWN_PATH = re.compile(r"/(?![/\\])[!-~]*")
+
+
+@dataclass(frozen=True)
+class SignInLink:
+    url: str
+    expires_at: str
 
 
 async def sign_in_page(request: Request, sessions: Sessions) -> View | Reply:
@@ -56,10 +63,10 @@ async def sign_out(request: Request, inbox: Remote[SessionsApi]) -> Reply:
     return see_other(SIGN_IN_PATH).with_headers(clearing(SESSION_COOKIE))
 
 
-async def link(request: Request, sessions: Sessions) -> Json:
+async def link(request: Request, sessions: Sessions) -> SignInLink:
     """A link that signs one browser in to the console on this host."""
     code, expires_at = await sessions.new_link()
-    return {"url": f"{request.origin}{SIGN_IN_PATH}?code={code}", "expires_at": expires_at}
+    return SignInLink(f"{request.origin}{SIGN_IN_PATH}?code={code}", expires_at)
 
 
 def first_screen(network: Network) -> Reply:
@@ -97,13 +104,14 @@ def _own_path(path: str) -> str:
     return path if _OWN_PATH.fullmatch(path) else CONSOLE_PATH
 
 
+LINK = Action("POST", "/admin/sessions/link", link)
 extension = Extension(
+    actions=[LINK],
     routes=[
         Route("GET", CONSOLE_PATH, first_screen, access="session"),
         Route("GET", SIGN_IN_PATH, sign_in_page, page=True),
         Route("POST", SIGN_IN_PATH, sign_in, page=True, action="sign-in"),
         Route("POST", "/console/sign-out", sign_out, access="session", action="sign-out"),
         Route("GET", "/console/*", no_screen, access="session", any_method=True),
-        Route("POST", "/admin/sessions/link", link, access="owner"),
-    ]
+    ],
 )

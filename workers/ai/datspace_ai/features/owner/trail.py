@@ -1,55 +1,131 @@
-"""The trail of what was done with the owner's secrets, for the command line and the console."""
+"""Reads the trail of what was done with the owner's secrets, and finds what one has left open."""
+
+import re
+from dataclasses import dataclass
 
 from datspace_ai.ports import Settings
-from datspace_ai.web.bearers import SECRETS
-from datspace_ai.web.http import Json, Reply
-from datspace_ai.web.views import View, see_other
-from datspace_contract.core.remote import Remote, plain
-from datspace_contract.owner.api import TrailApi
-from datspace_contract.owner.console import TrailQuery, secret_id
+from datspace_ai.web.bearers import SECRETS, Bearers
+from datspace_ai.web.http import Reply
+from datspace_ai.web.ids import MOST_MATCHES, Ids
+from datspace_ai.web.views import screen, see_other
+from datspace_contract.core.errors import Problem
+from datspace_contract.core.model import Model
+from datspace_contract.core.remote import Remote
+from datspace_contract.owner.api import ChainVerdict, TrailApi, TrailEntry
+from datspace_contract.owner.console import secret_id
+from datspace_contract.receipts.models import Authority, Listing
+from datspace_contract.registry.action import Action, InConsole
 from datspace_contract.registry.extension import Extension
-from datspace_contract.registry.routes import Route
+from datspace_contract.registry.routes import UNCLEAR_ID, Route
 
 _SCREEN = "/console/trail"
+_PAGE = 1000
 
 
-async def trail(query: TrailQuery, inbox: Remote[TrailApi], settings: Settings) -> Json:
+class TrailQuery(Listing):
+    secret: str | None = None
+
+
+class OneSecret(Model):
+    secret: str
+
+
+@dataclass(frozen=True)
+class TrailPage:
+    entries: list[TrailEntry]
+    # The id of each secret that is in force, by its name.
+    secrets: dict[str, str]
+    nextBefore: int | None = None
+
+
+@dataclass(frozen=True)
+class LeftOpen:
+    tokens: list[Authority]
+    # The receipts that it made links to.
+    shared: list[str]
+
+
+@dataclass
+class SecretIds(Ids):
+    inbox: Remote[TrailApi]
+    settings: Settings
+    noun, prefix, length = "secret", "sec_", 8
+
+    @property
+    def in_force(self) -> dict[str, str]:
+        tokens = {name: self.settings.get(name) for name in SECRETS["deployer"]}
+        return {name: secret_id(token) for name, token in tokens.items() if token}
+
+    async def starting(self, start: str) -> list[str]:
+        known = {*self.in_force.values(), *(e.secret for e in await _whole_trail(self.inbox))}
+        return sorted(id for id in known if id.startswith(start))[:MOST_MATCHES]
+
+    async def whole(self, typed: str) -> str:
+        if re.fullmatch("sec_[0-9a-f]{8}", id := await super().whole(typed)):
+            return id
+        # Not repeated, as it may be the secret itself, typed in place of its id.
+        message, fix = "That starts no secret's id.", "Each entry of the trail has one: sec_..."
+        raise Problem("invalid_input", message, fix, status=UNCLEAR_ID)
+
+
+async def trail(wanted: TrailQuery, inbox: Remote[TrailApi], ids: SecretIds) -> TrailPage:
     """A page of the trail, newest first, and the id of each secret that is in force."""
-    found = await inbox.call(TrailApi.trail, query.limit + 1, query.before, query.secret)
-    tokens = {name: settings.get(name) for name in SECRETS["deployer"]}
-    page = {
-        "entries": plain(found[: query.limit]),
-        "secrets": {name: secret_id(token) for name, token in tokens.items() if token},
-    }
-    if len(found) > query.limit:
-        page["nextBefore"] = found[query.limit - 1].seq
-    return page
+    secret = wanted.secret and await ids.whole(wanted.secret)
+    found = await inbox.call(TrailApi.trail, wanted.limit + 1, wanted.before, secret)
+    entries = found[: wanted.limit]
+    return TrailPage(entries, ids.in_force, entries[-1].seq if len(found) > wanted.limit else None)
 
 
-async def verify_trail(inbox: Remote[TrailApi]) -> Json:
+async def left_open(
+    wanted: OneSecret, inbox: Remote[TrailApi], ids: SecretIds, bearers: Bearers
+) -> LeftOpen:
+    """The live tokens and the links that a secret made, which go on working once it is replaced."""
+    secret, entries = await ids.whole(wanted.secret), await _whole_trail(inbox)
+    minters = {entry.subject: entry.secret for entry in entries if entry.action == "mint"}
+    live = await bearers.live_tokens() if bearers.store.database.is_bound else []
+    shared: dict[str, None] = {}
+    for entry in reversed(entries):
+        if entry.action == "share" and entry.secret == secret:
+            shared[entry.subject or ""] = None
+        elif entry.action == "unshare":
+            shared.pop(entry.subject or "", None)
+    # A token that is older than the trail may be this secret's, and so counts as one.
+    return LeftOpen([t for t in live if minters.get(t.id, secret) == secret], list(shared))
+
+
+async def verify_trail(inbox: Remote[TrailApi]) -> ChainVerdict:
     """Checks the trail's chain."""
-    verdict: Json = plain(await inbox.call(TrailApi.verify_trail))
-    return verdict
-
-
-async def trail_screen(query: TrailQuery, inbox: Remote[TrailApi], settings: Settings) -> View:
-    """The Trail screen."""
-    return View("owner/trail.html", "Trail", await trail(query, inbox, settings))
+    return await inbox.call(TrailApi.verify_trail)
 
 
 async def check_chain(inbox: Remote[TrailApi]) -> Reply:
     """Checks the trail's chain, and says so on its screen."""
-    verdict = await inbox.call(TrailApi.verify_trail)
-    if not verdict.ok:
-        return see_other(_SCREEN, f"The chain breaks at entry {verdict.brokenAt}.")
-    return see_other(_SCREEN, f"The chain is whole, to entry {verdict.entries}: {verdict.head}")
+    return see_other(_SCREEN, in_words(await verify_trail(inbox)))
 
 
+def in_words(verdict: ChainVerdict) -> str:
+    if verdict.ok:
+        return f"The chain is whole, to entry {verdict.entries}: {verdict.head}"
+    return f"The chain breaks at entry {verdict.brokenAt}."
+
+
+async def _whole_trail(inbox: Remote[TrailApi]) -> list[TrailEntry]:
+    """Newest first."""
+    entries: list[TrailEntry] = []
+    while page := await inbox.call(TrailApi.trail, _PAGE, entries[-1].seq if entries else None):
+        entries += page
+    return entries
+
+
+TRAIL = Action(
+    "GET",
+    "/admin/trail",
+    trail,
+    console=InConsole(_SCREEN, screen("owner/trail.html", "Trail"), menu="Trail"),
+)
+LEFT_OPEN = Action("GET", "/admin/trail/open", left_open)
+VERIFY = Action("GET", "/admin/trail/verify", verify_trail)
 extension = Extension(
-    routes=[
-        Route("GET", "/admin/trail", trail, TrailQuery, access="owner"),
-        Route("GET", "/admin/trail/verify", verify_trail, access="owner"),
-        Route("GET", _SCREEN, trail_screen, TrailQuery, access="session", menu="Trail"),
-        Route("POST", f"{_SCREEN}/verify", check_chain, access="session", action=False),
-    ]
+    actions=[TRAIL, LEFT_OPEN, VERIFY],
+    routes=[Route("POST", f"{_SCREEN}/verify", check_chain, access="session", action=False)],
 )

@@ -1,8 +1,10 @@
 """The owner's side of tokens and receipts. The Worker imports this when it is first used."""
 
-from datspace_ai.features.receipts import invocations, receipt_screen, token_screens, tokens
-from datspace_contract.registry.extension import joined
+from datspace_ai.features.receipts import invocations, links, receipt_screen, tokens
+from datspace_ai.features.receipts.checks import ReceiptsCheck
+from datspace_contract.registry.extension import Extension, joined
 
 extension = joined(
-    tokens.extension, token_screens.extension, invocations.extension, receipt_screen.extension
+    *(module.extension for module in (tokens, invocations, receipt_screen, links)),
+    Extension(checks={"Receipts": ReceiptsCheck}),
 )

@@ -8,7 +8,6 @@ from pydantic_core import from_json
 
 from datspace_ai.calls.announcer import Announcer
 from datspace_ai.calls.receipt import sealed_fields
-from datspace_ai.features.receipts.tokens import token_with_id
 from datspace_ai.storage.store import Store
 from datspace_ai.web.auth import OWNER_ID, Guard
 from datspace_contract.core.errors import Problem, echo
@@ -39,6 +38,13 @@ REPAIRS = "SELECT id FROM invocations WHERE repairs = ? AND status = 'ok' ORDER 
 def no_receipt(id: str) -> Problem:
     fix = "Use the id from the call's x-datspace-receipt header, and the token that made the call."
     return Problem("not_found", f"There is no receipt {echo(id)}.", fix)
+
+
+async def token_with_id(store: Store, id: str) -> Authority:
+    if found := await store.tokens(id=id):
+        return found[0]
+    fix = "datspace token list gives each token's id."
+    raise Problem("not_found", f"There is no token {echo(id)}.", fix)
 
 
 @dataclass
@@ -87,7 +93,7 @@ class Receipts:
             delivery=delivery,
             lineage=lineage,
             commitment=await self._seal(row),
-            verbs=_verbs(row, lineage),
+            verbs=_routes_that_apply(row, lineage),
         )
 
     async def _delivery(self, row: Row, *, for_owner: bool) -> dict[str, Any]:
@@ -163,11 +169,11 @@ def _events(row: Row, mail: list[Row]) -> list[Step]:
     return steps
 
 
-def _verbs(row: Row, lineage: Lineage) -> dict[str, str]:
-    verbs = {"confirm": f"GET /confirm/{row['id']}"}
+def _routes_that_apply(row: Row, lineage: Lineage) -> dict[str, str]:
+    routes = {"confirm": f"GET /confirm/{row['id']}"}
     request = row.get("request_full")
     if request and not needs_key(row["tool"], request.get("arguments")):
-        verbs["replay"] = f"POST /receipts/{row['id']}/replay"
+        routes["replay"] = f"POST /receipts/{row['id']}/replay"
     if row["status"] != "ok" and not lineage.repaired_by:
-        verbs["repair"] = f"POST /receipts/{row['id']}/repair"
-    return verbs
+        routes["repair"] = f"POST /receipts/{row['id']}/repair"
+    return routes

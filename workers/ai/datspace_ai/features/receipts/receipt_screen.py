@@ -1,40 +1,53 @@
-"""One receipt in the console, with its replay, its repair and the links that share it."""
+"""One receipt as the console and the commands show it, with its replay and its repair."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
+from typing import Annotated
 
-from datspace_ai.calls.answers import Outcome
+from datspace_ai.features.receipts.ids import ReceiptIds
 from datspace_ai.features.receipts.reading import Receipts
-from datspace_ai.features.receipts.reruns import Reruns
-from datspace_ai.features.receipts.sharing import Shares
-from datspace_ai.features.receipts.token_screens import SCREEN
+from datspace_ai.features.receipts.reruns import repair, replay
+from datspace_ai.features.receipts.routes import OF_A_TOKEN
+from datspace_ai.features.receipts.sharing import LIVE_LINKS
+from datspace_ai.ports import Clock
+from datspace_ai.storage.store import Store
 from datspace_ai.web.auth import Guard
 from datspace_ai.web.forms import Form
-from datspace_ai.web.http import Reply, Request, indented, parse_json
+from datspace_ai.web.http import Reply, indented
 from datspace_ai.web.views import View, see_other
 from datspace_contract.core.errors import Problem
-from datspace_contract.core.validation import validated
-from datspace_contract.receipts.models import Repair, Replay, Share
+from datspace_contract.ledger.events import timestamp
+from datspace_contract.receipts.models import RECEIPT_HEADER, Receipt, Rerun
+from datspace_contract.registry.action import Action, Command, InConsole
 from datspace_contract.registry.extension import Extension
+from datspace_contract.registry.lines import Block, Heading, Line, Note, Paragraph, Table
 from datspace_contract.registry.network import Network
 from datspace_contract.registry.routes import Route
 
-_PATH = SCREEN + "/receipts/{id}"
+PATH = "/console/tokens/receipts/{id}"
 
 
 @dataclass
 class ReceiptScreen:
     network: Network
     receipts: Receipts
-    shares: Shares
     guard: Guard
+    store: Store
+    clock: Clock
 
     async def view(
-        self, id: str, form: Form | None = None, problem: Problem | None = None, link: str = ""
+        self,
+        id: str,
+        form: Form | None = None,
+        problem: Problem | None = None,
+        link: tuple[str, str] | None = None,
     ) -> View:
-        """`form` is a repair that was refused, and `link` one that was just made."""
+        """`form` is a repair that was refused. `link` is a label and an address to show once."""
         receipt = await self.receipts.read(id, self.guard.owner)
         arguments = (receipt.request_full or {}).get("arguments", {})
         tool = self.network.every_tool.get(receipt.tool)
+        query = f"SELECT expires_at {LIVE_LINKS} ORDER BY 1"
+        links = await self.store.rows(query, id, timestamp(self.clock.now()))
         values = {
             "receipt": receipt,
             "form": form or Form({"tool": [receipt.tool], "arguments": [indented(arguments)]}),
@@ -42,73 +55,76 @@ class ReceiptScreen:
             "tools": list(self.network.every_tool),
             "only_reads": bool(tool and tool.read_only),
             "link": link,
-            "shared_until": await self.shares.expiries(id),
+            "shared_until": [row["expires_at"] for row in links],
         }
-        return View(
-            "receipts/receipt.html", receipt.tool, values, problem.status if problem else 200
-        )
+        status = problem.status if problem else 200
+        return View("receipts/receipt.html", receipt.tool, values, status)
 
 
-async def receipt_screen(id: str, screen: ReceiptScreen) -> View:
+async def receipt_screen(id: Annotated[str, ReceiptIds], screen: ReceiptScreen) -> View:
     """A receipt."""
     return await screen.view(id)
 
 
-async def replay_by_form(id: str, request: Request, reruns: Reruns, guard: Guard) -> Reply:
-    """Runs a call again. The page has asked twice, where that does more than read."""
-    outcome = await reruns.replay(id, Replay(confirm=True), guard.owner, request)
-    return _to_new_receipt(outcome, "replay")
+def receipt_lines(receipt: Receipt) -> Iterator[Line]:
+    lineage = receipt.lineage
+    yield from (Heading(receipt.id), Paragraph(receipt.story), "")
+    yield Table((step.at, step.action, step.status, step.id) for step in receipt.events)
+    if lineage.repaired_by:
+        yield f"repaired by {lineage.repaired_by}"
+    if lineage.replayed_by:
+        yield f"replayed by {', '.join(lineage.replayed_by)}"
+    if lineage.more_replays:
+        yield f"and by {lineage.more_replays} more: add --replays-after {lineage.replayed_by[-1]}"
+    for name in ("request_full", "response_full"):
+        if payload := getattr(receipt, name):
+            yield from ("", Heading(name), Block(indented(payload)))
+    yield from ("", f"You can: {', '.join(receipt.verbs)}")
+    if isinstance(receipt, Rerun) and receipt.key:
+        yield Note(f"The message's key, shown only now: {receipt.key}")
+        yield Note(f"Its conversation: {receipt.url}")
 
 
-async def repair_by_form(
-    id: str, form: Form, request: Request, reruns: Reruns, screen: ReceiptScreen, guard: Guard
+async def _to_new_receipt(result: Rerun, screen: ReceiptScreen) -> Reply | View:
+    if result.url:
+        return await screen.view(result.id, link=("The sender's link to the message", result.url))
+    name = "replay" if result.lineage.replay_of else "repair"
+    return see_other(PATH.format(id=result.id), f"This is the {name}.")
+
+
+async def _refused(
+    problem: Problem, id: Annotated[str, ReceiptIds], form: Form, screen: ReceiptScreen
 ) -> Reply | View:
-    """Runs a corrected call in place of a failed one."""
-    try:
-        given = {"arguments": _arguments(form.text("arguments")), "tool": form.text("tool") or None}
-        outcome = await reruns.repair(id, validated(Repair, given, "repair"), guard.owner, request)
-    except Problem as problem:
-        return await screen.view(id, form, problem)
-    return _to_new_receipt(outcome, "repair")
+    if failed := problem.headers.get(RECEIPT_HEADER):
+        return see_other(PATH.format(id=failed), f"The call failed. {problem.message}")
+    return await screen.view(id, form if form.fields else None, problem)
 
 
-async def share_by_form(
-    id: str, form: Form, request: Request, shares: Shares, screen: ReceiptScreen
-) -> View:
-    """Makes a link to a receipt, and shows it once."""
-    url, _ = await shares.make(id, form.read(Share, "a link"), request)
-    return await screen.view(id, link=url)
+class _RerunAction(Action[Rerun]):
+    """Its public route is in `routes.py`, which a token's holder loads without this module."""
 
-
-async def unshare_by_form(id: str, shares: Shares) -> Reply:
-    """Ends every link to a receipt."""
-    await shares.end(id)
-    return see_other(_PATH.format(id=id), "No link opens this receipt now.")
-
-
-def _arguments(text: str) -> object:
-    try:
-        return parse_json(text.encode())
-    except Problem as problem:
-        message = problem.message.replace("The body is", "The arguments are")
-        fix = 'Write them as {"slug": "…"}, with straight quotes.'
-        raise Problem("invalid_input", message, fix) from None
-
-
-def _to_new_receipt(outcome: Outcome, verb: str) -> Reply:
-    failure = outcome.answer if isinstance(outcome.answer, Problem) else None
-    if failure and not outcome.receipt:
-        raise failure
-    notice = f"The {verb} failed. {failure.message}" if failure else f"This is the {verb}."
-    return see_other(_PATH.format(id=outcome.receipt), notice)
+    def routes(self) -> list[Route]:
+        return [route for route in super().routes() if route.is_page]
 
 
 extension = Extension(
-    routes=[
-        Route("GET", _PATH, receipt_screen, access="session", action="read"),
-        Route("POST", f"{_PATH}/replay", replay_by_form, access="session", action="replay"),
-        Route("POST", f"{_PATH}/repair", repair_by_form, access="session", action="repair"),
-        Route("POST", f"{_PATH}/share", share_by_form, access="session", action="share"),
-        Route("POST", f"{_PATH}/unshare", unshare_by_form, access="session", action="unshare"),
-    ]
+    actions=[
+        _RerunAction(
+            "POST",
+            "/receipts/{id}/replay",
+            replay,
+            commands=[Command("replay", receipt_lines)],
+            console=InConsole(f"{PATH}/replay", _to_new_receipt, refused=_refused),
+            **OF_A_TOKEN,
+        ),
+        _RerunAction(
+            "POST",
+            "/receipts/{id}/repair",
+            repair,
+            commands=[Command("repair", receipt_lines, arguments=["arguments"])],
+            console=InConsole(f"{PATH}/repair", _to_new_receipt, refused=_refused),
+            **OF_A_TOKEN,
+        ),
+    ],
+    routes=[Route("GET", PATH, receipt_screen, access="session", action="read")],
 )

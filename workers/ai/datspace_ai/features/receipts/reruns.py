@@ -1,18 +1,19 @@
 """Runs a recorded call again, or a corrected one in its place."""
 
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass
-from typing import Any
+from typing import Annotated, Any
 
 from datspace_ai.calls.answers import Outcome
 from datspace_ai.calls.pipeline import Calls
 from datspace_ai.calls.receipt import Earlier
 from datspace_ai.features.receipts.claims import RepairClaims, already_repaired
+from datspace_ai.features.receipts.ids import ReceiptIds
 from datspace_ai.features.receipts.reading import Receipts
-from datspace_ai.features.receipts.tokens import require_tools
 from datspace_ai.web.http import Caller, Request
-from datspace_contract.core.errors import Problem
-from datspace_contract.inbox.tools import needs_key
-from datspace_contract.receipts.models import Authority, Repair, Replay
+from datspace_contract.core.errors import Problem, echo
+from datspace_contract.inbox.tools import Sent, needs_key
+from datspace_contract.receipts.models import RECEIPT_HEADER, Authority, Repair, Replay, Rerun
 from datspace_contract.registry.network import Network
 from datspace_contract.registry.tool import Tool
 
@@ -24,39 +25,73 @@ class Reruns:
     calls: Calls
     claims: RepairClaims
 
-    async def replay(self, id: str, wanted: Replay, holder: Authority, request: Request) -> Outcome:
-        first = await self.receipts.read(id, holder)
-        if first.request_full is None or first.commitment.holds is False:
-            raise _conflict("This receipt's request was erased or altered.", "Make a new call.")
-        tool, arguments = self._still_served(first.tool), first.request_full["arguments"]
-        if needs_key(first.tool, arguments):
-            message = "A receipt does not keep a message's key."
-            raise _conflict(message, "Make a new call with the key.")
-        if not (tool.read_only or wanted.confirm):
-            fix = 'To go ahead, send {"confirm": true}, or give the command --confirm.'
-            raise _conflict(f"Replaying {tool.name} does again what it did.", fix)
-        caller = Caller(request, request.surface, is_replay=True)
-        earlier = Earlier("replay_of", id, first.trace_id, first.response_full)
-        return await self.calls.invoke(caller, holder, tool, arguments, earlier)
-
-    async def repair(self, id: str, wanted: Repair, holder: Authority, request: Request) -> Outcome:
-        first = await self.receipts.read(id, holder)
-        if wanted.tool is not None:
-            require_tools(self.network.every_tool, [wanted.tool], "tool")
-        if first.lineage.repaired_by:
-            raise already_repaired(first.lineage.repaired_by)
-        if first.status == "ok":
-            raise _conflict("This call did not fail.", "Replay it, or make a new call.")
-        tool = self._still_served(wanted.tool or first.tool)
-        caller = Caller(request, request.surface, repairs=id)
-        earlier = Earlier("repairs", id, first.trace_id)
-        async with self.claims.hold(id):
-            return await self.calls.invoke(caller, holder, tool, wanted.arguments, earlier)
-
-    def _still_served(self, name: str) -> Tool[Any, Any]:
+    def still_served(self, name: str) -> Tool[Any, Any]:
         if name not in self.network.every_tool:
             raise _conflict(f"This network no longer has the tool {name}.", "Make a new call.")
         return self.network.every_tool[name]
+
+    async def receipt_of(self, outcome: Outcome, holder: Authority) -> Rerun:
+        """Raises the tool's error, with the new receipt's id in its header."""
+        if isinstance(outcome.answer, Problem):
+            outcome.answer.headers |= {RECEIPT_HEADER: outcome.receipt} if outcome.receipt else {}
+            raise outcome.answer
+        assert outcome.receipt, "a call that succeeds under an authority has one"
+        new, sent = dict(await self.receipts.read(outcome.receipt, holder)), outcome.answer.result
+        return Rerun(**new, key=sent.key, url=sent.url) if isinstance(sent, Sent) else Rerun(**new)
+
+
+async def replay(
+    id: Annotated[str, ReceiptIds],
+    wanted: Replay,
+    holder: Authority,
+    request: Request,
+    reruns: Reruns,
+) -> Rerun:
+    """Run a recorded call again, and say whether the answer changed."""
+    first = await reruns.receipts.read(id, holder)
+    if first.request_full is None or first.commitment.holds is False:
+        raise _conflict("This receipt's request was erased or altered.", "Make a new call.")
+    tool, arguments = reruns.still_served(first.tool), first.request_full["arguments"]
+    if needs_key(first.tool, arguments):
+        raise _conflict("A receipt does not keep a message's key.", "Make a new call with the key.")
+    # The console's page has asked twice already.
+    if not (tool.read_only or wanted.confirm or request.session):
+        fix = 'To go ahead, send {"confirm": true}, or give the command --confirm.'
+        raise _conflict(f"Replaying {tool.name} does again what it did.", fix)
+    caller = Caller(request, request.surface, is_replay=True)
+    earlier = Earlier("replay_of", id, first.trace_id, first.response_full)
+    outcome = await reruns.calls.invoke(caller, holder, tool, arguments, earlier)
+    return await reruns.receipt_of(outcome, holder)
+
+
+async def repair(
+    id: Annotated[str, ReceiptIds],
+    wanted: Repair,
+    holder: Authority,
+    request: Request,
+    reruns: Reruns,
+) -> Rerun:
+    """Run a corrected call in place of one that failed."""
+    first = await reruns.receipts.read(id, holder)
+    if wanted.tool is not None:
+        require_tools(reruns.network.every_tool, [wanted.tool], "tool")
+    if first.lineage.repaired_by:
+        raise already_repaired(first.lineage.repaired_by)
+    if first.status == "ok":
+        raise _conflict("This call did not fail.", "Replay it, or make a new call.")
+    tool = reruns.still_served(wanted.tool or first.tool)
+    caller = Caller(request, request.surface, repairs=id)
+    earlier = Earlier("repairs", id, first.trace_id)
+    async with reruns.claims.hold(id):
+        outcome = await reruns.calls.invoke(caller, holder, tool, wanted.arguments, earlier)
+    return await reruns.receipt_of(outcome, holder)
+
+
+def require_tools(known: Collection[str], names: Iterable[str], field: str) -> None:
+    for name in names:
+        if name not in known:
+            fix = f"In {field}, name only these tools: {', '.join(known)}."
+            raise Problem("invalid_input", f"There is no tool {echo(name)}.", fix)
 
 
 def _conflict(message: str, fix: str) -> Problem:

@@ -1,38 +1,35 @@
-"""What can be done with a receipt: read, replay and repair it, or confirm that it exists."""
+"""What a token's holder does with a receipt, and what anyone can confirm of one."""
 
-import re
-from typing import Any
+from collections.abc import Awaitable, Callable
+from typing import Annotated, Any
 
-from datspace_ai.calls.answers import Outcome
 from datspace_ai.features.ledger.routes import Notary
+from datspace_ai.features.receipts.ids import ReceiptIds
 from datspace_ai.features.receipts.reading import Receipts, no_receipt
-from datspace_ai.features.receipts.reruns import Reruns
+from datspace_ai.features.receipts.reruns import Reruns, repair, replay
 from datspace_ai.web.http import Reply, Request, exposed, json_reply, parse_json
 from datspace_ai.web.router import no_route
-from datspace_contract.core.errors import Problem
 from datspace_contract.core.remote import Remote
 from datspace_contract.core.validation import validated
 from datspace_contract.ledger.api import LedgerApi
 from datspace_contract.receipts.models import (
     RECEIPT_HEADER,
-    RECEIPT_ID_PATTERN,
     Authority,
     Confirmation,
     Receipt,
-    ReceiptPath,
     ReceiptQuery,
-    Repair,
-    Replay,
+    Rerun,
 )
+from datspace_contract.registry.action import Action
 from datspace_contract.registry.extension import Extension
 from datspace_contract.registry.routes import Route
 
 
-async def confirm(id: str, ledger: Remote[LedgerApi], notary: Notary) -> Confirmation:
+async def confirm(
+    id: Annotated[str, ReceiptIds], ledger: Remote[LedgerApi], notary: Notary
+) -> Confirmation:
     """Reads the public Ledger alone."""
-    event = None
-    if re.fullmatch(RECEIPT_ID_PATTERN, id):
-        event = await ledger.call(LedgerApi.find_receipt, id)
+    event = await ledger.call(LedgerApi.find_receipt, id)
     if not event:
         raise no_receipt(id)
     proof = await notary.proof(event["seq"]) if notary.has_key else None
@@ -40,75 +37,54 @@ async def confirm(id: str, ledger: Remote[LedgerApi], notary: Notary) -> Confirm
     return Confirmation(id=id, at=event["at"], seq=event["seq"], proof=proof, **facts)
 
 
-async def receipt(id: str, request: Request, holder: Authority, receipts: Receipts) -> Receipt:
-    return await receipts.read(id, holder, request.parameters.get("replays_after"))
+async def receipt(
+    id: Annotated[str, ReceiptIds],
+    wanted: ReceiptQuery,
+    holder: Authority,
+    receipts: Receipts,
+    ids: ReceiptIds,
+) -> Receipt:
+    after = wanted.replays_after and await ids.whole(wanted.replays_after)
+    return await receipts.read(id, holder, after)
 
 
-async def replay(id: str, request: Request, holder: Authority, reruns: Reruns) -> Reply:
-    wanted = validated(Replay, parse_json(await request.body() or b"{}"), "replay")
-    outcome = await reruns.replay(id, wanted, holder, request)
-    return await _new_receipt(outcome, holder, reruns.receipts)
+def _rerun_route(run: Callable[..., Awaitable[Rerun]], summary: str) -> Route:
+    """Unlike an action's own route, it takes an empty body, and names the receipt in a header."""
+    name, model = run.__name__, run.__annotations__["wanted"]
+
+    async def handler(
+        id: Annotated[str, ReceiptIds], holder: Authority, request: Request, reruns: Reruns
+    ) -> Reply:
+        wanted = validated(model, parse_json(await request.body() or b"{}"), name)
+        new = await run(id, wanted, holder, request, reruns)
+        return json_reply(new.plain(), 201).with_headers(exposed({RECEIPT_HEADER: new.id}))
+
+    path = f"/receipts/{{id}}/{name}"
+    return Route("POST", path, handler, model, Rerun, summary, status=201, name=name, **OF_A_TOKEN)
 
 
-async def repair(id: str, request: Request, holder: Authority, reruns: Reruns) -> Reply:
-    wanted = validated(Repair, parse_json(await request.body() or b"{}"), "repair")
-    outcome = await reruns.repair(id, wanted, holder, request)
-    return await _new_receipt(outcome, holder, reruns.receipts)
-
-
-async def _new_receipt(outcome: Outcome, holder: Authority, receipts: Receipts) -> Reply:
-    header = {RECEIPT_HEADER: outcome.receipt} if outcome.receipt else {}
-    if isinstance(outcome.answer, Problem):
-        outcome.answer.headers |= header
-        raise outcome.answer
-    new = await receipts.read(header[RECEIPT_HEADER], holder)
-    return json_reply(new.plain(), 201).with_headers(exposed(header))
-
-
-_OF_A_TOKEN: dict[str, Any] = {
-    "path_model": ReceiptPath,
-    "output": Receipt,
-    "access": "token",
-    "limit": "AGENT_LIMIT",
-}
+OF_A_TOKEN: dict[str, Any] = {"access": "token", "limit": "AGENT_LIMIT"}
+READ = Action(
+    "GET",
+    "/receipts/{id}",
+    receipt,
+    summary="The full record of a call.",
+    trail="read",
+    **OF_A_TOKEN,
+)
+CONFIRM = Action(
+    "GET",
+    "/confirm/{id}",
+    confirm,
+    access="public",
+    summary="That a call happened, with its proof.",
+)
 extension = Extension(
+    actions=[READ, CONFIRM],
     routes=[
-        Route(
-            "GET",
-            "/receipts/{id}",
-            receipt,
-            ReceiptQuery,
-            summary="The full record of a call.",
-            action="read",
-            **_OF_A_TOKEN,
-        ),
-        Route(
-            "POST",
-            "/receipts/{id}/replay",
-            replay,
-            Replay,
-            summary="Runs a call again.",
-            status=201,
-            **_OF_A_TOKEN,
-        ),
-        Route(
-            "POST",
-            "/receipts/{id}/repair",
-            repair,
-            Repair,
-            summary="Runs a corrected call in place of a failed one.",
-            status=201,
-            **_OF_A_TOKEN,
-        ),
+        _rerun_route(replay, "Runs a call again."),
+        _rerun_route(repair, "Runs a corrected call in place of a failed one."),
         Route("GET", "/receipts/*", no_route, limit="AGENT_LIMIT", any_method=True),
-        Route(
-            "GET",
-            "/confirm/{id}",
-            confirm,
-            path_model=ReceiptPath,
-            output=Confirmation,
-            summary="That a call happened, with its proof.",
-        ),
         Route("GET", "/confirm/*", no_route),
-    ]
+    ],
 )

@@ -4,16 +4,18 @@ from dataclasses import dataclass
 
 from pydantic_core import from_json
 
+from datspace_ai.features.receipts.ids import starting_in
 from datspace_ai.storage.store import REVIEWED_ENTRY, Store
+from datspace_ai.web.ids import Ids
 from datspace_contract.content.catalog import Catalog
 from datspace_contract.content.entry import Entry
 from datspace_contract.content.work import WORK
 from datspace_contract.core.errors import Problem, echo
 from datspace_contract.core.model import MAX_SAFE_INTEGER
+from datspace_contract.reviews.models import Review, ReviewPage
 from datspace_objects.storage.tables import Row, Value
 
 _IS_OF_ENTRY = "review ->> 'draft' IS NULL"
-_PREFIX = "rev_"
 
 
 def entry_named(catalog: Catalog, name: str) -> Entry:
@@ -37,42 +39,43 @@ def id_named(catalog: Catalog, name: str) -> str:
 
 
 @dataclass
+class ReviewIds(Ids):
+    store: Store
+    noun, prefix, length = "review", "rev_", 16
+
+    async def starting(self, start: str) -> list[str]:
+        return await starting_in(self.store, "reviews", "id", start)
+
+
+@dataclass
 class KeptReviews:
     store: Store
 
     async def page(
         self, limit: int, before: int | None, entry: str | None = None, *, drafts: bool = True
-    ) -> Row:
-        """Newest first, with `nextBefore` if there are more."""
+    ) -> ReviewPage:
+        """Newest first."""
         where = "n < ?" if drafts else f"n < ? AND {_IS_OF_ENTRY}"
         values: list[Value] = [before or MAX_SAFE_INTEGER]
         if entry:
             where += f" AND {REVIEWED_ENTRY} = ?"
             values.append(entry)
         rows = await self._select(f"{where} ORDER BY n DESC LIMIT ?", *values, limit + 1)
-        page: Row = {"reviews": [_opened(row) for row in rows[:limit]]}
-        if len(rows) > limit:
-            page["nextBefore"] = rows[limit - 1]["n"]
-        return page
+        next_before = rows[limit - 1]["n"] if len(rows) > limit else None
+        return ReviewPage([_opened(row) for row in rows[:limit]], next_before)
 
-    async def one(self, start: str) -> Row:
-        """By the start of its id, with or without `rev_`."""
-        low = _PREFIX + start.strip().lower().removeprefix(_PREFIX)
-        rows = await self._select("id >= ? AND id < ? LIMIT 2", low, f"{low}~")
-        if not rows or low == _PREFIX:
-            message = f"No review has an id that starts with {echo(start)}."
-            raise Problem("not_found", message, "datspace reviews lists them.")
-        if len(rows) > 1:
-            message = f"Several reviews have an id that starts with {echo(start)}."
-            raise Problem("invalid_input", message, "Give more of the id.")
-        return _opened(rows[0])
+    async def one(self, id: str) -> Review:
+        if rows := await self._select("id = ?", id):
+            return _opened(rows[0])
+        message = f"No review has an id that starts with {echo(id)}."
+        raise Problem("not_found", message, "datspace reviews lists them.")
 
-    async def latest(self, entry: Entry) -> dict[str, Row]:
+    async def latest(self, entry: Entry) -> list[Review]:
         """Each model's newest review of the entry as it is now."""
         of_text = f"{REVIEWED_ENTRY} = ? AND review ->> 'hash' = ? AND {_IS_OF_ENTRY}"
         newest = f"SELECT max(rowid) FROM reviews WHERE {of_text} GROUP BY review ->> 'model'"
         rows = await self._select(f"n IN ({newest}) ORDER BY n DESC", entry.id, entry.hash)
-        return {review["model"]: review for review in map(_opened, rows)}
+        return [_opened(row) for row in rows]
 
     async def texts(self) -> set[tuple[str, str]]:
         """The id and hash of each text that has been reviewed."""
@@ -85,6 +88,5 @@ class KeptReviews:
         return await self.store.rows(f"SELECT {columns} FROM reviews WHERE {clauses}", *values)
 
 
-def _opened(row: Row) -> Row:
-    review: Row = from_json(row["review"])
-    return review | {"entry": row["entry"]}
+def _opened(row: Row) -> Review:
+    return Review.model_validate(from_json(row["review"]) | {"entry": row["entry"]}, extra="ignore")

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from pydantic_core import to_json
 
 from datspace_ai.features.reviews.kept import KeptReviews
-from datspace_ai.features.reviews.reviewer import Reviewer, Run
+from datspace_ai.features.reviews.reviewer import DAY_SECONDS, Reviewer, Run
 from datspace_ai.ports import Clock
 from datspace_ai.storage.store import REVIEW_QUEUE, Store
 from datspace_contract.budget import BudgetApi
@@ -25,9 +25,26 @@ JOB = "reviews"
 QUEUED_CALLS = 80
 MAX_TRIES = 3
 _RETRY_SECONDS = 600
-_DAY_SECONDS = 86_400
 _MOST_LISTED = 100
-_IN_TURN = "SELECT * FROM review_queue ORDER BY tries, at DESC, rowid LIMIT ?"
+_IN_TURN = """
+SELECT entry, hash, at, tries, error FROM review_queue ORDER BY tries, at DESC, rowid LIMIT ?
+"""
+
+
+@dataclass(frozen=True)
+class Waiting:
+    entry: str
+    hash: str
+    at: str
+    tries: int
+    error: str | None
+    gaveUp: bool
+
+
+@dataclass(frozen=True)
+class QueueState:
+    queued: list[Waiting]
+    total: int
 
 
 @dataclass
@@ -63,13 +80,12 @@ class ReviewQueue:
             await self._wake()
         return waiting
 
-    async def state(self) -> Row:
+    async def state(self) -> QueueState:
         rows, [count] = await self.store.batch(
             (_IN_TURN, [_MOST_LISTED]), ("SELECT count(*) AS total FROM review_queue", ())
         )
-        for row in rows:
-            row["gaveUp"] = row["tries"] >= MAX_TRIES
-        return {"queued": rows, "total": count["total"]}
+        queued = [Waiting(**row, gaveUp=row["tries"] >= MAX_TRIES) for row in rows]
+        return QueueState(queued, count["total"])
 
     async def work(self) -> float | None:
         """Reviews the next entry, and gives the time to go on at."""
@@ -84,7 +100,7 @@ class ReviewQueue:
         except Problem as problem:
             now = self.clock.now()
             if problem.code == "rate_limited":
-                return now - now % _DAY_SECONDS + _DAY_SECONDS
+                return now - now % DAY_SECONDS + DAY_SECONDS
             failed = f"UPDATE review_queue SET tries = tries + 1, error = ? WHERE {this}"
             await self.store.rows(failed, problem.message, *key)
             return now + _RETRY_SECONDS
@@ -99,10 +115,10 @@ class ReviewQueue:
         if entry.hash != queued["hash"]:
             raise unavailable("Its text is not the one that was queued.", "Queue it again.")
         latest = await self.kept.latest(entry)
-        done = {model for model, review in latest.items() if review["at"] >= queued["at"]}
+        done = {review.model for review in latest if review.at >= queued["at"]}
         run = Run(entry, QUEUED_CALLS)
         await self.reviewer.review(run, [m for m in self.reviewer.named_models if m not in done])
-        scored = {review["model"] for review in run.reviews}
+        scored = {review.model for review in run.reviews}
         for model, problem in run.stops.items():
             if model not in scored:
                 raise Problem(problem.code, f"{model}: {problem.message}", problem.fix)

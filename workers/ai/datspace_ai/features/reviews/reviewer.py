@@ -6,8 +6,6 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from typing import Any, TypeVar
 
-from pydantic_core import to_json
-
 from datspace_ai.features.reviews import chat
 from datspace_ai.ports import Clock, Models, Settings
 from datspace_ai.storage.store import REVIEWS, Store
@@ -19,7 +17,7 @@ from datspace_contract.core.errors import Problem, unavailable
 from datspace_contract.core.remote import Refused, Remote
 from datspace_contract.core.schema import schema_of
 from datspace_contract.ledger.events import timestamp
-from datspace_contract.reviews.models import MAX_MODELS, SCORES, Scores
+from datspace_contract.reviews.models import MAX_MODELS, SCORES, Draft, Review, Scores
 from datspace_objects.storage.tables import Row
 
 T = TypeVar("T")
@@ -34,6 +32,7 @@ MAX_PAGES = 2
 MAX_SHOWN = 40_000
 # A revision takes the place of the whole text, so it must fit in one reply.
 MAX_REVISED = 12_000
+DAY_SECONDS = 86_400
 _SECONDS = 60
 
 _REVIEW = (
@@ -55,7 +54,7 @@ class Run:
     entry: Entry
     # How many of the day's calls may be spent before it stops.
     daily_calls: int = DAILY_CALLS
-    reviews: list[Row] = field(default_factory=list)
+    reviews: list[Review] = field(default_factory=list)
     # Why a model stopped early, by its name.
     stops: dict[str, Problem] = field(default_factory=dict)
 
@@ -108,7 +107,7 @@ class _Reading:
         entry = self._entry
         first = await self._score(self._source, "work" if entry.kind == WORK.name else "entry")
         has_own_file = self._reviewer.catalog.kinds[entry.kind].has_folder
-        if not first.passed and has_own_file and len(entry.body) <= MAX_REVISED:
+        if not first.passes and has_own_file and len(entry.body) <= MAX_REVISED:
             await self._improve(self._source, "revision", _revise(first))
         for number, gap in enumerate(first.gaps[:MAX_PAGES], 1):
             slug = f"{entry.slug}-gap-{number}"
@@ -121,31 +120,30 @@ class _Reading:
             if of == "page":
                 given["source"] = self._source
             item = item | {"markdown": await self._ask(chat.request(_DRAFT, given), chat.text_in)}
-            if (scores := await self._score(item, of)).passed:
+            if (scores := await self._score(item, of)).passes:
                 return
             task = _revise(scores)
 
     async def _score(self, item: Row, of: str) -> Scores:
         schema = schema_of(Scores) | {"required": [*SCORES, "gaps"]}
         scores = await self._ask(chat.request(_REVIEW, item, schema), _scores_in)
-        review = {
-            "id": f"rev_{secrets.token_hex(8)}",
-            "at": timestamp(self._reviewer.clock.now()),
-            "by": "model",
-            "model": self._model,
-            "entry": self._entry.id,
-            "slug": self._entry.slug,
-            "hash": self._entry.hash,
-            "of": of,
-            **scores.plain(),
-            "passed": scores.passed,
-        }
-        if item is not self._source:
-            review["draft"] = {name: item[name] for name in ("slug", "title", "markdown")}
-        elif len(self._entry.body) > MAX_SHOWN:
-            review["partial"] = True
-        statement = REVIEWS.insert(id=review["id"], review=to_json(review).decode())
-        await self._reviewer.store.batch(statement)
+        is_draft = item is not self._source
+        review = Review(
+            id=f"rev_{secrets.token_hex(8)}",
+            at=timestamp(self._reviewer.clock.now()),
+            by="model",
+            model=self._model,
+            entry=self._entry.id,
+            slug=self._entry.slug,
+            hash=self._entry.hash,
+            of=of,
+            **dict(scores),
+            passed=scores.passes,
+            draft=Draft.model_validate(item, extra="ignore") if is_draft else None,
+            partial=True if not is_draft and len(self._entry.body) > MAX_SHOWN else None,
+        )
+        text = review.model_dump_json(exclude_none=True)
+        await self._reviewer.store.batch(REVIEWS.insert(id=review.id, review=text))
         self._run.reviews.append(review)
         return scores
 
@@ -153,7 +151,8 @@ class _Reading:
         most = self._run.daily_calls
         if isinstance(await self._reviewer.budget.call(BudgetApi.spend, "review", most), Refused):
             message = f"Today's {most} model calls for reviews are spent."
-            raise Problem("rate_limited", message, "Try again after midnight UTC.")
+            wait = {"retry-after": str(DAY_SECONDS - int(self._reviewer.clock.now()) % DAY_SECONDS)}
+            raise Problem("rate_limited", message, "Try again after midnight UTC.", headers=wait)
         reply = await self._reviewer.models.run(self._model, request, _SECONDS)
         try:
             return read(reply)

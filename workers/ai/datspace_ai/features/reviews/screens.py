@@ -2,21 +2,18 @@
 
 from urllib.parse import urlencode
 
-from datspace_ai.features.reviews.kept import KeptReviews, entry_named, id_named
-from datspace_ai.features.reviews.queue import JOB, ReviewQueue
-from datspace_ai.features.reviews.routes import one_review
+from datspace_ai.features.reviews.kept import KeptReviews, id_named
+from datspace_ai.features.reviews.queue import ReviewQueue
 from datspace_ai.web.forms import Form
-from datspace_ai.web.http import Reply, Request
+from datspace_ai.web.http import Reply
 from datspace_ai.web.views import View, see_other
 from datspace_contract.content.catalog import Catalog
 from datspace_contract.content.entry import Listing
 from datspace_contract.core.errors import Problem
-from datspace_contract.registry.extension import Extension
-from datspace_contract.registry.routes import Route
-from datspace_contract.reviews.models import PASS_MARK, SCORES, NamedEntry, ReviewsQuery
+from datspace_contract.reviews.models import PASS_MARK, SCORES, OneReview, ReviewPage, ReviewsQuery
 from datspace_objects.storage.tables import Row
 
-_SCREEN = "/console/reviews"
+PATH = "/console/reviews"
 _SHARED = {"labels": list(SCORES.items()), "pass_mark": PASS_MARK}
 _ENTRIES_TO_A_PAGE = 20
 _MOST_SUGGESTED = 50
@@ -38,9 +35,9 @@ async def _overview(
 ) -> View:
     page = await queue.kept.page(_ENTRIES_TO_A_PAGE, before, drafts=False)
     newest: dict[str, Row] = {}
-    for review in page["reviews"]:
-        newest.setdefault(review["entry"], review)
-    values = await queue.state() | {
+    for review in page.reviews:
+        newest.setdefault(review.entry, review.plain())
+    values = vars(await queue.state()) | {
         "entries": [(review, _listing(catalog, id)) for id, review in newest.items()],
         "older": _older(page),
         "has_model": queue.reviewer.models.is_bound,
@@ -57,38 +54,30 @@ async def _overview(
 
 async def _of_entry(id: str, query: ReviewsQuery, catalog: Catalog, kept: KeptReviews) -> View:
     page, entry = await kept.page(query.limit, query.before, id), _listing(catalog, id)
-    if not (entry or page["reviews"]):
+    if not (entry or page.reviews):
         catalog.entry(id)  # Raises, with the nearest id.
     values = {
         "id": id,
         "entry": entry,
-        "scored": [review for review in page["reviews"] if "draft" not in review],
-        "drafts": [review for review in page["reviews"] if "draft" in review],
+        "scored": [review.plain() for review in page.reviews if not review.draft],
+        "drafts": [review.plain() for review in page.reviews if review.draft],
         "older": _older(page, entry=id),
     }
     return View("reviews/entry_reviews.html", entry["title"] if entry else id, _SHARED | values)
 
 
-async def review_screen(id: str, catalog: Catalog, kept: KeptReviews) -> Reply | View:
+def draft_screen(result: OneReview) -> Reply | View:
     """A draft beside the present text."""
-    found = await one_review(id, catalog, kept)
-    if "draft" not in found["review"]:
-        return see_other(f"{_SCREEN}?{urlencode({'entry': found['review']['entry']})}")
-    title = "Draft page" if found["review"]["of"] == "page" else "Draft revision"
-    return View("reviews/draft.html", title, _SHARED | {"present": None} | found)
+    review = result.review
+    if not review.draft:
+        return see_other(f"{PATH}?{urlencode({'entry': review.entry})}")
+    title = "Draft page" if review.of == "page" else "Draft revision"
+    values = {"review": review.plain(), "present": result.present}
+    return View("reviews/draft.html", title, _SHARED | values)
 
 
-async def queue_by_form(
-    form: Form, request: Request, catalog: Catalog, queue: ReviewQueue
-) -> Reply | View:
-    """Queues a review of one entry."""
-    try:
-        entry = entry_named(catalog, form.read(NamedEntry).slug)
-        await queue.add(entry)
-    except Problem as problem:
-        return await _overview(catalog, queue, typed=form.text("slug"), problem=problem)
-    request.subject = entry.id
-    return see_other(_SCREEN, f"{entry.title} is queued for a review.")
+async def queue_refused(problem: Problem, form: Form, catalog: Catalog, queue: ReviewQueue) -> View:
+    return await _overview(catalog, queue, typed=form.text("slug"), problem=problem)
 
 
 def _listing(catalog: Catalog, id: str) -> Row | None:
@@ -96,15 +85,5 @@ def _listing(catalog: Catalog, id: str) -> Row | None:
     return next(map(Listing.plain, catalog.listings("WHERE id = ?", id)), None)
 
 
-def _older(page: Row, **kept: str) -> str:
-    return urlencode(kept | {"before": page["nextBefore"]}) if "nextBefore" in page else ""
-
-
-extension = Extension(
-    jobs={JOB: ReviewQueue},
-    routes=[
-        Route("GET", _SCREEN, reviews_screen, ReviewsQuery, access="session", menu="Reviews"),
-        Route("POST", _SCREEN, queue_by_form, access="session", action="queue review"),
-        Route("GET", f"{_SCREEN}/{{id}}", review_screen, access="session"),
-    ],
-)
+def _older(page: ReviewPage, **kept: str) -> str:
+    return urlencode(kept | {"before": page.nextBefore}) if page.nextBefore else ""

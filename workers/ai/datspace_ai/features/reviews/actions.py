@@ -1,0 +1,99 @@
+"""What the owner does with reviews: run, queue, list and read them."""
+
+from dataclasses import dataclass
+from typing import Annotated
+
+from datspace_ai.features.reviews import screens
+from datspace_ai.features.reviews.kept import KeptReviews, ReviewIds, entry_named, id_named
+from datspace_ai.features.reviews.queue import QueueState, ReviewQueue
+from datspace_ai.features.reviews.reviewer import Reviewer, Run
+from datspace_ai.web.http import Request
+from datspace_ai.web.views import back_to
+from datspace_contract.content.catalog import Catalog
+from datspace_contract.registry.action import Action, InConsole
+from datspace_contract.reviews.models import (
+    NamedEntry,
+    NewReview,
+    OneReview,
+    Review,
+    ReviewPage,
+    ReviewsQuery,
+)
+
+
+@dataclass(frozen=True)
+class Reviewed:
+    reviews: list[Review]
+    stopped: str | None = None
+
+
+@dataclass(frozen=True)
+class Queued:
+    queued: str
+
+
+async def review(wanted: NewReview, catalog: Catalog, reviewer: Reviewer) -> Reviewed:
+    """Every review of the run. `stopped` says why, if a model ended early."""
+    run = Run(entry_named(catalog, wanted.slug))
+    await reviewer.require_ready()
+    models = list(dict.fromkeys(wanted.models)) or reviewer.named_models
+    await reviewer.review(run, models)
+    if run.stops and not run.reviews:
+        raise run.stops[models[0]]
+    why = " ".join(f"{model}: {problem.message}" for model, problem in run.stops.items())
+    return Reviewed(run.reviews, why or None)
+
+
+async def reviews(wanted: ReviewsQuery, catalog: Catalog, kept: KeptReviews) -> ReviewPage:
+    """The kept reviews."""
+    entry = id_named(catalog, wanted.entry) if wanted.entry else None
+    return await kept.page(wanted.limit, wanted.before, entry)
+
+
+async def one_review(
+    id: Annotated[str, ReviewIds], catalog: Catalog, kept: KeptReviews
+) -> OneReview:
+    """One review, and in `present` its entry as that is now."""
+    found = await kept.one(id)
+    if not catalog.listings("WHERE id = ?", found.entry):
+        return OneReview(found)
+    entry = catalog.entry(found.entry)
+    return OneReview(found, entry.model_dump(include={"title", "path", "hash", "body"}))
+
+
+async def queued(queue: ReviewQueue) -> QueueState:
+    """The entries that wait for a review, in their turn."""
+    return await queue.state()
+
+
+async def enqueue(
+    wanted: NamedEntry, request: Request, catalog: Catalog, queue: ReviewQueue
+) -> Queued:
+    """Queues a review of one entry."""
+    entry = entry_named(catalog, wanted.slug)
+    await queue.add(entry)
+    request.subject = entry.id
+    return Queued(entry.id)
+
+
+RUN = Action("POST", "/admin/reviews", review)
+LIST = Action("GET", "/admin/reviews", reviews)
+SHOW = Action(
+    "GET",
+    "/admin/reviews/{id}",
+    one_review,
+    console=InConsole(screens.PATH + "/{id}", screens.draft_screen),
+)
+LIST_QUEUE = Action("GET", "/admin/reviews/queue", queued)
+ENQUEUE = Action(
+    "POST",
+    "/admin/reviews/queue",
+    enqueue,
+    status=202,
+    trail="queue review",
+    console=InConsole(
+        screens.PATH,
+        back_to(screens.PATH, lambda done: f"{done.queued} is queued for a review."),
+        refused=screens.queue_refused,
+    ),
+)
