@@ -7,12 +7,13 @@ from collections.abc import Iterator
 from contextlib import closing
 from dataclasses import asdict, dataclass
 from hashlib import sha256
+from itertools import islice
 from pathlib import Path
 from urllib.parse import quote
 
 from datspace_ai.features.backup.restore import FINISH, LOAD, STATE
 from datspace_cli.audit.trust import opened, recall_all, served_key
-from datspace_cli.backup.references import References
+from datspace_cli.backup.index import Index
 from datspace_cli.backup.revived import confirm_revived
 from datspace_cli.client.actions import act
 from datspace_cli.client.client import Client
@@ -68,7 +69,7 @@ class Export:
 
     @classmethod
     def _check(cls, path: Path) -> "Export":
-        lines = lines_of(path)
+        lines = _lines_of(path)
         header = next(lines)
         signed = opened(Trust(header["key"], header["checkpoint"])) if "key" in header else None
         kept = [(trust.key, opened(trust)) for trust in recall_all()]
@@ -76,11 +77,11 @@ class Export:
         chains = {part: Chain() for part in CHAINS}
         counts, tree = Counter[str](), merkle.Frontier()
         roots = {0: tree.root()}
-        with progress("Checking the export") as advance, closing(References()) as references:
+        with progress("Checking the export") as advance, closing(Index()) as index:
             for page in lines:
                 part = page["part"]
                 counts[part] += len(page["rows"])
-                references.add(part, page["rows"])
+                index.add(part, page["rows"])
                 for row in page["rows"] if part in chains else ():
                     entry = chains[part].follow(row)
                     if part == _LEDGER:
@@ -88,7 +89,7 @@ class Export:
                         if tree.size in wanted:
                             roots[tree.size] = tree.root()
                 advance(counts.total(), None)
-            gaps = references.gaps()
+            gaps = index.gaps()
         if signed and roots.get(signed.size) != signed.root:
             raise Broken("rewritten", "its events are not the ones that its checkpoint signs")
         forks = {key: point.size for key, point in kept if roots.get(point.size) != point.root}
@@ -118,7 +119,8 @@ class Export:
         if state.record:
             note("What was erased, revoked or banned since this export is on record, and stays so.")
         else:
-            confirm_revived(lines_of(self.path), address or network.api)
+            with closing(Index(self.pages())) as index:
+                confirm_revived(index, self.at, address or network.api)
         # Said first, as a killed command says nothing.
         note(f"Restoring {self.path}. If this is interrupted, {_RUN_AGAIN}")
         try:
@@ -129,6 +131,9 @@ class Export:
             reason = str(failure) or "Interrupted."
             raise Failure(f"{reason}\nThe restore is not finished: {_RUN_AGAIN}") from None
 
+    def pages(self) -> Iterator[Line]:
+        return islice(_lines_of(self.path), 1, None)
+
     def note_gaps(self) -> None:
         if self.gaps:
             found = "; ".join(f"{count} {what}" for what, count in self.gaps.items())
@@ -138,10 +143,9 @@ class Export:
             )
 
     def _load(self, network: Client) -> None:
-        done, lines = 0, lines_of(self.path)
-        next(lines)
+        done = 0
         with progress("Restoring") as advance:
-            for page in lines:
+            for page in self.pages():
                 path = LOAD.path.format(part=quote(page["part"], ""))
                 request_with_retries(network, "POST", path, json={"rows": page["rows"]})
                 done += len(page["rows"])
@@ -152,7 +156,7 @@ class Export:
         return ", ".join(f"{n} {part}" for part, n in self.counts.items()) or "an empty network"
 
 
-def lines_of(path: Path) -> Iterator[Line]:
+def _lines_of(path: Path) -> Iterator[Line]:
     """The header, then the pages. Raises at the end unless the closing line vouches for them."""
     version, plain_digest, digest = None, sha256(), ""
     with path.open("rb") as file:

@@ -2,44 +2,31 @@
 
 import shlex
 import sys
-from collections import deque
-from collections.abc import Iterator
 
 import typer
 
+from datspace_cli.backup.index import Index
 from datspace_cli.failure import Failure
 from datspace_cli.terminal import note, one_line
-from datspace_contract.backup.export_file import Line
 from datspace_contract.ledger.events import timestamp
 
 _MESSAGES_SHOWN = 20
+_TOKENS_AND_LINKS = """
+SELECT printf('token %s  %s  until %s', id, label, expires_at) FROM tokens
+WHERE expires_at > ?1 AND id NOT IN revocations UNION ALL
+SELECT printf('link to receipt %s  until %s', invocation_id, expires_at) FROM shares
+WHERE expires_at > ?1
+"""
+_MESSAGES = "SELECT printf('message %s  %s', id, at) FROM messages ORDER BY rowid DESC"
 
 
-def confirm_revived(lines: Iterator[Line], address: str) -> None:
+def confirm_revived(index: Index, at: str, address: str) -> None:
     """At a terminal it asks before going on. It prints nothing of a sender's, as CI keeps logs."""
-    at, now = one_line(str(next(lines)["at"])), timestamp()
-    kept: dict[str, list[Line]] = {"tokens": [], "revocations": [], "shares": []}
-    messages, count = deque[Line](maxlen=_MESSAGES_SHOWN), 0
-    for page in lines:
-        kept.get(page["part"], []).extend(page["rows"])
-        if page["part"] == "messages":
-            messages += page["rows"]
-            count += len(page["rows"])
-    revoked = {row["token_id"] for row in kept["revocations"]}
-    live = [
-        f"token {row['id']}  {row['label']}  until {row['expires_at']}"
-        for row in kept["tokens"]
-        if row["id"] not in revoked and row["expires_at"] > now
-    ]
-    live += [
-        f"link to receipt {row['invocation_id']}  until {row['expires_at']}"
-        for row in kept["shares"]
-        if row["expires_at"] > now
-    ]
-    live += [f"message {row['id']}  {row['at']}" for row in reversed(messages)]
-    if count > len(messages):
-        live.append(f"and {count - len(messages):,} older messages")
-    note(f"This network has no record of what was erased, revoked or banned since {at}.")
+    messages = index.column(_MESSAGES)
+    live = index.column(_TOKENS_AND_LINKS, timestamp()) + messages[:_MESSAGES_SHOWN]
+    if older := messages[_MESSAGES_SHOWN:]:
+        live.append(f"and {len(older):,} older messages")
+    note(f"This network has no record of what was erased, revoked or banned since {one_line(at)}.")
     if live:
         note("These will be live again:\n  " + "\n  ".join(map(one_line, live)))
     note(

@@ -1,6 +1,7 @@
 """The commands for exports and backups that wait, or work with files."""
 
 import math
+from contextlib import closing
 from dataclasses import asdict
 from pathlib import Path
 from typing import Annotated
@@ -98,17 +99,20 @@ def reerase(
 
     Takes OWNER_TOKEN, which is also sent to NEWER if that is an address.
     """
-    from datspace_cli.backup.reerase import Snapshot, reerase
+    from datspace_cli.backup.export_file import Export
+    from datspace_cli.backup.index import Index
+    from datspace_cli.backup.reerase import read_newer, reerase
 
     if newer.startswith(("https://", "http://")):
         with connect_as_owner(newer) as source:
-            later = Snapshot.of_network(source)
+            at, later = timestamp(), read_newer(source)
     elif Path(newer).is_file():
-        later = Snapshot.of_file(Path(newer))
+        saved = Export.open(Path(newer))
+        at, later = saved.at, Index(saved.pages())
     else:
         raise Misuse(f"There is no file {newer}. An address starts with https://.")
-    with connect_as_owner(api) as network:
-        done = reerase(network, later)
+    with closing(later), connect_as_owner(api) as network:
+        done = reerase(network, later, at)
     changed = {"Deleted": done.deleted, "Erased": done.erasedReceipts, "Revoked": done.revoked}
     lines = [f"{word} {id}" for word, ids in changed.items() for id in ids]
     lines = lines or [f"Nothing that is gone from {newer} is here."]

@@ -9,6 +9,7 @@ import pytest
 
 from datspace_cli import Failure
 from datspace_cli.backup.export_file import Export
+from datspace_cli.backup.index import Index
 from datspace_cli.client.connection import Connection
 from support.backups import assert_every_reference_holds, restore, rows_of, write_with_no_cut
 from support.calls import MESSAGE, json_call
@@ -63,6 +64,14 @@ def test_a_torn_export_of_the_release_is_named_restored_and_erasable(
         for row in rows_of(new, "payloads"):
             assert json.loads(row["text"])["response_full"]["body"].get("id") in {None, *listed}
         assert_each_message_can_be_erased(new)
+
+
+@pytest.mark.parametrize("part", ["messages", "follow_ups"])
+@pytest.mark.parametrize(("first", "count"), [("kept", 0), ("lost", 1)])
+def test_a_follow_up_needs_its_first_message_in_either_form_of_file(part, first, count):
+    index = Index([{"part": "messages", "rows": [{"id": "kept"}]}])
+    index.add(part, [{"id": "later", "conversation_id": first}])
+    assert index.gaps() == ({"follow-ups whose first message is missing": 1} if count else {})
 
 
 @pytest.mark.parametrize("source", ["file", "network", "file of the release"])
