@@ -4,7 +4,7 @@ The address that comes out has an ASCII domain, and nothing that could end a hea
 second recipient. Reading it again changes nothing.
 
 The standard library does not do this job: `email.utils.parseaddr` splits `Doe, Jane <j@x.org>` in
-two, and the `idna` codec is IDNA 2003, which turns straße.example into another owner's domain.
+two, and its `idna` codec is IDNA 2003, which turns straße.example into another owner's domain.
 """
 
 import re
@@ -13,7 +13,6 @@ from dataclasses import dataclass
 from urllib.parse import unquote
 
 MAX_ADDRESS_LENGTH = 254
-_MAX_LABEL_LENGTH = 63
 
 # RFC 5322, 3.2.3, and beyond ASCII as RFC 6532 has it.
 _ATEXT = r"A-Za-z0-9!#$%&'*+/=?^_`{|}~\-\u00a1-\U0010ffff"
@@ -25,8 +24,6 @@ _ENCODED_WORD = re.compile(r"=\?.*\?=")
 _DOMAIN = re.compile(
     r"(?:[a-z0-9][a-z0-9-]*\.)+(?:[a-z]{2,}|xn--[a-z0-9-]+)", re.IGNORECASE | re.ASCII
 )
-# RFC 5892, appendix A: what a label may hold beside letters, marks and digits.
-_LABEL_SIGNS = "-\u200c\u200d\u00b7\u0375\u05f3\u05f4\u30fb"
 _NAME_FIRST = re.compile(r"(?P<name>[^<>]*)<(?P<address>[^<>]*)>")
 _NAME_LAST = re.compile(r"(?P<address>[^()]*)\((?P<name>[^()]*)\)")
 # Marks of direction and width, which come along unseen from an address book.
@@ -74,26 +71,16 @@ def banned_as(name: str) -> set[str]:
 def ascii_domain(text: str) -> str:
     """The domain as DNS has it. Raises ValueError."""
     if not text.isascii():
-        # Letter by letter, since `lower` would make a final sigma, which is another name.
-        lowered = "".join(letter.lower() for letter in unicodedata.normalize("NFKC", text))
-        labels = unicodedata.normalize("NFC", lowered).replace("\u3002", ".").split(".")
-        text = ".".join(map(_ascii_label, labels))
+        import idna  # Its tables are large, and few addresses need them.
+
+        try:
+            text = idna.encode(text, uts46=True).decode()
+        except UnicodeError:
+            raise ValueError(f"{_NOT_ONE}, with a domain that DNS allows") from None
     domain = text.removesuffix(".")
     if not _DOMAIN.fullmatch(domain):
         raise ValueError(_NOT_ONE)
     return domain
-
-
-def _ascii_label(label: str) -> str:
-    if label.isascii():
-        return label
-    if not all(c in _LABEL_SIGNS or unicodedata.category(c)[0] in "LMN" for c in label):
-        raise ValueError(_NOT_ONE)
-    # Cut first, as Punycode's time grows with the square of the length.
-    encoded = "xn--" + label[:_MAX_LABEL_LENGTH].encode("punycode").decode()
-    if len(encoded) > _MAX_LABEL_LENGTH:
-        raise ValueError(f"must have at most {_MAX_LABEL_LENGTH} characters between its dots")
-    return encoded
 
 
 def _address(text: str) -> str:
