@@ -29,6 +29,17 @@ class Changes:
             if not (self.root / folder).is_dir():
                 self._clear(self.root / folder)
 
+    def lines_of(self, name: str) -> list[str]:
+        path = self.root / name
+        return path.read_text("utf-8-sig").rstrip("\n").splitlines() if path.is_file() else []
+
+    def add_lines(self, name: str, lines: list[str], heading: str) -> None:
+        """Adds those that a file lacks, after the owner's. A new file starts with a comment."""
+        kept = self.lines_of(name)
+        there = set(kept)
+        if new := [line for line in dict.fromkeys(lines) if line not in there]:
+            self.put(name, "\n".join([*(kept or [f"# {heading}"]), *new, ""]), is_edit=True)
+
     def displace(self, name: str) -> None:
         """Removes a file that would clash with a new one of another name."""
         if name not in self.removed:

@@ -5,11 +5,12 @@ from typing import Any
 
 import yaml
 
+from datspace_contract.content.dates import split_dated
 from datspace_contract.content.site import Link
-from datspace_importer.layout import FOLDERS, Entry
+from datspace_importer.layout import Entry
 from datspace_importer.links import Dead, Links
 from datspace_importer.reading import values
-from datspace_importer.reading.documents import DATE_KEYS, date_in, note_key, split_dated
+from datspace_importer.reading.documents import DATE_KEYS, date_in, note_key
 from datspace_importer.reading.model import Document
 from datspace_site.loading.front_matter import MAX_TAGS
 from datspace_site.loading.slugs import slugify
@@ -53,11 +54,6 @@ def usable_tags(document: Document) -> list[str]:
         else:
             by_slug.setdefault(slugify(tag), tag)
     return list(by_slug.values())
-
-
-def file_of(entry: Entry) -> str:
-    name = f"content/{FOLDERS[entry.document.kind]}/{entry.slug}"
-    return f"{name}/index.md" if entry.files else f"{name}.md"
 
 
 def front_matter(entry: Entry, links: Links) -> dict[str, Any]:

@@ -2,7 +2,6 @@
 
 import json
 from hashlib import sha256
-from importlib.resources import files
 from pathlib import Path
 from typing import Any
 
@@ -11,7 +10,7 @@ import yaml
 from datspace_importer.layout import Entry
 from datspace_site.loading.content import CASES_FILE
 
-# The start of each file's SHA-256, as the first release wrote it.
+# The start of each file's SHA-256, as it stands in projects that an earlier starter made.
 _RELEASED = {
     "content/pages/about.md": "48c8758cb5887e2d",
     "content/profile.json": "9c25872694894276",
@@ -25,8 +24,7 @@ _HEADING = """\
 """
 
 
-def untouched_examples(root: Path) -> set[str]:
-    starter = Path(str(files("datspace_cli.project.starter"))) / "files"
+def untouched_examples(root: Path, starter: Path) -> set[str]:
     today = [path.relative_to(starter).as_posix() for path in starter.glob("content/*/**/*.md")]
     found = set()
     for name in {*_RELEASED, *today}:

@@ -7,11 +7,11 @@ from collections.abc import Iterator
 from fnmatch import fnmatch
 from typing import Any
 
+from datspace_contract.content.dates import start_of
 from datspace_importer.reading import documents, values
 from datspace_importer.reading.model import Document, OldSite
 from datspace_importer.reading.source import Source
 from datspace_importer.reading.time_limit import time_limit
-from datspace_site.loading.dates import start_of
 from datspace_site.loading.slugs import slugify
 
 # Themes make up their own keys, so one of these anywhere in a key counts.
@@ -98,7 +98,7 @@ def _read_dates(document: Document) -> None:
         if date is None:
             document.hold(f"its `{key}` could not be read")
         elif key.startswith("pub"):
-            if start_of(date) > now >= documents.moment_of(document):
+            if start_of(date) > now >= document.moment:
                 document.hold(f"its `{key}` is still to come")
         else:
             document.hold(f"its `{key}` is {date[:10]}, and nothing here takes a page down")

@@ -12,7 +12,10 @@ from urllib.parse import quote
 
 from selectolax.lexbor import LexborHTMLParser
 
+from datspace_contract.content.page import PAGE
+from datspace_contract.content.post import POST
 from datspace_contract.content.site import Site
+from datspace_contract.content.work import WORK
 from datspace_contract.hosting.redirects import page_key
 from datspace_importer.network_paths import NetworkPaths
 from datspace_importer.reading import values
@@ -34,8 +37,7 @@ from datspace_site.addresses.files import MAX_FILE_BYTES
 from datspace_site.loading.slugs import slugify
 from datspace_site.markdown import Renderer
 
-FOLDERS = {"work": "stations", "post": "posts", "page": "pages"}
-_PREFIXES = {"work": "/s/", "post": "/posts/", "page": "/"}
+KINDS = {kind.name: kind for kind in (WORK, POST, PAGE)}
 # A list's page with no more letters than this has only a heading or a label.
 _LONGEST_LABELS = 80
 _LINK_KEYS = ("externalUrl", "externalLink", "external_url", "link", "redirect")
@@ -52,7 +54,13 @@ class Entry:
 
     @property
     def path(self) -> str:
-        return _PREFIXES[self.document.kind] + self.slug
+        return KINDS[self.document.kind].path_of(self.slug)
+
+    @property
+    def file(self) -> str:
+        """Where it is written, from the project's root."""
+        name = f"content/{KINDS[self.document.kind].folder}/{self.slug}"
+        return f"{name}/index.md" if self.files else f"{name}.md"
 
     @property
     def is_public(self) -> bool:
@@ -221,8 +229,8 @@ class Layout:
             if slug == wanted or not uses[kind, slug]
         )
         if slug != wanted:
-            prefix = _PREFIXES[kind]
-            self.source.note(document.file, f"is at {prefix}{slug}, as {prefix}{wanted} is taken")
+            path, taken_path = map(KINDS[kind].path_of, (slug, wanted))
+            self.source.note(document.file, f"is at {path}, as {taken_path} is taken")
         return slug
 
     def _place_files(self) -> None:

@@ -6,18 +6,19 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from datspace_cli.failure import Failure, Misuse
-from datspace_cli.project.project import Project
+from datspace_contract.content.dates import split_dated
+from datspace_contract.content.site import Site
 from datspace_importer import entries, examples, profile, redirects, settings
 from datspace_importer.changes import Changes
+from datspace_importer.errors import CannotImport
 from datspace_importer.holding import hold_back
-from datspace_importer.layout import FOLDERS, Entry, Layout
+from datspace_importer.layout import KINDS, Entry, Layout
 from datspace_importer.leftovers import note_leftovers
 from datspace_importer.links import Dead, Links
 from datspace_importer.markup.tidy import tidy
 from datspace_importer.network_paths import NetworkPaths
 from datspace_importer.reading import values
-from datspace_importer.reading.documents import own_name, split_dated
+from datspace_importer.reading.documents import own_name
 from datspace_importer.reading.model import Redirect
 from datspace_importer.reading.source import Note, Source
 from datspace_importer.records import works_in_data
@@ -27,7 +28,7 @@ from datspace_site.loading.content import CASES_FILE
 from datspace_site.loading.files import LIST_FILE, entry_files
 from datspace_site.loading.reading import Reader, parse_markdown
 from datspace_site.loading.slugs import slugify
-from datspace_site.output import Copy, stamp_of
+from datspace_site.output import file_from
 
 _REDIRECTS_FILE = "content/_redirects"
 _LIST_FILE = f"content/{LIST_FILE}"
@@ -47,17 +48,19 @@ class Plan:
     held: list[Note]
 
 
-def plan_import(project: Project, folder: Path, *, force: bool) -> Plan:
-    source = _source(project, folder)
+def plan_import(folder: Path, root: Path, site: Site, starter: Path, *, force: bool) -> Plan:
+    """Plans to bring `folder` into the project at `root`. Raises CannotImport or ContentError.
+
+    `starter` holds the files that a new project is given.
+    """
+    source = Source(folder, skipped=root)
     old = read_site(source)
     titles = {values.text(document.front, "title") for document in old.documents}
     old.documents += [work for work in works_in_data(source) if work.name not in titles]
     if not old.documents:
         why = "".join(f"\n  {note}" for note in sorted(source.notes))
-        raise Failure(f"{folder} has no posts, projects or pages that can be read.{why}")
-    site = project.site()
-    is_python = old.generator == "Pelican"
-    if is_python:
+        raise CannotImport(f"{folder} has no posts, projects or pages that can be read.{why}")
+    if old.generator == "Pelican":
         site = site.model_copy(update={"markdown": "python"})
     for document in old.documents:
         with document.body.time_limit():
@@ -67,14 +70,14 @@ def plan_import(project: Project, folder: Path, *, force: bool) -> Plan:
 
     resume = profile.find_resume(source, old)
     stated = redirects.stated_rules(source, old)
-    layout = Layout(source, old, site, NetworkPaths(project.root, has_resume=bool(resume)))
+    layout = Layout(source, old, site, NetworkPaths(root, has_resume=bool(resume)))
     links = Links(layout, redirects.table_of(stated), site)
     fronts = {entry: entries.front_matter(entry, links) for entry in layout.entries}
     for entry in layout.entries:
         with entry.document.body.time_limit():
             links.rewrite(entry)
 
-    changes = Changes(project.root, removed=examples.untouched_examples(project.root))
+    changes = Changes(root, removed=examples.untouched_examples(root, starter))
     aliases, moves = _add_redirects(changes, links, stated)
     _displace_namesakes(changes, layout)
     for entry, front in fronts.items():
@@ -83,7 +86,7 @@ def plan_import(project: Project, folder: Path, *, force: bool) -> Plan:
     owner = values.text(resume, "basics.name") or old.author or old.name or site.name
     has_profile = _add_profile(changes, resume, profile.minimal_profile(old, owner))
     wanted = settings.wanted_settings(links, owner)
-    text = (project.root / settings.SITE_FILE).read_text("utf-8-sig")
+    text = (root / settings.SITE_FILE).read_text("utf-8-sig")
     changes.put(
         settings.SITE_FILE, settings.edited(text, wanted, source, force=force), is_edit=True
     )
@@ -92,15 +95,6 @@ def plan_import(project: Project, folder: Path, *, force: bool) -> Plan:
     note_leftovers(layout)
     notes, held = sorted(source.notes), sorted(source.held & source.notes)
     return Plan(old.generator, _counts(layout), bool(resume), moves, changes, notes, held)
-
-
-def _source(project: Project, folder: Path) -> Source:
-    if not folder.is_dir():
-        raise Misuse(f"{folder} is not a folder. Name the one that holds the old site's source.")
-    here, there = project.root.resolve(), folder.resolve()
-    if there == here or any(there.is_relative_to(here / name) for name in ("content", "tests")):
-        raise Misuse(f"{folder} is part of this project. Name the old site's own folder.")
-    return Source(folder, skipped=here)
 
 
 def _add_redirects(
@@ -128,32 +122,31 @@ def _add_redirects(
             aliases[new].append(redirects.spelt(old))
         else:
             rules.append(Redirect(redirects.spelt(old), redirects.spelt(new)))
-    path = changes.root / _REDIRECTS_FILE
-    existing = path.read_text("utf-8-sig") if path.is_file() else ""
-    if text := redirects.file_text(existing, rules):
-        changes.put(_REDIRECTS_FILE, text, is_edit=True)
+    there = {words[0] for words in map(str.split, changes.lines_of(_REDIRECTS_FILE)) if words}
+    lines = [f"{r.source} {r.target} {r.status}" for r in rules if r.source not in there]
+    heading = "Old addresses, as `from to status`. An entry's are its `aliases`."
+    changes.add_lines(_REDIRECTS_FILE, lines, heading)
     return aliases, every
 
 
 def _displace_namesakes(changes: Changes, layout: Layout) -> None:
     """A file of another name may hold an entry's slug."""
-    names = {(FOLDERS[e.document.kind], e.slug): entries.file_of(e) for e in layout.entries}
+    names: dict[tuple[str, str], str] = {(e.document.kind, e.slug): e.file for e in layout.entries}
     reader = Reader(changes.root)
-    for folder in FOLDERS.values():
-        for path in entry_files(reader, changes.root / "content" / folder)[0]:
+    for kind in KINDS.values():
+        for path in entry_files(reader, changes.root / "content" / kind.folder)[0]:
             name = path.relative_to(changes.root).as_posix()
             parsed = reader.parse(path, parse_markdown)
             slug = values.text(parsed.front, "slug") if parsed else ""
             slug = slug or slugify(split_dated(own_name(name))[1])
-            if names.get((folder, slug), name) != name:
+            if names.get((kind.name, slug), name) != name:
                 changes.displace(name)
 
 
 def _add_entry(changes: Changes, source: Source, entry: Entry, text: str) -> None:
-    name = entries.file_of(entry)
-    changes.put(name, text)
+    changes.put(entry.file, text)
     for beside, file in entry.files.items():
-        changes.put(name.removesuffix("index.md") + beside, source.files[file])
+        changes.put(entry.file.removesuffix("index.md") + beside, source.files[file])
 
 
 def _add_files(changes: Changes, layout: Layout) -> None:
@@ -165,21 +158,18 @@ def _add_files(changes: Changes, layout: Layout) -> None:
         if folder == "content":
             served[address[1:]] = file
     for entry in layout.public.values():
-        folder = entries.file_of(entry).removeprefix("content/").removesuffix("index.md")
+        folder = entry.file.removeprefix("content/").removesuffix("index.md")
         beside = entry.document.beside
         served |= {folder + name: file for name, file in entry.files.items() if file in beside}
     lines = []
     for name, file in served.items():
         # To the build, a line would say that the owner means to publish even this.
-        if secret := secret_in(Copy(source.files[file], stamp_of(source.files[file]))):
+        if secret := secret_in(file_from(source.files[file])):
             source.hold(file, f"is not listed in {_LIST_FILE}: it looks like {secret}")
         else:
             lines.append(glob.escape(name))
-    path = changes.root / _LIST_FILE
-    there = path.read_text("utf-8-sig").splitlines() if path.is_file() else []
-    if new := sorted({*lines} - {*there}):
-        head = there or ["# Files that are published even if no page refers to them."]
-        changes.put(_LIST_FILE, "\n".join([*head, *new, ""]), is_edit=True)
+    heading = "Files that are published even if no page refers to them."
+    changes.add_lines(_LIST_FILE, sorted(lines), heading)
 
 
 def _add_profile(changes: Changes, resume: dict[str, Any] | None, least: dict[str, Any]) -> bool:

@@ -106,17 +106,3 @@ def moved(layout: Layout, stated: list[Redirect]) -> dict[str, str]:
 def spelt(address: str) -> str:
     """As a browser asks for it."""
     return quote(address, safe="/@!$&'()+,;=")
-
-
-def file_text(existing: str, rules: list[Redirect]) -> str:
-    """The owner's lines stay."""
-    there = {line.split()[0] for line in existing.splitlines() if line.strip()}
-    new = [rule for rule in rules if rule.source not in there]
-    lines = [f"{rule.source} {rule.target} {rule.status}" for rule in new]
-    if not lines:
-        return existing
-    head = (
-        existing.rstrip("\n")
-        or "# Old addresses, as `from to status`. An entry's are its `aliases`."
-    )
-    return "\n".join([head, *dict.fromkeys(lines), ""])

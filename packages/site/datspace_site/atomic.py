@@ -1,5 +1,6 @@
 """Writing a file so that a reader, or a crash, finds the old one or the whole new one."""
 
+import os
 import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -10,8 +11,12 @@ from pathlib import Path
 def replacing(path: Path) -> Iterator[Path]:
     """Gives an empty file that only the user can read. It becomes `path` if the block ends well."""
     path.parent.mkdir(parents=True, exist_ok=True)
-    with tempfile.TemporaryDirectory(dir=path.parent, prefix=f".{path.name}.") as folder:
-        draft = Path(folder, path.name)
-        draft.touch(0o600)
+    descriptor, name = tempfile.mkstemp(dir=path.parent, prefix=f".{path.name}.")
+    os.close(descriptor)
+    draft = Path(name)
+    try:
         yield draft
         draft.replace(path)
+    except BaseException:
+        draft.unlink(missing_ok=True)
+        raise

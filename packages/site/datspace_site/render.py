@@ -14,7 +14,7 @@ from datspace_site.loading.content import Content
 from datspace_site.loading.extensions import within
 from datspace_site.loading.reading import ContentError, Reader
 from datspace_site.output import write_files
-from datspace_site.pages.blank import write_frames
+from datspace_site.pages.blank import write_blank_pages
 from datspace_site.pages.builder import SiteBuilder
 from datspace_site.pages.connect import write_connect_page
 from datspace_site.pages.hosting import write_hosting
@@ -53,7 +53,7 @@ def render_pages(
         _BUILDERS[band](builder)
     write_cv(builder)
     write_connect_page(builder)
-    write_frames(builder)
+    write_blank_pages(builder)
     write_hosting(builder)
     reader, served = Reader(root), Served(builder)
     warn_of_namesakes(builder, reader)

@@ -2,6 +2,8 @@
 
 from pathlib import Path
 
+from datspace_site.litter import is_hidden
+
 # As in `{% extends "default:base.html" %}` and `@import "default:base.css"`.
 DEFAULT = "default"
 
@@ -16,5 +18,5 @@ def files_in(folder: Path) -> dict[str, Path]:
     return {
         name: path
         for name, path in named.items()
-        if path.is_file() and "/." not in f"/{name}" and not name.endswith(("~", "#"))
+        if path.is_file() and not is_hidden(name.split("/"))
     }

@@ -80,6 +80,8 @@ def test_every_problem_is_reported_with_its_file_and_field(root):
         ("frequency: 103.1", "frequency: 103.1\nfrequency: 103.2", "given twice"),
         ("title: bellows", "title: bellows: a synth", "quote text"),
         ("title: bellows", "title: Ranked #1 of all", "quote this text"),
+        ("title: bellows", "title: Issue #5", "YAML drops all from ` #` on"),
+        ("title: bellows", "title: Issue ##5", "YAML drops all from ` #` on"),
         ("slug: bellows", "slug: Other One", "lower-case letters"),
         ("---\n", "", "front matter"),
         ("status: live", "status: live\nx: " + "[" * 5000, "nested too deeply"),

@@ -2,6 +2,8 @@
 
 import json
 
+import pytest
+
 HUGO = {
     "config/_default/hugo.toml": """
 baseURL = "https://old.example/"
@@ -375,3 +377,20 @@ def test_a_folder_of_markdown(move):
     assert move.noted("projects/kite.md:5", "not a picture")
     assert move.noted("projects/broken.md:0", "on line 3")
     assert move.leads("/projects/old/kite/") == "/s/projects-kite"
+
+
+def test_a_hash_in_a_title_gives_what_the_old_generator_showed(move):
+    post = "---\ntitle: Issue #5\nsummary: 'A #1' #sic\ndate: 2024-03-05 # late\n---\nWords."
+    move({"hugo.toml": "", "content/posts/a.md": post})
+    front, _ = move.entry("posts/a")
+    assert (front["title"], front["summary"]) == ("Issue", "A #1")
+    [note] = [note for note in move.notes if "YAML drops" in note]
+    assert note.startswith("content/posts/a.md:2: title: ") and "“Issue #5”" in note
+
+
+@pytest.mark.parametrize("mark", ["", "---\n"])
+def test_pelican_has_no_comments_in_its_metadata(move, mark):
+    post = f"{mark}Title: Issue #5\nDate: 2024-03-05\n{mark}\nWords."
+    move({"pelicanconf.py": "", "content/a.md": post})
+    assert move.entry("posts/issue-5")[0]["title"] == "Issue #5"
+    assert move.leads("/issue-5.html") == "/posts/issue-5"

@@ -2,8 +2,8 @@
 
 import pytest
 
-from datspace_cli.failure import Failure
 from datspace_cli.project.project import Project
+from datspace_importer.errors import CannotImport
 from datspace_importer.plan import plan_import
 from support.caps import capped_call
 
@@ -41,8 +41,9 @@ CASES = {
 
 def said_of(name, old):
     try:
-        notes = plan_import(Project.find(), old, force=False).notes
-    except Failure as failure:
+        project = Project.find()
+        notes = plan_import(old, project.root, project.site(), old / "none", force=False).notes
+    except CannotImport as failure:
         assert name in str(failure)
         return str(failure)
     return "\n".join(note.message for note in notes if note.file == name)

@@ -6,6 +6,7 @@ import pytest
 
 from datspace_site.loading.content import load
 from datspace_site.loading.reading import ContentError, load_json_at, load_toml, load_yaml
+from datspace_site.markdown.notes import MAX_NOTES
 from support.caps import capped_call, capped_command
 from support.network import ROOT
 from support.small_site import write_files
@@ -64,6 +65,17 @@ def test_it_is_refused_by_name(tmp_path, case):
     with pytest.raises(ContentError) as refusal:
         capped_call(load, project(tmp_path, name, text))
     assert any(p.startswith(f"content/{name}: ") and reason in p for p in refusal.value.problems)
+
+
+def warnings_of(root):
+    return load(root).warnings
+
+
+def test_a_body_with_very_many_unused_footnotes_gives_the_first_of_them(tmp_path):
+    text = "---\ntitle: A\n---\n" + lines("[^n{0}]: Unused.\n\nWords {0}.\n", 20_000)
+    warnings = capped_call(warnings_of, project(tmp_path, POST, text))
+    assert len(warnings) == MAX_NOTES + 1
+    assert any("more than 200 warnings" in warning for warning in warnings)
 
 
 def test_the_command_refuses_it_too(tmp_path):

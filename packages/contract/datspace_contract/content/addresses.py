@@ -4,7 +4,7 @@ import re
 from typing import TYPE_CHECKING
 from urllib.parse import parse_qs, unquote, urlsplit
 
-from datspace_contract.content import catalog_file as shelf
+from datspace_contract.content import catalog_file
 from datspace_contract.content.entry import Entry
 from datspace_contract.core.errors import Problem, echo
 from datspace_contract.cv.profile import CV
@@ -50,13 +50,13 @@ def _by_path(catalog: "Catalog", name: str) -> Entry | None:
     path = "/" + name.strip("/").removesuffix(".md").removesuffix(".html")
     if path in _OF_THE_CV:
         return catalog.entry(CV.name)
-    return shelf.entry_where(catalog.db, "path = ? OR resource = ?", path, f"{path}.md")
+    return catalog_file.entry_where(catalog.db, "path = ? OR resource = ?", path, f"{path}.md")
 
 
 def _by_id(catalog: "Catalog", name: str) -> Entry:
     """A bare slug, as `hits` and list_stations give, is a work's before it is another's."""
-    entry = shelf.entry_where(catalog.db, "id = ?", name)
-    entry = entry or shelf.entry_where(
+    entry = catalog_file.entry_where(catalog.db, "id = ?", name)
+    entry = entry or catalog_file.entry_where(
         catalog.db, "slug = ? AND NOT is_unlisted ORDER BY row", name
     )
     return entry or catalog.entry(name)

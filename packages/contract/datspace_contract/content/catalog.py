@@ -6,7 +6,7 @@ from collections.abc import Callable, Mapping, Sequence
 from functools import cached_property, lru_cache
 from typing import Any
 
-from datspace_contract.content import catalog_file as shelf
+from datspace_contract.content import catalog_file
 from datspace_contract.content.bundle import Bundle
 from datspace_contract.content.entry import Entry, Kind, Listing
 from datspace_contract.content.work import WORK, Work
@@ -29,7 +29,7 @@ def write_catalog(
 ) -> None:
     # Many rows are just over half of the usual page, which would leave the rest of it empty.
     db.execute("PRAGMA page_size = 16384")
-    shelf.write_entries(db, entries, kinds)
+    catalog_file.write_entries(db, entries, kinds)
     db.execute("CREATE TABLE prepared (name TEXT PRIMARY KEY, json TEXT)")
     db.execute("INSERT INTO prepared VALUES ('graph', ?)", [_graph(entries, bundle)])
     documents = (
@@ -56,11 +56,11 @@ class Catalog:
     def entries(self, kind: str | None = None) -> Sequence[Entry]:
         """All that are listed, or those of one kind."""
         query = "SELECT row FROM listed WHERE kind = coalesce(?, kind) ORDER BY row"
-        return shelf.Entries(self.db, [row for (row,) in self.db.execute(query, [kind])])
+        return catalog_file.Entries(self.db, [row for (row,) in self.db.execute(query, [kind])])
 
     def entry(self, id: str) -> Entry:
         """Raises a Problem that names the nearest id."""
-        if entry := shelf.entry_where(self.db, "id = ?", id):
+        if entry := catalog_file.entry_where(self.db, "id = ?", id):
             return entry
         meant = self._nearest(id, "id", "true")
         fix = f'Did you mean "{meant}"?' if meant else "search and list_entries give ids."
@@ -68,14 +68,14 @@ class Catalog:
 
     def listings(self, clauses: str = "ORDER BY row", *values: Any) -> list[Listing]:
         """The unlisted too, unless the clauses leave them out."""
-        return shelf.listings(self.db, clauses, *values)
+        return catalog_file.listings(self.db, clauses, *values)
 
     def has_page(self, path: str) -> bool:
         query = "SELECT 1 FROM entries WHERE path = ? AND has_page"
         return self.db.execute(query, [path]).fetchone() is not None
 
     def page(self, path: str) -> Entry | None:
-        return shelf.entry_where(self.db, "path = ? AND has_page", path)
+        return catalog_file.entry_where(self.db, "path = ? AND has_page", path)
 
     def resource_of(self, entry: Listing) -> str:
         """The path of an entry's Markdown."""
@@ -91,7 +91,7 @@ class Catalog:
         return {self.published_as(kind, slug): hash for kind, slug, hash in rows}
 
     def work(self, slug: str) -> Work:
-        if entry := shelf.entry_where(self.db, "id = ?", WORK.id_of(slug)):
+        if entry := catalog_file.entry_where(self.db, "id = ?", WORK.id_of(slug)):
             return Work(**entry.fields, markdown=entry.body)
         meant = self._nearest(slug, "slug", "kind = 'work'")
         hint = f'Did you mean "{meant}"? ' if meant else ""

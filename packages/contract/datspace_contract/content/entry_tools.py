@@ -6,7 +6,7 @@ from urllib.parse import urlencode
 
 from pydantic import AfterValidator, BeforeValidator, Field
 
-from datspace_contract.content import catalog_file as shelf
+from datspace_contract.content import catalog_file
 from datspace_contract.content.addresses import locate
 from datspace_contract.content.entry import shortened
 from datspace_contract.core.errors import Problem, echo
@@ -127,7 +127,7 @@ def list_entries(source: Source, query: EntriesQuery) -> Entries:
         fix = "Pass the nextCursor of the page before, or leave cursor out."
         raise Problem("invalid_input", f"{echo(query.cursor)} is not a cursor.", fix)
     where, values = _filter(catalog, query)
-    tags = shelf.count_tags(catalog.db, where, values, _MOST_TAGS)
+    tags = catalog_file.count_tags(catalog.db, where, values, _MOST_TAGS)
     if query.tag:
         where += " AND row IN (SELECT row FROM tags WHERE folded = ?)"
         values.append(query.tag.casefold())

@@ -1,34 +1,20 @@
 """A CV's dates, which may give only a year or a month."""
 
 import re
-from datetime import datetime
 
-_YEAR, _MONTH, _DAY = "%Y", "%Y-%m", "%Y-%m-%d"
-# Each form, once its signs are spaces, and how much of a date it gives.
-_FORMS = {
-    "%Y": _YEAR,
-    **dict.fromkeys(["%Y %m", "%m %Y", "%b %Y", "%B %Y", "%Y %b", "%Y %B"], _MONTH),
-    **dict.fromkeys(["%Y %m %d", "%d %b %Y", "%d %B %Y", "%b %d %Y", "%B %d %Y"], _DAY),
-    **dict.fromkeys(["%d %m %Y", "%m %d %Y"], _DAY),
-}
+from datspace_contract.content.dates import read_date, start_of
+
 _TIME_OF_DAY = re.compile(r"[T ]\d\d?:\d\d.*")
-_ORDINAL = re.compile(r"(?<=\d)(st|nd|rd|th)\b")
 
 
 def iso_date(written: str) -> str | None:
     """As 2024, 2024-03 or 2024-03-09. None for what is no date, or is two, as 03/09/2024 is."""
-    text = _ORDINAL.sub("", _TIME_OF_DAY.sub("", written)).lower()
-    text = re.sub(r"\bsept\b", "sep", " ".join(re.findall(r"\w+", text)))
-    readings = set()
-    for form, precision in _FORMS.items():
-        try:
-            date = datetime.strptime(text, form)
-        except ValueError:
-            continue
-        # The years that JSON Resume's schema takes.
-        if 1000 <= date.year < 3000:
-            readings.add(date.strftime(precision))
-    return readings.pop() if len(readings) == 1 else None
+    try:
+        date = read_date(_TIME_OF_DAY.sub("", written)).partition("T")[0]
+    except ValueError:
+        return None
+    # The years that JSON Resume's schema takes.
+    return date if date[0] in "12" else None
 
 
 def year_of(written: str) -> str | None:
@@ -42,4 +28,4 @@ def month_of(written: str) -> str:
     date = iso_date(written)
     if date is None or "-" not in date:
         return date or written
-    return datetime.strptime(date[:7], _MONTH).strftime("%b %Y")
+    return start_of(date).strftime("%b %Y")

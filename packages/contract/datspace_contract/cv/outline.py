@@ -1,13 +1,12 @@
 """A CV as headed lists of one kind of item. Its page, its Markdown and the CLI all show this."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from datspace_contract.cv.dates import iso_date, month_of
-from datspace_contract.cv.profile import Profile
-
-Record = dict[str, Any]
+from datspace_contract.cv.dates import month_of
+from datspace_contract.cv.profile import Availability, Profile
+from datspace_contract.cv.sections import DATE_KEYS, SECTIONS, Section, line_of, texts_of
 
 
 @dataclass(frozen=True)
@@ -24,7 +23,7 @@ class Item:
 
     @property
     def heading(self) -> str:
-        return _joined(self.title, self.body)
+        return ", ".join(filter(None, [self.title, self.body]))
 
     @property
     def line(self) -> str:
@@ -33,24 +32,22 @@ class Item:
 
 
 @dataclass(frozen=True)
-class Section:
+class Part:
     name: str
     title: str
     items: list[Item]
-    # Whether each item is one line.
     is_brief: bool
 
 
-def outline(profile: Profile) -> list[Section]:
+def outline(profile: Profile) -> list[Part]:
     """The sections that have something in them, in the order that they are read."""
     data, sections = profile.plain(), []
     if profile.availability:
         items = _availability(profile.availability)
-        sections.append(Section("availability", "Availability", items, is_brief=True))
-    for name, (title, item_of) in _SECTIONS.items():
-        if items := [item_of(record) for record in data.get(name, [])]:
-            is_brief = name in ("skills", "languages", "interests")
-            sections.append(Section(name, title, items, is_brief))
+        sections.append(Part("availability", "Availability", items, is_brief=True))
+    for name, section in SECTIONS.items():
+        if items := [_item(record, section) for record in data.get(name, [])]:
+            sections.append(Part(name, section.title, items, section.is_brief))
     return sections
 
 
@@ -73,75 +70,35 @@ def bare(url: str) -> str:
     return url.split("://", 1)[-1].removeprefix("mailto:").removeprefix("www.").rstrip("/")
 
 
-def _joined(*parts: str | None) -> str:
-    return ", ".join(filter(None, parts))
+def _item(record: dict[str, Any], section: Section) -> Item:
+    start, end = (month_of(line_of(record, keys)) for keys in (DATE_KEYS, "endDate"))
+    is_span = "startDate" in record and start != end
+    return Item(
+        title=line_of(record, section.heading),
+        body=line_of(record, section.body),
+        url=line_of(record, "url"),
+        when=f"{start} – {end or 'present'}" if is_span else start or end,
+        facts=[line_of(record, key) for key in section.facts.split() if key in record],
+        text=line_of(record, section.text),
+        points=texts_of(record, "highlights"),
+        keywords=texts_of(record, section.keywords),
+    )
 
 
-def _span(record: Record) -> str:
-    start, end = (month_of(record.get(key, "")) for key in ("startDate", "endDate"))
-    if start and start != end:
-        return f"{start} – {end or 'present'}"
-    return end
-
-
-def _item(record: Record, title: str, body: str = "", *facts: str, **given: Any) -> Item:
-    """`title`, `body` and `facts` are keys of the record."""
-    date = record.get("date") or record.get("releaseDate")
-    usual = {
-        "url": record.get("url", ""),
-        "when": month_of(date) if date else _span(record),
-        "facts": [record[key] for key in facts if record.get(key)],
-        "text": record.get("summary", ""),
-        "points": record.get("highlights", ()),
-        "keywords": record.get("keywords", ()),
-    }
-    return Item(record.get(title, ""), record.get(body, ""), **(usual | given))
-
-
-def _project(record: Record) -> Item:
-    named = record | {"role": _joined(*record.get("roles", []))}
-    return _item(named, "name", "", "role", "entity", "type", text=record.get("description", ""))
-
-
-def _study(record: Record) -> Item:
-    named = record | {"degree": _joined(record.get("studyType"), record.get("area"))}
-    return _item(named, "degree", "institution", "score", keywords=record.get("courses", ()))
-
-
-def _credited(title: str, giver: str) -> Callable[[Record], Item]:
-    """An item whose `url` is its own, and not its giver's."""
-    return lambda record: _item(record, title, "", giver)
-
-
-_SECTIONS: dict[str, tuple[str, Callable[[Record], Item]]] = {
-    "work": ("Work", lambda r: _item(r, "position", "name", "description", "location")),
-    "projects": ("Projects", _project),
-    "education": ("Education", _study),
-    "skills": ("Skills", lambda r: _item(r, "name", "", "level")),
-    "certificates": ("Certificates", _credited("name", "issuer")),
-    "awards": ("Awards", _credited("title", "awarder")),
-    "publications": ("Publications", _credited("name", "publisher")),
-    "volunteer": ("Volunteering", lambda r: _item(r, "position", "organization")),
-    "languages": ("Languages", lambda r: _item(r, "language", "", "fluency")),
-    "interests": ("Interests", lambda r: _item(r, "name")),
-    "references": ("References", lambda r: _item(r, "name", text=r.get("reference", ""))),
-}
-
-
-def _availability(terms: Record) -> list[Item]:
-    start, booking = terms.get("from", ""), terms.get("booking", "")
-    remote = terms.get("remote", "")
+def _availability(terms: Availability) -> list[Item]:
+    remote = terms.remote
     if isinstance(remote, bool):
         remote = "Yes" if remote else "No"
-    items = [
-        Item("Open to", text=_joined(*terms.get("openTo", []))),
-        Item("From", text=iso_date(start) or start),
-        Item("Days a week", text=str(terms.get("daysPerWeek", ""))),
-        Item("Remote", text=remote),
-        Item("Time zone", text=terms.get("timezone", "")),
-        Item("Rate", text=terms.get("rate", "")),
-        Item("Right to work", text=terms.get("rightToWork", "")),
-        Item("Book a call", text=bare(booking), url=booking),
-        Item("Note", text=terms.get("note", "")),
-    ]
+    texts = {
+        "Open to": ", ".join(terms.openTo or ()),
+        "From": terms.start,
+        "Days a week": terms.daysPerWeek,
+        "Remote": remote,
+        "Time zone": terms.timezone,
+        "Rate": terms.rate,
+        "Right to work": terms.rightToWork,
+    }
+    items = [Item(title, text=str(text or "")) for title, text in texts.items()]
+    items.append(Item("Book a call", text=bare(terms.booking or ""), url=terms.booking or ""))
+    items.append(Item("Note", text=terms.note or ""))
     return [item for item in items if item.text]

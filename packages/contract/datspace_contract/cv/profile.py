@@ -1,4 +1,8 @@
-"""The owner's CV, as the build hands it over: JSON Resume, plus `contact` and `availability`."""
+"""The owner's CV: JSON Resume, plus `contact` and `availability`.
+
+These models are the one list of its keys: the build reads the file by them. `sections.py` says how
+each section is shown.
+"""
 
 from typing import Annotated, Any
 
@@ -15,10 +19,16 @@ StatedUrl = Annotated[str, Field(default_factory=str, json_schema_extra={"format
 _EMAIL: dict[str, Any] = {"pattern": EMAIL_PATTERN, "format": "email"}
 StatedEmail = Annotated[str, Field(default_factory=str, json_schema_extra=_EMAIL)]
 
-# JSON Resume's own keys, which the build has checked. A model for each would slow the Worker's
-# import, and spend every agent's context on a schema that it knows.
-Record = Annotated[dict[str, Any], WithJsonSchema({"type": "object"})]
-Records = Annotated[list[dict[str, Any]], WithJsonSchema({"type": "array"})]
+# For the parts that are JSON Resume's own, whose schema would only spend an agent's context.
+_AN_OBJECT, _AN_ARRAY = WithJsonSchema({"type": "object"}), WithJsonSchema({"type": "array"})
+
+
+class Place(Model):
+    address: str | None = None
+    postalCode: str | None = None
+    city: str | None = None
+    region: str | None = None
+    countryCode: str | None = None
 
 
 class Account(Model):
@@ -35,7 +45,7 @@ class Basics(Model):
     location: Text | None = None
     profiles: list[Account] = []
     # `location` in its parts, where the file has them.
-    place: Record | None = None
+    place: Annotated[Place | None, _AN_OBJECT] = None
     image: str | None = None
     phone: str | None = None
 
@@ -43,7 +53,7 @@ class Basics(Model):
 class Job(Model):
     name: Stated
     position: Stated
-    # Dates are as the owner wrote them: see `cv_dates`.
+    # Dates are as the owner wrote them: see `dates.py`.
     startDate: Stated
     endDate: Text | None = None
     summary: Text | None = None
@@ -81,22 +91,99 @@ class Contact(Model):
     preferences: Text | None = None
 
 
+class Availability(Model):
+    openTo: list[str] | None = None
+    start: str | None = Field(default=None, alias="from")
+    daysPerWeek: int | float | str | None = None
+    remote: bool | str | None = None
+    timezone: str | None = None
+    rate: str | None = None
+    rightToWork: str | None = None
+    note: str | None = None
+    booking: str | None = None
+
+
+class Study(Model):
+    institution: str | None = None
+    url: str | None = None
+    area: str | None = None
+    studyType: str | None = None
+    startDate: str | None = None
+    endDate: str | None = None
+    score: str | None = None
+    courses: list[str] | None = None
+
+
+class Certificate(Model):
+    name: str | None = None
+    date: str | None = None
+    issuer: str | None = None
+    url: str | None = None
+
+
+class Award(Model):
+    title: str | None = None
+    date: str | None = None
+    awarder: str | None = None
+    summary: str | None = None
+
+
+class Publication(Model):
+    name: str | None = None
+    publisher: str | None = None
+    releaseDate: str | None = None
+    url: str | None = None
+    summary: str | None = None
+
+
+class Volunteering(Model):
+    organization: str | None = None
+    position: str | None = None
+    url: str | None = None
+    startDate: str | None = None
+    endDate: str | None = None
+    summary: str | None = None
+    highlights: list[str] | None = None
+
+
+class Language(Model):
+    language: str | None = None
+    fluency: str | None = None
+
+
+class Interest(Model):
+    name: str | None = None
+    keywords: list[str] | None = None
+
+
+class Reference(Model):
+    name: str | None = None
+    reference: str | None = None
+
+
+class Meta(Model):
+    canonical: str | None = None
+    version: str | None = None
+    lastModified: str | None = None
+    theme: str | None = None
+
+
 class Profile(Model):
     basics: Basics
     work: list[Job] = []
     projects: list[Project] = []
     skills: list[Skill] = []
     contact: Contact
-    availability: Record | None = None
-    education: Records | None = None
-    certificates: Records | None = None
-    awards: Records | None = None
-    publications: Records | None = None
-    volunteer: Records | None = None
-    languages: Records | None = None
-    interests: Records | None = None
-    references: Records | None = None
-    meta: Record | None = None
+    availability: Annotated[Availability | None, _AN_OBJECT] = None
+    education: Annotated[list[Study] | None, _AN_ARRAY] = None
+    certificates: Annotated[list[Certificate] | None, _AN_ARRAY] = None
+    awards: Annotated[list[Award] | None, _AN_ARRAY] = None
+    publications: Annotated[list[Publication] | None, _AN_ARRAY] = None
+    volunteer: Annotated[list[Volunteering] | None, _AN_ARRAY] = None
+    languages: Annotated[list[Language] | None, _AN_ARRAY] = None
+    interests: Annotated[list[Interest] | None, _AN_ARRAY] = None
+    references: Annotated[list[Reference] | None, _AN_ARRAY] = None
+    meta: Annotated[Meta | None, _AN_OBJECT] = None
     # Only in a reply: what the owner left out, of the sections that were asked for.
     notStated: list[str] | None = None
 

@@ -1,42 +1,28 @@
 """The tool that reads the CV."""
 
-from typing import Literal, get_args
+from typing import Literal
 
 from pydantic import Field
 
 from datspace_contract.core.model import Model
 from datspace_contract.cv.profile import Profile
+from datspace_contract.cv.sections import SECTIONS
 from datspace_contract.registry.tool import Source, Tool
 
-SectionName = Literal[
-    "basics",
-    "availability",
-    "work",
-    "projects",
-    "skills",
-    "education",
-    "certificates",
-    "awards",
-    "publications",
-    "volunteer",
-    "languages",
-    "interests",
-    "references",
-]
-SECTIONS: tuple[str, ...] = get_args(SectionName)
+_NAMES = ("basics", "availability", *(name for name in Profile.model_fields if name in SECTIONS))
 # The terms whose absence a reader might take for a no.
 _TERMS = ("openTo", "from", "remote", "rate", "rightToWork")
 
 
 class ProfileQuery(Model):
-    sections: list[SectionName] | None = Field(
-        default=None, max_length=len(SECTIONS), description="Only these, with basics and contact."
+    sections: list[Literal[_NAMES]] | None = Field(  # type: ignore[valid-type]
+        default=None, max_length=len(_NAMES), description="Only these, with basics and contact."
     )
 
 
 def _get_profile(source: Source, query: ProfileQuery) -> Profile:
     profile = source.catalog.bundle.profile
-    asked = [name for name in SECTIONS if name in (query.sections or SECTIONS)]
+    asked = [name for name in _NAMES if name in (query.sections or _NAMES)]
     data = profile.plain()
     if query.sections:
         data = {name: part for name, part in data.items() if name in ("basics", "contact", *asked)}

@@ -13,6 +13,6 @@ def slot(name: str) -> str:
     return f"%slot:{name}%"
 
 
-def filled(frame: str, html: Mapping[str, str]) -> str:
+def filled(page: str, html: Mapping[str, str]) -> str:
     """In one pass, so that a visitor's text is never searched for slots."""
-    return _SLOT.sub(lambda found: html.get(found[1], ""), frame)
+    return _SLOT.sub(lambda found: html.get(found[1], ""), page)

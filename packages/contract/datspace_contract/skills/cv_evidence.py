@@ -2,26 +2,15 @@
 
 from collections.abc import Iterable
 from datetime import date
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from datspace_contract.cv.dates import iso_date
 from datspace_contract.cv.profile import Profile
+from datspace_contract.cv.sections import DATE_KEYS, JOB, SECTIONS, line_of, texts_of
 from datspace_contract.search.names import Name
 from datspace_contract.search.passages import passages_of
 
-JOB = "job"
 _MID_YEAR = 6
-
-# For each section: what to call a record, the keys of its title, of its sentences, and of its
-# labels. An employer's name and description are not read, since they tell of the employer.
-_SECTIONS = {
-    "work": (JOB, "position name", "summary highlights", "position"),
-    "certificates": ("certificate", "name issuer", "", "name"),
-    "projects": ("project", "name", "description highlights", "keywords"),
-    "publications": ("publication", "name publisher", "summary", "name"),
-    "volunteer": ("volunteering", "position organization", "summary highlights", "position"),
-    "education": ("education", "studyType institution", "", "area courses"),
-}
 
 
 class Record(NamedTuple):
@@ -56,17 +45,17 @@ class Record(NamedTuple):
 
 def records_of(profile: Profile) -> list[Record]:
     data, records = profile.plain(), []
-    for section, (kind, title, sentences, labels) in _SECTIONS.items():
+    ranked = sorted((each.evidence, name) for name, each in SECTIONS.items() if each.evidence)
+    for (_, kind, title, sentences, labels), section in ranked:
         for record in data.get(section, []):
-            began = next(iter(_texts(record, "startDate date releaseDate")), "")
-            start, ended = iso_date(began), record.get("endDate")
+            start, ended = iso_date(line_of(record, DATE_KEYS)), record.get("endDate")
             is_current = bool(kind == JOB and start and not ended)
             records.append(
                 Record(
                     kind,
-                    ", ".join(_texts(record, title)),
-                    [each for text in _texts(record, sentences) for each in passages_of(text)],
-                    _texts(record, labels),
+                    line_of(record, title),
+                    [each for text in texts_of(record, sentences) for each in passages_of(text)],
+                    texts_of(record, labels),
                     start,
                     iso_date(ended) if ended else start,
                     is_current,
@@ -78,7 +67,7 @@ def records_of(profile: Profile) -> list[Record]:
 def listed_in(profile: Profile) -> list[str]:
     """The skills and languages that the CV claims."""
     skills = [label for skill in profile.skills for label in (skill.name, *skill.keywords)]
-    return skills + [each.get("language", "") for each in profile.languages or []]
+    return skills + [each.language or "" for each in profile.languages or []]
 
 
 def years_in(jobs: Iterable[Record], today: date) -> float:
@@ -100,11 +89,3 @@ def years_in(jobs: Iterable[Record], today: date) -> float:
 def _month(iso: str, otherwise: int) -> int:
     """Counted from the year 0."""
     return int(iso[:4]) * 12 + int(iso[5:7] or otherwise)
-
-
-def _texts(record: dict[str, Any], keys: str) -> list[str]:
-    texts = []
-    for key in keys.split():
-        value = record.get(key) or []
-        texts += value if isinstance(value, list) else [value]
-    return texts

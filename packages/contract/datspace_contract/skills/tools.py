@@ -11,11 +11,12 @@ from pydantic import Field
 from datspace_contract.content.page import PAGE
 from datspace_contract.core.model import Model, OneLine, Trimmed
 from datspace_contract.cv.profile import CV
+from datspace_contract.cv.sections import JOB
 from datspace_contract.registry.tool import Source, Tool
 from datspace_contract.search.evidence import Mentions
 from datspace_contract.search.names import Name
 from datspace_contract.search.passages import clipped
-from datspace_contract.skills.cv_evidence import JOB, listed_in, years_in
+from datspace_contract.skills.cv_evidence import listed_in, years_in
 
 if TYPE_CHECKING:
     from datspace_contract.content.catalog import Catalog

@@ -3,9 +3,10 @@
 import re
 
 from datspace_importer.markup.alerts import KINDS, NAMES
+from datspace_importer.markup.snippets import by_its_arguments
 from datspace_importer.reading.body import Body
 
-GUESSED = "was kept only as plain words, a link or a picture"
+_KEPT = "was not converted; the text inside it was kept"
 # Words in the names of shortcodes, tags and components that only lay out what they are given.
 _SHOWING = re.compile(
     r"\b(tab|tab[gp]\w+|column|col|row|grid|cent(er|re)|align|(block|pull)?quote|epigraph|card|step"
@@ -52,11 +53,18 @@ def only_shows(name: str) -> bool:
     return bool(_SHOWING.search(words)) and not _HIDING.search(words)
 
 
-def unknown(body: Body, found: re.Match[str], name: str, what: str = GUESSED) -> str:
+def unknown(body: Body, found: re.Match[str], name: str, what: str = _KEPT) -> str:
     """Reports a tag whose words are kept, and gives the nothing that takes its place."""
     if not only_shows(name):
         body.doubt(found)
     return body.left_out(found, what)
+
+
+def guess(body: Body, found: re.Match[str], name: str, said: dict[str, str]) -> str | None:
+    """What the arguments of a tag that only a theme knows plainly hold. A guess is reported."""
+    if shown := by_its_arguments(said):
+        unknown(body, found, name, "was kept only as plain words, a link or a picture")
+    return shown
 
 
 def remove_comments(body: Body, *, is_note: bool) -> None:

@@ -5,7 +5,7 @@ import re
 from collections.abc import Callable
 from typing import Any
 
-from datspace_cli.failure import Failure
+from datspace_importer.errors import Unreadable
 from datspace_importer.markup import hidden, snippets
 from datspace_importer.reading import values
 from datspace_importer.reading.body import Body, Edit
@@ -153,9 +153,7 @@ class Liquid:
             return known
         if name == "img":  # Octopress's, where classes may come before the address.
             said["src"] = next((v for v in said.values() if "/" in v or "." in v), "")
-        if guess := snippets.by_its_arguments(said):
-            hidden.unknown(self.body, found, name)
-        return guess
+        return hidden.guess(self.body, found, name, said)
 
     def _filled(self, text: str) -> str:
         def fill(found: re.Match[str]) -> str:
@@ -188,7 +186,7 @@ class Liquid:
         self._room -= len(text)
         if self._room < 0:
             limit = f"over {MAX_FILE_BYTES:,} letters"
-            raise Failure(f"Cannot read {self.body.file}: its Liquid makes {limit}.")
+            raise Unreadable(self.body.file, f"its Liquid makes {limit}.")
         return text
 
     def _value(self, term: str) -> str | None:

@@ -84,12 +84,11 @@ def convert_components(body: Body, imported: dict[str, str]) -> None:
             return snippets.figure(said["src"], said)
         if known := snippets.embed(name, said):
             return known
-        if guess := snippets.by_its_arguments(said):
-            hidden.unknown(body, found, name)
+        if guess := hidden.guess(body, found, name, said):
             return f"<p>{guess}</p>" if body.file.endswith(".astro") else f"{guess}\n"
         if found["empty"]:
             return body.left_out(found)
-        return hidden.unknown(body, found, name, "was not converted; the text inside it was kept")
+        return hidden.unknown(body, found, name)
 
     body.sub(_MARKUP, convert)
 

@@ -115,9 +115,8 @@ def _single(body: Body, found: re.Match[str], said: dict[str, str], *, is_paired
         return snippets.figure(said["src"], said)
     if known := snippets.embed(name, said):
         return known
-    if guess := snippets.by_its_arguments(said):
-        hidden.unknown(body, found, name)
+    if guess := hidden.guess(body, found, name, said):
         return f"{guess} " if is_paired else guess
     if is_paired or name == "comment":
-        return hidden.unknown(body, found, name, "was not converted; the text inside it was kept")
+        return hidden.unknown(body, found, name)
     return body.left_out(found)

@@ -1,16 +1,15 @@
 """Splits a file into its front matter and its text."""
 
-import datetime
 import posixpath
 import re
 from typing import Any
 
+from datspace_contract.content.dates import read_date
 from datspace_importer.reading import values
 from datspace_importer.reading.body import Body
 from datspace_importer.reading.model import Document
 from datspace_importer.reading.source import Source, parse
-from datspace_site.loading.dates import read_date, start_of
-from datspace_site.loading.reading import load_json_at
+from datspace_site.loading.reading import load_json_at, split_front_matter
 
 MARKDOWN = (".md", ".markdown", ".mdown", ".mkd", ".mkdn")
 HTML = (".html", ".htm")
@@ -18,13 +17,10 @@ DATE_KEYS = (
     *("date", "publishDate", "pubDate", "pubDatetime", "published", "publishedAt", "published_at"),
     *("publishedDate", "datePublished", "created", "createdAt"),
 )
-DATED_NAME = re.compile(r"(\d{4}-\d{1,2}-\d{1,2})[-_ ](.+)")
-_FRONT_MATTER = re.compile(
-    r"\s*(?P<mark>---|\+\+\+)(?P<form>yaml|toml|json)?[ \t]*\n"
-    r"(?P<front>.*?)^(?:(?P=mark)|\.\.\.)[ \t]*$\n?",
-    re.DOTALL | re.MULTILINE,
+# A key whose value is not in quotes, and has ` #` with no space after it.
+_CUT_AT_HASH = re.compile(
+    r"""^([\w-]+):(?=[ \t]++[^"'\[{|>\n])(.*?[ \t]#+[^\s#].*)""", re.MULTILINE
 )
-_MONTH_FIRST = re.compile(r"(0?[1-9]|1[0-2])[/-](\d{1,2})[/-](\d{4})\b")
 
 
 def stem(file: str) -> str:
@@ -45,7 +41,8 @@ def own_name(file: str) -> str:
 def read_document(source: Source, file: str, *, is_yaml: bool = True) -> Document | None:
     """None, with a note, if it cannot be read: broken front matter may hide that it is a draft.
 
-    Without `is_yaml`, front matter that does not parse is left in the text.
+    Without `is_yaml`, a `#` begins no comment, and front matter that does not parse is left in the
+    text.
     """
     text = source.text(file)
     if text is None:
@@ -59,22 +56,24 @@ def read_document(source: Source, file: str, *, is_yaml: bool = True) -> Documen
         front, end = {}, 0
     body = Body(source, file, text[end:], text.count("\n", 0, end) + 1)
     body.indent_is_code = suffix(file) not in HTML
-    return Document(file, front, body, name=own_name(file))
+    document = Document(file, front, body, name=own_name(file))
+    for key, whole in _CUT_AT_HASH.findall(text, 0, end):
+        if not isinstance(front.get(key), str):
+            continue
+        if is_yaml:
+            why = "as YAML drops all from ` #` on"
+            note_key(document, key, f"is “{front[key]}”, {why}; the line has “{whole.strip()}”")
+        else:
+            front[key] = whole.strip()
+    return document
 
 
 def _front_matter(text: str) -> tuple[dict[str, Any], int]:
     if re.match(r'\s*\{\s*"', text):
         front, end = load_json_at(text, text.index("{"))
         return values.table(front), end
-    found = _FRONT_MATTER.match(text)
-    if not found:
-        return {}, 0
-    # Padded, so that a line's number is the file's.
-    padded = "\n" * text.count("\n", 0, found.start("front")) + found["front"]
-    front = parse(padded, "." + (found["form"] or ("toml" if found["mark"] == "+++" else "yaml")))
-    if front and not isinstance(front, dict):
-        raise ValueError("it is not lines of `key: value`")
-    return values.table(front), found.end()
+    front, end = split_front_matter(text, parse)
+    return values.table(front), end
 
 
 def note_key(document: Document, key: str, message: str) -> None:
@@ -92,27 +91,11 @@ def date_in(document: Document, *keys: str, month_first: bool = False) -> str | 
         said = values.text(document.front, key)
         if not said or values.flag(document.front, key) is not None:
             continue
-        if month_first and (found := _MONTH_FIRST.match(said)):
-            said = f"{found[3]}-{found[1]}-{found[2]}{said[found.end() :]}"
         try:
-            return read_date(said)
+            return read_date(said, month_first=month_first)
         except ValueError as error:
             note_key(document, key, f"was left out; it {error}")
     return None
-
-
-def split_dated(name: str) -> tuple[str | None, str]:
-    """The date and the rest of a name like `2025-04-02-locks`."""
-    if found := DATED_NAME.fullmatch(name):
-        try:
-            return read_date(found[1]), found[2]
-        except ValueError:
-            pass
-    return None, name
-
-
-def moment_of(document: Document) -> datetime.datetime:
-    return start_of(document.date or "0001")
 
 
 def tags_in(front: dict[str, Any]) -> list[str]:

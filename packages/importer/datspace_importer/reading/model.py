@@ -8,12 +8,13 @@ from dataclasses import dataclass, field
 from typing import Any, Literal
 from urllib.parse import unquote, urlsplit
 
+from datspace_contract.content.dates import start_of
+from datspace_contract.hosting.feed import FEED_PATH
 from datspace_importer.reading.body import Body
-from datspace_site.loading.dates import start_of
 from datspace_site.loading.slugs import slugify
 
 Kind = Literal["work", "post", "page"]
-HOME, WORKS, POSTS, FEED, CV = "/", "/index/", "/posts/", "/feed.xml", "/cv"
+HOME, WORKS, POSTS, FEED, CV = "/", "/index/", "/posts/", FEED_PATH, "/cv"
 TAGS, SITEMAP = "/tags/", "/sitemap.xml"
 
 _WORK_SECTIONS = {
@@ -53,9 +54,12 @@ class Document:
     language: str = ""
 
     @property
+    def moment(self) -> datetime.datetime:
+        return start_of(self.date)
+
+    @property
     def is_public(self) -> bool:
-        is_due = start_of(self.date or "0001") <= datetime.datetime.now(datetime.UTC)
-        return is_due and not self.is_draft
+        return not self.is_draft and self.moment <= datetime.datetime.now(datetime.UTC)
 
     def hold(self, why: str) -> None:
         """Makes it a draft, and reports that unless it was one."""

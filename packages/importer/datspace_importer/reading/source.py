@@ -11,8 +11,9 @@ from typing import Any
 import yaml
 from pathspec import GitIgnoreSpec
 
-from datspace_cli.failure import Failure
+from datspace_importer.errors import CannotImport, Unreadable
 from datspace_importer.reading.time_limit import time_limit
+from datspace_site.litter import is_litter
 from datspace_site.loading.reading import MAX_FILE_BYTES, load_json, load_toml, load_yaml
 
 MAX_FILES = 100_000
@@ -76,7 +77,9 @@ class Source:
                 elif path.is_file():
                     self.files[self._name(path)] = path
             if len(self.files) > MAX_FILES:
-                raise Failure(f"{self.root} holds over {MAX_FILES:,} files. Name the site's own.")
+                raise CannotImport(
+                    f"{self.root} holds over {MAX_FILES:,} files. Name the site's own."
+                )
 
     def _leads_to_own_file(self, link: Path) -> bool:
         target = Path(os.path.realpath(link))
@@ -100,7 +103,7 @@ class Source:
         try:
             spec = GitIgnoreSpec.from_lines(re.sub(r"^(!?)\./", r"\1/", p) for p in patterns)
         except (ValueError, re.error) as error:
-            raise Failure(f"Cannot read {file}: {error}") from None
+            raise Unreadable(file, error) from None
         self._ignored.append((f"{posixpath.normpath(folder)}/".removeprefix("./"), spec))
 
     def is_ignored(self, file: str) -> bool:
@@ -148,12 +151,12 @@ class Source:
                 raise ValueError("it is too large, or not UTF-8")
             return parse(text, posixpath.splitext(file)[1])
         except ValueError as error:
-            raise Failure(f"Cannot read {file}: {error}") from None
+            raise Unreadable(file, error) from None
 
 
 def _is_source(name: str) -> bool:
     is_hidden = name.startswith(".") and name not in (".well-known", ".eleventy.js")
-    return not (is_hidden or name in _TOOL_FOLDERS)
+    return not (is_hidden or is_litter(name) or name in _TOOL_FOLDERS)
 
 
 def parse(text: str, suffix: str) -> Any:

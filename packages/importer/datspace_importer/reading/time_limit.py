@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import NoReturn
 
-from datspace_cli.failure import Failure
+from datspace_importer.errors import Unreadable
 
 # Of the processor's time, so that a busy machine makes no difference.
 _SECONDS = 0.8
@@ -20,7 +20,7 @@ _HAS_TIMER = hasattr(signal, "setitimer")  # Windows has none.
 @contextmanager
 def time_limit(file: str, length: int) -> Iterator[None]:
     def give_up(*_: object) -> NoReturn:
-        raise Failure(f"Cannot read {file}: its markup is too tangled. Mend it, or move it away.")
+        raise Unreadable(file, "its markup is too tangled. Mend it, or move it away.")
 
     length *= _RST_SLOWNESS if file.lower().endswith(".rst") else 1
     if _HAS_TIMER:

@@ -4,6 +4,7 @@ import posixpath
 import re
 from collections import Counter
 
+from datspace_contract.content.dates import split_dated
 from datspace_importer.holding import read_marks
 from datspace_importer.markup.mdx import convert_components, convert_mdx, imports_in
 from datspace_importer.markup.other_formats import from_html
@@ -167,12 +168,12 @@ class _Reader:
             self.source.note(file, "was not imported: it has no title, and had no page")
             return
         name = values.text(document.front, "slug") or name
-        document.name = documents.split_dated(posixpath.basename(name))[1]
+        document.name = split_dated(posixpath.basename(name))[1]
         document.section = collection
         if shown_at:
             document.kind, document.address = "page", self._address(shown_at)
         if route:
-            moment = documents.moment_of(document)
+            moment = document.moment
             dates = {"year": f"{moment:%Y}", "month": f"{moment:%m}", "day": f"{moment:%d}"}
             dates |= {"lang": "", "locale": ""}
             filled = _PARAMETER.sub(lambda found: dates.get(found[1], name), route)

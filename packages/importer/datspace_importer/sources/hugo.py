@@ -8,7 +8,8 @@ from functools import cached_property
 from pathlib import PurePosixPath
 from typing import Any
 
-from datspace_cli.failure import Failure
+from datspace_contract.content.dates import split_dated, start_of
+from datspace_importer.errors import Unreadable
 from datspace_importer.holding import read_marks
 from datspace_importer.markup.other_formats import from_html
 from datspace_importer.markup.shortcodes import convert_shortcodes
@@ -34,7 +35,6 @@ from datspace_importer.reading.source import Source
 from datspace_importer.reading.time_limit import time_limit, timed
 from datspace_importer.sources import hugo_config
 from datspace_importer.sources.hugo_config import expand, merged, path_of, pattern_for, urlize
-from datspace_site.loading.dates import start_of
 
 _UNREAD = (".adoc", ".asciidoc", ".ad", ".org", ".rst", ".pdc", ".pandoc", ".gotmpl", ".rmd")
 _UNRENDERED = ("never", "link", "false")
@@ -170,7 +170,7 @@ class _Language:
                 is_named = any(re.search(pattern, f"/{file}") for pattern in patterns)
                 is_named |= any(re.search(pattern, file) for pattern in patterns)
         except re.error as error:
-            raise Failure(f"Cannot read a pattern of ignoreFiles: {error}") from None
+            raise Unreadable("a pattern of ignoreFiles", error) from None
         if is_named:
             self.source.note(file, "was not imported: ignoreFiles names it")
         elif re.search("/#|~$", file) or not hugo_config.is_mounted(self.config, file):
@@ -213,7 +213,7 @@ class _Language:
         self._cascade(page)
         front = document.front
         filename = posixpath.basename(page.path)
-        named_date, undated = documents.split_dated(filename)
+        named_date, undated = split_dated(filename)
         slug = "" if page.is_list else values.text(front, "slug")
         for key in values.words(values.get(self.config, "frontmatter.date")) or [":default"]:
             if key == ":filename" and named_date:
@@ -292,7 +292,7 @@ class _Language:
         while len(parts) > 1 and "/".join(parts) not in self.pages:
             parts.pop()
         names = {"title": values.text(document.front, "title"), "slug": slug, "filename": filename}
-        moment = documents.moment_of(document)
+        moment = document.moment
         url = values.text(document.front, "url")
         if url and "://" not in url:
             path = expand(url, config, names, parts, moment).replace("\\:", ":")
@@ -348,7 +348,7 @@ class _Language:
         address = path_of(path, self.config)
         if pattern := pattern_for(self.config, kind, path):
             names = {"title": title, "slug": title, "filename": title}
-            moment = start_of("0001")
+            moment = start_of(None)
             address = expand(pattern, self.config, names, path.split("/")[:1], moment)
         return rooted(f"{self.prefix}/{address}/")
 

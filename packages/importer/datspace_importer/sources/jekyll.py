@@ -10,6 +10,7 @@ from typing import Any
 from urllib.parse import unquote
 from zoneinfo import ZoneInfo
 
+from datspace_contract.content.dates import split_dated
 from datspace_importer.holding import read_marks
 from datspace_importer.markup.liquid import Liquid
 from datspace_importer.markup.other_formats import from_html
@@ -118,7 +119,7 @@ class _Reader:
         has_front = bool(re.match(r"---\s*\n", self.source.peek(file, 100)))
         is_markdown = suffix(file) in MARKDOWN
         if collection in ("posts", "drafts"):
-            is_post = collection == "drafts" or documents.DATED_NAME.fullmatch(stem(file))
+            is_post = collection == "drafts" or split_dated(stem(file))[0]
             if is_post and suffix(file) in (*MARKDOWN, *HTML):
                 self._add(file, path, collection, inner)
         elif not has_front and _HOUSEKEEPING.fullmatch(path):
@@ -174,7 +175,7 @@ class _Reader:
             return
         is_bare = not self.source.peek(file, 100).lstrip().startswith("---")
         front = document.front = self._defaults(path, collection or "pages") | document.front
-        named_date, name = documents.split_dated(stem(file))
+        named_date, name = split_dated(stem(file))
         is_post = collection in ("posts", "drafts")
         document.date = documents.date_in(document, "date") or named_date
         document.is_draft = collection == "drafts"
@@ -196,7 +197,7 @@ class _Reader:
             document.address, *document.aliases = addresses
         document.aliases += map(rooted, values.words(values.get(front, "redirect_from"), None))
         if collection:
-            document.name = values.text(front, "slug") or documents.split_dated(document.name)[1]
+            document.name = values.text(front, "slug") or split_dated(document.name)[1]
         if not is_post and values.text(front, "permalink"):
             document.name = documents.own_name(document.address.rstrip("/"))
         read_marks(document)
@@ -238,7 +239,7 @@ class _Reader:
             "output_ext": ".html",
         }
         pattern = values.text(document.front, "permalink") or self._pattern(collection, inner)
-        written = documents.moment_of(document)
+        written = document.moment
         moments = [written]
         said = values.text(document.front, "date")
         if document.date and re.search(r":\d\d.*(Z|[+-]\d\d:?\d\d)$", said):
@@ -327,7 +328,7 @@ class _Reader:
             pattern = values.text(archives, f"permalinks.{kind}", f"permalinks.{plural}") or default
             for term in _terms(post.front, kind, plural) if kind in plurals else [""]:
                 tokens = {"name": _slug(term), "type": kind}
-                address = _expand(pattern, tokens, documents.moment_of(post))
+                address = _expand(pattern, tokens, post.moment)
                 self.site.lists[address] = tag_page(term) if term else POSTS
 
     def _menu(self) -> list[tuple[str, str]]:

@@ -4,6 +4,7 @@ import posixpath
 import re
 from pathlib import PurePosixPath
 
+from datspace_contract.content.dates import split_dated
 from datspace_importer.holding import read_marks
 from datspace_importer.markup.mdx import convert_mdx
 from datspace_importer.reading import documents, values
@@ -104,7 +105,7 @@ def _document(source: Source, file: str, top: str, *, is_eleventy: bool) -> Docu
     if is_index:
         document.name = "".join(folders[-1:])
         folders = folders[:-1]
-    named_date, name = documents.split_dated(document.name)
+    named_date, name = split_dated(document.name)
     default = "/".join([*folders, document.name, ""])
     permalink = values.text(front, "permalink")
     document.address = rooted(default if permalink in ("", "false") else permalink)

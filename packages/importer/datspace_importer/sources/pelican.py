@@ -279,7 +279,7 @@ def _fill(pattern: str, fields: dict[str, str], document: Document | None) -> st
 
     def fill(found: re.Match[str]) -> str:
         if document and found[1] in ("date", "modified"):
-            return documents.moment_of(document).strftime(found[2] or "%Y-%m-%d")
+            return document.moment.strftime(found[2] or "%Y-%m-%d")
         return fields.get(found[1], "")
 
     return re.sub(r"/index\.html$", "/", rooted(_PLACEHOLDER.sub(fill, pattern)))

@@ -6,7 +6,7 @@ from typing import Any
 
 from anyascii import anyascii
 
-from datspace_cli.failure import Failure
+from datspace_importer.errors import Unreadable
 from datspace_importer.reading.source import Source
 from datspace_site.loading.reading import MAX_FILE_BYTES
 
@@ -48,14 +48,14 @@ def read_settings(source: Source) -> dict[str, Any]:
         try:
             statements = ast.parse(source.text(file) or "").body
         except (SyntaxError, ValueError, RecursionError, MemoryError) as error:
-            raise Failure(f"Cannot read {file}: {error}") from None
+            raise Unreadable(file, error) from None
         room = MAX_FILE_BYTES
         for statement in statements:
             names = [n.id for n in ast.walk(statement) if isinstance(n, ast.Name)]
             for name in names:
                 # A setting that is added to itself doubles each time.
                 if (room := room - len(repr(settings.get(name)))) < 0:
-                    raise Failure(f"Cannot read {file}: its values grow too large.")
+                    raise Unreadable(file, "its values grow too large.")
             try:
                 settings |= _assigned(statement, settings)
             except (ValueError, TypeError, KeyError, RecursionError):

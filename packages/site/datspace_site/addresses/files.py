@@ -9,6 +9,7 @@ from pathlib import Path
 from datspace_site.addresses.secrets import secret_in
 from datspace_site.addresses.served import Served
 from datspace_site.addresses.wanted import referred_to
+from datspace_site.litter import is_litter
 from datspace_site.loading.files import LIST_FILE, is_index, is_markdown
 from datspace_site.loading.reading import Reader
 from datspace_site.markdown import without_location
@@ -22,10 +23,6 @@ MAX_FILE_BYTES = location.MAX_FILE_BYTES
 
 # The build writes these only for an owner who has none.
 _OWNERS_FIRST = ("/robots.txt", "/favicon.ico")
-_LITTER = {
-    *(".git", ".hg", ".svn", ".gitignore", ".gitattributes", ".gitkeep", ".keep", ".nojekyll"),
-    *(".DS_Store", "Thumbs.db", "desktop.ini"),
-}
 _NOT_SERVED = {
     "/_headers": "the build writes the site's headers itself",
     "/_worker.js": "the site has its own Workers",
@@ -128,7 +125,7 @@ def _named(folder: Path, address: str, top: Path, reader: Reader) -> Iterator[tu
     """Each file below a folder, with its address. No link may lead out of `top`."""
     for path in sorted(folder.glob("*")):
         name = path.name
-        if name in _LITTER or name.startswith(("._", ".#")) or name.endswith(("~", "#", ".swp")):
+        if is_litter(name):
             continue
         if path.is_symlink() and not (path.is_file() and _is_within(path, top)):
             if not is_index(path):

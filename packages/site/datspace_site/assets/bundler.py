@@ -18,6 +18,7 @@ from pathlib import Path
 from typing import Any
 from zipfile import ZipFile
 
+from datspace_site.atomic import replacing
 from datspace_site.loading.reading import ContentError
 from datspace_site.theme import DEFAULT, files_in
 
@@ -74,10 +75,8 @@ def bundle(root: Path, ours: Mapping[str, bytes], theme: Mapping[str, bytes]) ->
     # The key is the archive's comment, which comes last, so a file cut short is a miss too.
     if not archive.endswith(key):
         archive = _run(root, sources, arguments, theme, key)
-        kept.parent.mkdir(parents=True, exist_ok=True)
-        with tempfile.NamedTemporaryFile(dir=kept.parent, delete=False) as draft:
-            draft.write(archive)
-        Path(draft.name).replace(kept)
+        with replacing(kept) as draft:
+            draft.write_bytes(archive)
     return _read(ZipFile(io.BytesIO(archive)))
 
 

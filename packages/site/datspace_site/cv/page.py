@@ -8,12 +8,13 @@ from datspace_contract.content.bundle import Bundle
 from datspace_contract.cv.dates import iso_date, year_of
 from datspace_contract.cv.outline import bare, outline, ways_to_reach
 from datspace_contract.cv.profile import CV, Profile
+from datspace_contract.cv.sections import DATE_KEYS
 from datspace_site.cv.profile import profile_file
 from datspace_site.loading.slugs import slugify
 from datspace_site.pages.builder import SiteBuilder
 
 _SCHEMA = "https://raw.githubusercontent.com/jsonresume/resume-schema/v1.0.0/schema.json"
-_DATES = ("startDate", "endDate", "date", "releaseDate")
+_DATES = (*DATE_KEYS.split(), "endDate")
 
 
 def write_cv(builder: SiteBuilder) -> None:
@@ -59,7 +60,7 @@ def person(bundle: Bundle) -> dict[str, Any]:
     """The owner, as schema.org JSON-LD."""
     profile, basics = bundle.profile, bundle.profile.basics
     employers = dict.fromkeys(job.name for job in profile.work if job.is_current)
-    schools = dict.fromkeys(each.get("institution") for each in profile.education or [])
+    schools = dict.fromkeys(each.institution for each in profile.education or [])
     facts = {
         "@context": "https://schema.org",
         "@type": "Person",
@@ -72,7 +73,7 @@ def person(bundle: Bundle) -> dict[str, Any]:
         "worksFor": [{"@type": "Organization", "name": name} for name in employers],
         "alumniOf": [{"@type": "Organization", "name": name} for name in schools if name],
         "knowsAbout": [word for skill in profile.skills for word in skill.keywords],
-        "knowsLanguage": [each.get("language") for each in profile.languages or []],
+        "knowsLanguage": [each.language for each in profile.languages or []],
     }
     tidy: dict[str, Any] = _tidied(facts)
     return tidy

@@ -28,13 +28,13 @@ def withhold(reader: Reader, path: Path, resume: dict[str, Any], publish: Sequen
     basics = resume["basics"]
     location = basics.get("location")
     place = location if isinstance(location, dict) else {}
-    holders = {"phone": basics, "address": place, "postalCode": place}
-    private = [(key, at.pop(key)) for key, at in holders.items() if key in at.keys() - set(publish)]
+    records = {"phone": basics, "address": place, "postalCode": place}
+    private = [(key, at.pop(key)) for key, at in records.items() if key in at.keys() - set(publish)]
     doubted = [(place, key) for key in ("city", "region") if _has_number(place.get(key, ""))]
     if isinstance(location, str) and _may_be_address(location):
         doubted.append((basics, "location"))
-    for holder, key in [] if {"address", "postalCode"} <= set(publish) else doubted:
-        private.append(("address", holder.pop(key)))
+    for record, key in [] if {"address", "postalCode"} <= set(publish) else doubted:
+        private.append(("address", record.pop(key)))
         why = "is left out, as it may hold a street or a postal code"
         reader.warn(path, f'the {key} {why}; write "location": {{"city": "Leeds"}}')
     published = _run_together(json.dumps(resume, ensure_ascii=False))

@@ -7,12 +7,13 @@ from typing import Any
 
 from datspace_contract.content.entry import Entry
 from datspace_contract.content.site import Site
-from datspace_contract.cv.outline import Item, Section, outline, ways_to_reach
-from datspace_contract.cv.profile import CV, Profile
+from datspace_contract.cv.outline import Item, Part, outline, ways_to_reach
+from datspace_contract.cv.profile import CV, Place, Profile
 from datspace_contract.cv.tools import GET_PROFILE
 from datspace_site.cv.privacy import withhold
 from datspace_site.cv.resume import read_resume
 from datspace_site.loading.reading import Reader
+from datspace_site.markdown.text import as_sentences
 
 _MARKUP = re.compile(r"[\\`*\[\]<~]|&(?=#?\w+;)|\b_|_\b|^[#>+-]")
 _LIST_NUMBER = re.compile(r"^(\d+)([.)](?: |$))")
@@ -47,8 +48,7 @@ def _as_profile(resume: dict[str, Any]) -> dict[str, Any]:
     basics = profile["basics"]
     profile["contact"] = {"email": basics.pop("email", "")} | resume.get("contact", {})
     if isinstance(place := basics.get("location"), dict):
-        order = ("address", "postalCode", "city", "region", "countryCode")
-        parts = dict.fromkeys(place[key] for key in order if key in place)
+        parts = dict.fromkeys(place[key] for key in Place.model_fields if key in place)
         basics.update(location=", ".join(parts) or None, place=place or None)
     return {"work": [], "projects": [], "skills": []} | profile
 
@@ -129,11 +129,10 @@ def _text(profile: Profile) -> str:
         if section.name != "work":
             parts += _sentences(section)
     parts += [contact.email and f"Contact by email: {contact.email}", contact.preferences]
-    lines = [" ".join(part.split()) for part in parts if part]
-    return " ".join(f"{line}." if line[-1].isalnum() else line for line in lines)
+    return as_sentences(filter(None, parts))
 
 
-def _sentences(section: Section) -> list[str]:
+def _sentences(section: Part) -> list[str]:
     # People search for "education" and "awards", which the items themselves seldom say.
     sentences = [] if section.name in ("projects", "skills") else [f"{section.title}:"]
     for item in section.items:

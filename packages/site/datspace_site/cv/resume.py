@@ -1,16 +1,19 @@
-"""Reads JSON Resume as people save it, into the keys and forms of its 1.x schema."""
+"""Reads JSON Resume as people save it, into the keys and forms of the models in the contract."""
 
 import re
 from collections.abc import Callable
 from difflib import get_close_matches
 from pathlib import Path
-from typing import Any
+from types import NoneType
+from typing import Any, get_args, get_origin
 
 from pydantic import TypeAdapter, ValidationError
 
 from datspace_contract.core.errors import echo, nearest
-from datspace_contract.core.model import Email, Url
+from datspace_contract.core.model import Email, Model, Url
 from datspace_contract.cv.dates import iso_date
+from datspace_contract.cv.profile import Basics, Place, Profile
+from datspace_contract.cv.sections import DATE_KEYS
 from datspace_site.loading.private_marks import may_hold_back
 from datspace_site.loading.reading import Reader
 
@@ -85,52 +88,21 @@ def _days(text: str) -> float | str:
     return int(float(text)) if float(text).is_integer() else float(text)
 
 
-def _texts(*keys: str) -> dict[str, Any]:
-    return dict.fromkeys(keys, str)
-
-
-# A shape is a function of a text, a list of one shape, or a dictionary of shapes.
-_DATED = {"url": _address, "startDate": _date, "endDate": _end}
-_POST = _DATED | _texts("position", "summary") | {"highlights": [str]}
-_SHAPE = {
-    "$schema": str,
-    "basics": {
-        **_texts("name", "label", "phone", "summary"),
-        "image": _picture,
-        "email": _email,
-        "url": _address,
-        "location": _texts("address", "postalCode", "city", "region", "countryCode"),
-        "profiles": [_texts("network", "username") | {"url": _address}],
-    },
-    "work": [_texts("name", "location", "description") | _POST],
-    "volunteer": [_texts("organization") | _POST],
-    "education": [
-        _texts("institution", "area", "studyType", "score") | _DATED | {"courses": [str]}
-    ],
-    "awards": [_texts("title", "awarder", "summary") | {"date": _date}],
-    "certificates": [_texts("name", "issuer") | {"date": _date, "url": _address}],
-    "publications": [
-        _texts("name", "publisher", "summary") | {"releaseDate": _date, "url": _address}
-    ],
-    "skills": [_texts("name", "level") | {"keywords": [str]}],
-    "languages": [_texts("language", "fluency")],
-    "interests": [_texts("name") | {"keywords": [str]}],
-    "references": [_texts("name", "reference")],
-    "projects": [
-        _texts("name", "description", "entity", "type")
-        | _DATED
-        | {"highlights": [str], "keywords": [str], "roles": [str]}
-    ],
-    "meta": _texts("version", "lastModified", "theme") | {"canonical": _address},
-    "contact": {"email": _email, "preferences": str},
-    "availability": {
-        "openTo": [str],
-        "from": _start,
-        "daysPerWeek": _days,
-        "remote": _answer,
-        **_texts("timezone", "rate", "rightToWork", "note"),
-        "booking": _address,
-    },
+# How the text under a key is read, in whichever section. Any other is taken as it is.
+_READERS: dict[str, Callable[[str], Any]] = {
+    **dict.fromkeys(["url", "canonical", "booking"], _address),
+    **dict.fromkeys(DATE_KEYS.split(), _date),
+    "endDate": _end,
+    "email": _email,
+    "image": _picture,
+    "from": _start,
+    "daysPerWeek": _days,
+    "remote": _answer,
+}
+# Where the file differs from the models: keys that only it has, and with None, keys that it lacks.
+_IN_THE_FILE: dict[type, dict[str, Any]] = {
+    Profile: {"$schema": str, "notStated": None},
+    Basics: {"email": str, "location": Place, "place": None},
 }
 # The names of before 1.0, and those of the editors that export this format. One gives way to a
 # key of the schema's own.
@@ -156,8 +128,18 @@ def read_resume(reader: Reader, path: Path) -> dict[str, Any] | None:
     """The file's known keys, less those that are blank. None if it has a problem."""
     problems = len(reader.problems)
     given = reader.parse(path)
-    resume = _Walk(reader, path).value(given, _SHAPE, "")
+    resume = _Tidier(reader, path).value(given, Profile, "")
     return None if len(reader.problems) > problems else resume or {}
+
+
+def _keys_of(model: type[Model]) -> dict[str, Any]:
+    """The keys that the file may have for a model, each with its type less `| None`."""
+    keys = {field.alias or name: field.annotation for name, field in model.model_fields.items()}
+    return {
+        key: get_args(kind)[0] if NoneType in get_args(kind) else kind
+        for key, kind in (keys | _IN_THE_FILE.get(model, {})).items()
+        if kind
+    }
 
 
 def _folded(key: str) -> str:
@@ -165,26 +147,32 @@ def _folded(key: str) -> str:
     return re.sub(r"[\s_-]", "", key).lower()
 
 
-def _is_end(key: str, shape: dict[str, Any], record: dict[str, Any]) -> bool:
+def _is_end(key: str, keys: dict[str, Any], record: dict[str, Any]) -> bool:
     """Whether a key is a slip for the `endDate` that its record lacks."""
-    is_lacking = "endDate" in shape and not record.get("endDate")
+    is_lacking = "endDate" in keys and not record.get("endDate")
     return is_lacking and bool(get_close_matches(_folded(key), ["enddate"], cutoff=0.8))
 
 
-class _Walk:
+class _Tidier:
+    """Renames, converts and drops what the models would refuse, and says so by field."""
+
     def __init__(self, reader: Reader, path: Path) -> None:
         self.reader, self.path = reader, path
 
-    def value(self, given: Any, shape: Any, where: str) -> Any:
-        """None where it is blank or at fault."""
+    def value(self, given: Any, kind: Any, where: str, name: str = "") -> Any:
+        """A value of the file as the type `kind` takes it. None where it is blank or at fault."""
         if given in (None, [], {}) or (isinstance(given, str) and not given.strip()):
             return None
+        if get_origin(kind) is list:
+            items = enumerate(given if isinstance(given, list) else [given])
+            read = [self.value(item, get_args(kind)[0], f"{where}.{at}") for at, item in items]
+            return [item for item in read if item is not None] or None
+        if kind is Place and isinstance(given, str):
+            return given.strip()
         try:
-            if isinstance(shape, dict):
-                return self._object(given, shape, where)
-            if isinstance(shape, list):
-                return self._list(given, shape[0], where)
-            return _scalar(given, shape)
+            if isinstance(kind, type) and issubclass(kind, Model):
+                return self._object(given, _keys_of(kind), where)
+            return _scalar(given, _READERS.get(name, str))
         except Doubt as doubt:
             self.reader.warn(self.path, f"{where}: {doubt}")
             return doubt.kept
@@ -192,38 +180,31 @@ class _Walk:
             self.reader.report(self.path, f"{where}: {fault}" if where else str(fault))
             return None
 
-    def _list(self, given: Any, shape: Any, where: str) -> list[Any] | None:
-        items = given if isinstance(given, list) else [given]
-        read = [self.value(item, shape, f"{where}.{at}") for at, item in enumerate(items)]
-        return [item for item in read if item is not None] or None
-
-    def _object(self, given: Any, shape: dict[str, Any], where: str) -> Any:
-        if where == "basics.location" and isinstance(given, str):
-            return given.strip()
+    def _object(self, given: Any, keys: dict[str, Any], where: str) -> Any:
         if not isinstance(given, dict):
-            raise ValueError(f"must be an object with keys such as {', '.join(list(shape)[:3])}")
+            raise ValueError(f"must be an object with keys such as {', '.join(list(keys)[:3])}")
         names = {
             old: new
             for old, new in _OTHER_NAMES.items()
-            if new in shape and given.get(new) in (None, "", given.get(old))
+            if new in keys and given.get(new) in (None, "", given.get(old))
         }
-        names |= {_folded(key): key for key in shape}
+        names |= {_folded(key): key for key in keys}
         read: dict[str, Any] = {}
         for key, part in given.items():
             here, name = f"{where}.{key}".lstrip("."), names.get(_folded(key))
-            if "rate" in shape and part and (rate := _RATE_KEY.fullmatch(_folded(key))):
+            if "rate" in keys and part and (rate := _RATE_KEY.fullmatch(_folded(key))):
                 name, part = "rate", f"{rate[2].upper()} {part} per {rate[1]}"
-            if name is None and part and _is_end(key, shape, given):
+            if name is None and part and _is_end(key, keys, given):
                 self.reader.report(self.path, f"{here}: is not a key of the CV; write endDate")
             elif name is None:
-                self._unknown(key, part, shape, where)
-            elif (value := self.value(part, shape[name], here)) is None:
+                self._unknown(key, part, keys, where)
+            elif (value := self.value(part, keys[name], here, name)) is None:
                 continue
             elif read.setdefault(name, value) != value:
                 self.reader.report(self.path, f"{here}: {name} is given twice; keep one")
         return read or None
 
-    def _unknown(self, key: str, part: Any, shape: dict[str, Any], where: str) -> None:
+    def _unknown(self, key: str, part: Any, keys: dict[str, Any], where: str) -> None:
         # It is not published, since it may be private. JSON Resume gives `meta` to any tool.
         if where == "meta" or part in (None, "", [], {}):
             return
@@ -231,7 +212,7 @@ class _Walk:
             problem = "would not keep this from being published; take out the item, or the key"
             self.reader.report(self.path, f"{where}.{key}: {problem}".lstrip("."))
             return
-        meant = nearest(key, shape)
+        meant = nearest(key, keys)
         hint = f"; did you mean {meant}?" if meant else ""
         problem = f"{echo(key)} is not a key of the CV, and is left out{hint}"
         self.reader.warn(self.path, f"{where}: {problem}" if where else problem)

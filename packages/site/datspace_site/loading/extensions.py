@@ -20,6 +20,7 @@ from datspace_contract.hosting.hosts import BANDS
 from datspace_contract.registry.definition import Misdefined
 from datspace_contract.registry.extension import Extension, Registry
 from datspace_contract.registry.routes import first_segment
+from datspace_site.litter import is_hidden
 from datspace_site.loading.reading import ContentError
 
 # The folder, and the package that its files are modules of, here and in the Worker.
@@ -56,10 +57,7 @@ WORKER_MODULES = (sys.stdlib_module_names - _ABSENT) | _VENDORED | _RUNTIME
 def source_files(root: Path) -> list[Path]:
     """All that goes into the Worker: the extensions, and the modules that they share."""
     folder = root / PACKAGE
-    found = sorted(folder.rglob("*.py"))
-    return [
-        p for p in found if not any(n.startswith((".", "#")) for n in p.relative_to(folder).parts)
-    ]
+    return sorted(p for p in folder.rglob("*.py") if not is_hidden(p.relative_to(folder).parts))
 
 
 def load_registry(root: Path) -> tuple[Registry, list[str]]:

@@ -4,12 +4,12 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from datspace_contract.core.errors import nearest
+from datspace_site.litter import is_hidden
 from datspace_site.loading.reading import Reader
 
 MARKDOWN_SUFFIXES = (".md", ".markdown")
 LIST_FILE = "_publish"
 _OTHER_PROSE = (".mdx", ".txt", ".rst", ".adoc")
-_LITTER = ("Thumbs.db", "desktop.ini")
 _KNOWN = (
     *("site.toml", "profile.json", "resume.json", "clock.json", "_redirects", LIST_FILE),
     *("fm", "media", "static"),
@@ -26,14 +26,7 @@ _CALLED = {
 
 def visible(folder: Path) -> list[Path]:
     """What is in a folder, less hidden files and what editors and systems leave behind."""
-    return sorted(
-        (
-            path
-            for path in folder.glob("[!.#~]*")
-            if not path.name.endswith(("~", ".swp")) and path.name not in _LITTER
-        ),
-        key=str,
-    )
+    return sorted((path for path in folder.glob("[!~]*") if not is_hidden([path.name])), key=str)
 
 
 def is_markdown(path: Path) -> bool:

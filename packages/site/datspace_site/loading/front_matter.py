@@ -1,25 +1,23 @@
 """What the top of an entry's file may say."""
 
 import datetime
-import re
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Annotated, Any
 
 from pydantic import AfterValidator, BeforeValidator, Field
 
+from datspace_contract.content.dates import read_date, split_dated, start_of
 from datspace_contract.content.entry import Kind
 from datspace_contract.content.site import Band, Link
 from datspace_contract.content.work import Frequency, Status
 from datspace_contract.core.model import Model, Slug, Text
-from datspace_site.loading.dates import read_date, start_of
 from datspace_site.loading.files import is_index
 from datspace_site.loading.private_marks import may_hold_back
 from datspace_site.loading.reading import Reader, parse_markdown
 from datspace_site.loading.slugs import slugify
 
 MAX_TAGS = 100
-_DATED_NAME = re.compile(r"([0-9]{4}-[0-9]{2}-[0-9]{2})[-_ ](.+)")
 
 
 def _as_list(value: Any) -> Any:
@@ -107,7 +105,7 @@ class EntryFile:
     @property
     def moment(self) -> datetime.datetime:
         """For sorting. An entry with no date is the oldest."""
-        return start_of(self.date or "0001")
+        return start_of(self.date)
 
     @property
     def is_draft(self) -> bool:
@@ -149,7 +147,8 @@ def read_entry_file(reader: Reader, path: Path, kind: Kind, shape: type[Model]) 
         if may_hold_back(key, value):
             ways = "`draft: true` or `unlisted: true`, or put it under `params`"
             reader.report(path, f"{key}: would not hold the entry back; in its place write {ways}")
-    slug, date = _named(path)
+    date, name = split_dated(path.parent.name if is_index(path) else path.stem)
+    slug = slugify(name)
     if not (front.slug or slug):
         reader.report(path, "slug: is needed, as the file's name has no letter or digit")
         return None
@@ -165,14 +164,3 @@ def read_entry_file(reader: Reader, path: Path, kind: Kind, shape: type[Model]) 
         first_line=parsed.first_line,
         heading=parsed.heading,
     )
-
-
-def _named(path: Path) -> tuple[str, str | None]:
-    """The slug in a file's name, and the date in one like `2025-04-02-locks.md`."""
-    name = path.parent.name if is_index(path) else path.stem
-    if dated := _DATED_NAME.fullmatch(name):
-        try:
-            return slugify(dated[2]), read_date(dated[1])
-        except ValueError:
-            pass
-    return slugify(name), None

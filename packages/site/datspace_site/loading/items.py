@@ -15,6 +15,7 @@ from datspace_site.loading.front_matter import EntryFile, WorkFields
 from datspace_site.loading.reading import Reader
 from datspace_site.loading.works import hashed_fields, work_of
 from datspace_site.markdown import Picture, Rendered, Renderer, plain, without_comments
+from datspace_site.markdown.text import as_sentences
 
 # Of a summary that is taken from the first paragraph.
 _LONGEST_LEAD = 200
@@ -101,7 +102,7 @@ def _of_work(work: Work, rendered: Rendered) -> dict[str, Any]:
     return {
         "label": work.label,
         "markdown": work.as_markdown(),
-        "text": _sentences([rendered.text, *map(plain, work.story.told.values())]),
+        "text": as_sentences([rendered.text, *map(plain, work.story.told.values())]),
         "hash": work.hash,
         "fields": work.model_dump(mode="json", exclude={"markdown"}, exclude_none=True),
         "is_live": work.status == "live",
@@ -116,7 +117,7 @@ def _of_any_kind(file: EntryFile, rendered: Rendered, summary: str) -> dict[str,
     markdown = "\n\n".join(filter(None, blocks)) + "\n"
     return {
         "markdown": markdown,
-        "text": _sentences([rendered.text, *own]),
+        "text": as_sentences([rendered.text, *own]),
         "hash": sha256(markdown.encode()).hexdigest(),
         "fields": file.fields.model_dump(mode="json"),
     }
@@ -129,9 +130,3 @@ def _lines(facts: dict[str, Any]) -> list[str]:
             words = ", ".join(map(as_text, value)) if isinstance(value, list) else as_text(value)
             lines.append(f"{name.replace('_', ' ').capitalize()}: {words}")
     return lines
-
-
-def _sentences(parts: list[str]) -> str:
-    """One line of text, in which each part ends like a sentence."""
-    lines = [" ".join(part.split()) for part in parts if part.strip()]
-    return " ".join(f"{line}." if line[-1].isalnum() else line for line in lines)

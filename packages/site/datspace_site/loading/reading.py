@@ -42,9 +42,13 @@ _TOML_TEXT = re.compile(
     re.DOTALL,
 )
 _TOML_DEEP_KEY = re.compile(rf"(?:\.[\w \t-]*+){{{MAX_DEPTH}}}")
-_FRONT_MATTER = re.compile(r"\s*(---|\+\+\+)[ \t]*\n(.*?)^\1[ \t]*$", re.DOTALL | re.MULTILINE)
+_FRONT_MATTER = re.compile(
+    r"\s*(?P<mark>(?P<dashes>---)|\+\+\+)(?P<form>yaml|toml|json)?[ \t]*\n"
+    r"(?P<front>.*?)^(?:(?P=mark)|(?(dashes)\.\.\.|(?!)))[ \t]*$\n?",
+    re.DOTALL | re.MULTILINE,
+)
 _TITLE = re.compile(r"\s*# +(\S.*)")
-_HASH_IN_TEXT = re.compile(r"[ \t]+#[^\s#]")
+_HASH_IN_TEXT = re.compile(r"[ \t]+#+[^\s#]")
 _PATTERNS = {
     COLOUR_PATTERN: "must be a colour in hex, such as #0a7c72",
     LANGUAGE_PATTERN: "must be a language's code, such as en or pt-BR",
@@ -200,27 +204,39 @@ class Document:
     heading: str | None = None
 
 
-def parse_markdown(text: str) -> Document:
-    """Front matter in YAML or TOML. A first heading stands in for a title that it lacks."""
-    front: Any = {}
-    end = 0
-    if found := _FRONT_MATTER.match(text):
-        # Padded, so that the parser's line numbers are the file's.
-        source = "\n" * text.count("\n", 0, found.start(2)) + found[2]
-        front = parse_yaml(source) if found[1] == "---" else _as_typed(parse_toml(source))
-        front, end = {} if front is None else front, found.end()
+def split_front_matter(text: str, parse: Callable[[str, str], Any]) -> tuple[dict[Any, Any], int]:
+    """The front matter and where it ends, which is 0 if there is none. Raises ValueError.
+
+    `parse` is given its text, and the suffix that a file of its format would have.
+    """
+    found = _FRONT_MATTER.match(text)
+    if not found:
+        return {}, 0
+    # Padded, so that the parser's line numbers are the file's.
+    padded = "\n" * text.count("\n", 0, found.start("front")) + found["front"]
+    front = parse(padded, "." + (found["form"] or ("yaml" if found["dashes"] else "toml"))) or {}
     if not isinstance(front, dict):
         raise ValueError("the front matter must be lines of `key: value`")
+    return front, found.end()
+
+
+def parse_markdown(text: str) -> Document:
+    """Front matter in YAML or TOML. A first heading stands in for a title that it lacks."""
+    front, end = split_front_matter(text, _parse_front_matter)
     has_title = any(str(key).lower() == "title" for key in front)
     heading = None if has_title else _TITLE.match(text, end)
     if heading:
         front["title"], end = heading[1], heading.end()
-    elif not found:
+    elif not end:
         raise ValueError("must start with front matter between two lines of --- or +++")
     rest = text[end:]
     start = end + len(rest) - len(rest.lstrip())
     first_line = text.count("\n", 0, start) + 1
     return Document(front, rest.strip(), first_line, heading[1] if heading else None)
+
+
+def _parse_front_matter(text: str, suffix: str) -> Any:
+    return _as_typed(_PARSERS[suffix](text)) if suffix in _PARSERS else parse_yaml(text)
 
 
 def _as_typed(value: Any) -> Any:
@@ -309,12 +325,12 @@ class Reader:
     def _without(self, path: Path, shape: Any, data: Any, places: list[tuple[Any, ...]]) -> Any:
         data = deepcopy(data)
         for *parents, key in places:
-            holder, schema = data, schema_of(shape)
+            table, schema = data, schema_of(shape)
             for parent in parents:
-                holder = value_at(holder, parent)
+                table = value_at(table, parent)
                 schema = schema.get("properties", {}).get(parent) or schema.get("items", {})
-            if isinstance(holder, dict) and key in holder:
-                del holder[key]
+            if isinstance(table, dict) and key in table:
+                del table[key]
                 self.warn_of_key(path, path_text([*parents, key]), schema.get("properties", ()))
         return data
 

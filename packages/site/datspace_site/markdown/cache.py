@@ -1,11 +1,12 @@
 """Files under `.datspace/cache/`, which may be deleted at any time."""
 
-import os
 import pickle
 from functools import cache
 from hashlib import file_digest, sha256
 from pathlib import Path
 from typing import Any
+
+from datspace_site.atomic import replacing
 
 
 def folder(root: Path, name: str) -> Path:
@@ -19,13 +20,9 @@ def key_of(*parts: object) -> str:
 
 def write(path: Path, data: bytes) -> Path:
     """Whole or not at all, as two builds may run at once."""
-    draft = path.with_name(f"{path.name}.{os.getpid()}")
-    try:
+    with replacing(path) as draft:
         draft.write_bytes(data)
-    except FileNotFoundError:
-        path.parent.mkdir(parents=True, exist_ok=True)
-        draft.write_bytes(data)
-    return draft.replace(path)
+    return path
 
 
 def store(path: Path, key: str, value: object) -> None:

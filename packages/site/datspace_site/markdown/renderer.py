@@ -108,6 +108,7 @@ def _report_unused_footnotes(markdown: str, words: str, notes: Notes) -> None:
     """cmark-gfm drops them. What only looks like one, in code, is still among the words."""
     mentions = _FOOTNOTE.findall(markdown)
     counts = Counter(label.casefold() for label, _ in mentions)
+    in_code = {label for label, _ in _FOOTNOTE.findall(words)}
     for label, colon in mentions:
-        if colon and counts[label.casefold()] == 1 and label not in words:
+        if colon and counts[label.casefold()] == 1 and label not in in_code:
             notes.about(label, f"nothing refers to the footnote {label}, so it is left out")

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from urllib.parse import SplitResult, quote, unquote, urljoin, urlsplit
 
+from datspace_site.litter import is_hidden
 from datspace_site.markdown import cache
 from datspace_site.markdown.pictures import Picture, picture_of
 from datspace_site.media.location import without_location
@@ -106,8 +107,7 @@ class Targets:
         if not file.is_relative_to(self._content) or not os.path.isfile(file):  # noqa: PTH113
             return False  # Unlike Path.is_file, that takes a name too long for the disk.
         parts = file.relative_to(self._content).parts
-        is_hidden = any(part.startswith((".", "#")) or part.endswith("~") for part in parts)
-        if len(parts) < 2 or is_hidden:
+        if len(parts) < 2 or is_hidden(parts):
             return False
         return file.resolve().is_relative_to((self._content / parts[0]).resolve())
 

@@ -1,5 +1,7 @@
 """The words of a document, for search and for summaries."""
 
+from collections.abc import Iterable
+
 from selectolax.lexbor import LexborHTMLParser
 
 _BLOCKS = "p, li, h1, h2, h3, h4, h5, h6, pre, th, td, dt, dd, div, summary, caption, figcaption"
@@ -20,7 +22,11 @@ def take_words(tree: LexborHTMLParser) -> tuple[str, str]:
     for block in tree.css(_BLOCKS):
         block.insert_before(_BREAK)
         block.insert_after(_BREAK)
-    words = " ".join(tree.body.text().split()) if tree.body else ""
-    lines = filter(None, map(str.strip, words.split(_BREAK)))
     # A heading or a list item ends like a sentence, so that a quotation can run across it.
-    return " ".join(f"{line}." if line[-1].isalnum() else line for line in lines), lead
+    return as_sentences(tree.body.text().split(_BREAK) if tree.body else ()), lead
+
+
+def as_sentences(parts: Iterable[str]) -> str:
+    """One line of text, in which each part ends like a sentence."""
+    lines = filter(None, (" ".join(part.split()) for part in parts))
+    return " ".join(f"{line}." if line[-1].isalnum() else line for line in lines)

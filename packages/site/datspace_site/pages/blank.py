@@ -1,10 +1,10 @@
-"""The frames of the pages that the ai Worker draws: the console, and forms for visitors."""
+"""The empty pages that the ai Worker fills: the console, and forms for visitors."""
 
 from datspace_contract.hosting.blank_pages import CONSOLE_FRAME, SITE_FRAME, slot
 from datspace_site.pages.builder import SiteBuilder
 
 
-def write_frames(builder: SiteBuilder) -> None:
+def write_blank_pages(builder: SiteBuilder) -> None:
     for path, folder in {SITE_FRAME: "served", CONSOLE_FRAME: "console"}.items():
         builder.page(
             path,

@@ -7,9 +7,9 @@ from xml.etree.ElementTree import Element, SubElement, tostring
 
 from selectolax.lexbor import LexborHTMLParser
 
+from datspace_contract.content.dates import start_of
 from datspace_contract.content.page import PAGE
 from datspace_contract.hosting.feed import BLANK_ORIGIN, FEED_PATH, UNFILLED_FEED_PATH
-from datspace_site.loading.dates import start_of
 from datspace_site.loading.items import Item
 from datspace_site.pages.builder import SiteBuilder
 from datspace_site.pages.entries import shows_cover

@@ -3,11 +3,11 @@
 from urllib.parse import quote
 from xml.sax.saxutils import escape
 
+from datspace_contract.content.dates import start_of
 from datspace_contract.content.site import Site
 from datspace_contract.hosting.feed import FEED_PATH, FEED_TYPE
 from datspace_site.assets.favicon import icon_file
 from datspace_site.assets.glyph import glyph_of
-from datspace_site.loading.dates import start_of
 from datspace_site.pages.builder import SiteBuilder
 
 _CSP = "Content-Security-Policy"

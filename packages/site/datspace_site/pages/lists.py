@@ -4,11 +4,11 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cache
 
+from datspace_contract.content.dates import start_of
 from datspace_contract.content.entry import Kind
 from datspace_contract.content.work import WORK
 from datspace_contract.protocols.discovery import entry_line
 from datspace_site.cv.page import person
-from datspace_site.loading.dates import start_of
 from datspace_site.loading.items import Item
 from datspace_site.loading.reading import Reader
 from datspace_site.loading.slugs import slugify
@@ -74,7 +74,7 @@ def by_kind(builder: SiteBuilder, items: list[Item]) -> dict[Kind, list[Item]]:
 
 def newest_first(items: Iterable[Item]) -> list[Item]:
     """Those with no date come last, in the order that they had."""
-    return sorted(items, key=lambda item: start_of(item.entry.date or "0001"), reverse=True)
+    return sorted(items, key=lambda item: start_of(item.entry.date), reverse=True)
 
 
 def write_index(builder: SiteBuilder) -> None:
