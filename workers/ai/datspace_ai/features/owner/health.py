@@ -62,11 +62,5 @@ extension = Extension(
             ),
         )
     ],
-    checks={
-        "Secrets": checks.SecretsCheck,
-        "Ledger": checks.LedgerCheck,
-        "Storage": checks.LedgerSizeCheck,
-        "Witnesses": checks.WitnessesCheck,
-        "Limits": checks.LimitsCheck,
-    },
+    checks={"Secrets": checks.SecretsCheck, "Limits": checks.LimitsCheck},
 )
