@@ -3,16 +3,15 @@
 from bisect import bisect_left
 from contextlib import closing
 from dataclasses import dataclass, replace
-from urllib.parse import quote
 
 from datspace_ai.features.backup.export import PLAN
 from datspace_ai.features.inbox import messages
+from datspace_ai.features.receipts.tokens import REVOKE
 from datspace_cli.backup.export_file import newest_event
 from datspace_cli.backup.index import Index
 from datspace_cli.backup.saving import pages
 from datspace_cli.client.actions import act
 from datspace_cli.client.client import Client
-from datspace_cli.client.retry import request_with_retries
 from datspace_contract.backup.export_file import Plan
 
 _LIVE = "messages", "tokens", "revocations"
@@ -35,7 +34,7 @@ def reerase(network: Client, newer: Index, newer_at: str) -> Reerased:
         arrived = here.rows("SELECT id, at FROM messages ORDER BY rowid DESC")
     revoked = sorted({*tokens} & {*newer.column("SELECT token_id FROM revocations")})
     for id in revoked:
-        request_with_retries(network, "POST", f"/admin/tokens/{quote(id, '')}/revoke")
+        act(network, REVOKE, id=id)
     # Some files, such as those of a network without D1, have no record of a deleted message. But
     # one that arrived while the two histories were the same, and is missing, was deleted.
     until = min(_last_shared_arrival(network, newer), newer_at)

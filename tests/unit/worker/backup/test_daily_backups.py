@@ -244,6 +244,16 @@ def test_progress_that_cannot_be_read_stops_no_erasure_and_no_backup(network, ru
     assert run("backup", "now", "--json").json["bytes"]
 
 
+def test_a_backup_that_was_begun_before_a_deploy_is_begun_again(network):
+    sent(network)
+    network.owner("POST", "/admin/backups")
+    kept, own = network.ports.blobs.kept, keys(network)
+    begun = {"id": "2026-11-01T115900Z", "upload": "1", "parts": {"follow_ups": 4}, "digest": "0"}
+    kept[own.progress] = json.dumps({"run": begun, "answered": kept[own.asked]})
+    network.pass_time(1)
+    assert days(network) == [1] and newest(network).counts["messages"] == 1
+
+
 def test_a_failure_is_forgotten_once_no_backup_is_owed(network, run):
     run("backup", "now")
     network.ports.blobs.kept[keys(network).progress] = json.dumps(
