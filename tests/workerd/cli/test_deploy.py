@@ -349,8 +349,13 @@ def test_each_missing_setting_is_named_at_once(datspace, account):
         ("wrangler.toml", 'name = "example-ai"', 'name = "example"', "must end in -ai"),
         ("workers/web/wrangler.toml", '"example-web"', '"other-web"', "WEB must be other-web"),
         ("wrangler.toml", "workers_dev = true", "workers_dev = false", "workers_dev must be"),
-        ("wrangler.toml", '"python_workers"', '"python_workers_development"', "never be deployed"),
-        ("wrangler.toml", ', "disable_python_no_global_handlers"', "", "flags needs disable_"),
+        (
+            "wrangler.toml",
+            "flags = [",
+            'flags = ["python_workers_development", ',
+            "never be deployed",
+        ),
+        ("wrangler.toml", ', "disable_python_no_global_handlers"', "", "run: datspace upgrade"),
     ],
 )
 def test_configs_at_odds_are_refused(datspace, account, file, old, new, problem):

@@ -80,22 +80,26 @@ class Account:
 
     def live_versions(self, worker: Worker) -> Versions:
         """Empty if there is no such Worker."""
-        found = self._ask(_Deployments, worker, f"scripts/{self.name(worker)}/deployments")
+        found = self._ask(_Deployments, worker, f"scripts/{self._project.name(worker)}/deployments")
         if not found or not found.deployments:
             return {}
         return {live.version_id: live.percentage for live in found.deployments[0].versions}
 
     def workers_dev_address(self) -> str | None:
         """The ai Worker's. The account is asked last, as a token for one Worker may not read it."""
-        worker = self._ask(_Worker, "ai", f"workers/{self.name('ai')}")
+        worker = self._ask(_Worker, "ai", f"workers/{self._project.name('ai')}")
         if worker and worker.subdomain.url:
             return worker.subdomain.url
         account = self._ask(_AccountName, "ai", "subdomain")
-        return f"https://{self.name('ai')}.{account.subdomain}.workers.dev" if account else None
+        return (
+            f"https://{self._project.name('ai')}.{account.subdomain}.workers.dev"
+            if account
+            else None
+        )
 
     def domain_changes(self, worker: Worker, domains: list[str]) -> DomainChanges | None:
         """What attaching these would do. None if the Worker must exist first."""
-        path = f"scripts/{self.name(worker)}/domains/changeset?replace_state=true"
+        path = f"scripts/{self._project.name(worker)}/domains/changeset?replace_state=true"
         changes = self._ask(_Changeset, worker, path, [{"hostname": name} for name in domains])
         if changes is None:
             return None
@@ -108,15 +112,12 @@ class Account:
             record = self._ask(_DomainRecord, worker, f"domains/records/{domain.id}")
             if record is None:
                 conflicts[domain.hostname] = "belongs to a Worker that Cloudflare does not name"
-            elif record.service in map(self.name, WORKERS):
+            elif record.service in map(self._project.name, WORKERS):
                 conflicts.pop(domain.hostname, None)
             else:
                 conflicts[domain.hostname] = f"belongs to the Worker {record.service}"
         lines = [one_line(f"{name} {what}") for name, what in conflicts.items()]
         return DomainChanges(lines, [domain.hostname for domain in changes.removed])
-
-    def name(self, worker: Worker) -> str:
-        return str(self._project.config(worker)["name"])
 
     def _ask(self, model: type[M], worker: Worker, path: str, body: Any = None) -> M | None:
         """None for a 404."""

@@ -43,7 +43,7 @@ class Cloudflare:
         try:
             listing = self._tools.run(command)
         except Failure as failure:
-            if f'Worker "{self._name("ai")}" not found' in str(failure):
+            if f'Worker "{self._project.name("ai")}" not found' in str(failure):
                 return None
             raise
         return set(re.findall(r'"name": "(\w+)"', listing))
@@ -52,7 +52,9 @@ class Cloudflare:
         """Deploys the code that is running again, with this secret."""
         # wrangler would make an empty Worker for the secret, in an account that has none.
         if name not in (self.secret_names() or ()):
-            raise Failure(f"This account has no Worker {self._name('ai')} with a secret {name}.")
+            raise Failure(
+                f"This account has no Worker {self._project.name('ai')} with a secret {name}."
+            )
         with _scratch() as scratch:
             (file := scratch / "secrets.json").write_text(json.dumps({name: value}))
             config = self._project.folder("ai") / "wrangler.toml"
@@ -85,9 +87,6 @@ class Cloudflare:
             self._run(command, worker, {"WRANGLER_OUTPUT_FILE_PATH": str(report)})
             found = _WORKERS_DEV.search(report.read_text("utf-8") if report.exists() else "")
         return found[0] if found else None
-
-    def _name(self, worker: Worker) -> str:
-        return str(self._project.config(worker)["name"])
 
     def _vendor(self, worker: Worker) -> None:
         """Uploads the wheels that `datspace dev` ran. These stamps keep pywrangler from resolving

@@ -23,7 +23,7 @@ class RollBack:
         if worker not in self._earlier:
             self._earlier[worker] = versions = self._account.live_versions(worker)
             if versions:
-                note(f"  {self._account.name(worker)} now runs version {' and '.join(versions)}.")
+                note(f"  {self._project.name(worker)} now runs version {' and '.join(versions)}.")
 
     def advice(self) -> list[str]:
         changed = [worker for worker in reversed(self._earlier) if self._may_have_changed(worker)]
@@ -53,4 +53,4 @@ class RollBack:
             words = ["rollback", *versions]
         else:
             words = ["versions", "deploy", *(f"{id}@{share:g}%" for id, share in versions.items())]
-        return path + shlex.join(["npx", "wrangler", *words, "--name", self._account.name(worker)])
+        return path + shlex.join(["npx", "wrangler", *words, "--name", self._project.name(worker)])

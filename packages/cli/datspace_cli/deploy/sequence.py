@@ -8,6 +8,7 @@ from hashlib import sha256
 from pathlib import Path
 from typing import Any
 
+from datspace_ai.features.backup import restore
 from datspace_ai.features.ledger.deploys import RECORD_DEPLOY, RUNNING, Recorded, Running
 from datspace_cli.audit.checks import Result, failures
 from datspace_cli.audit.checks.pages import missing_for_pages
@@ -31,6 +32,12 @@ from datspace_cli.project.project import Project, Worker
 from datspace_cli.project.upgrade.plan import require_upgrade
 from datspace_cli.terminal import note
 from datspace_site.loading.content import Content
+
+_WRONG_TOKEN = (
+    "The token given is not the one that the Worker holds. "
+    "To change one, use datspace rotate or wrangler secret put."
+)
+_NOT_OPEN = f"the Ledger is not open for a restore. {HAS_EVENTS}"
 
 
 @dataclass(frozen=True)
@@ -85,7 +92,7 @@ class Deployment:
             self._project.keep_address(None if self._domain else admin.api)
             if self._export:
                 with self._step("restore"):
-                    self._wait(lambda: self._hold_is_open(admin.request("GET", "/admin/restore")))
+                    self._wait(lambda: None if act(admin, restore.STATE).open else _NOT_OPEN)
                     self._export.restore(admin)
                     note(f"  Restored {self._export}.")
             with self._step("compare the ledger"):
@@ -212,7 +219,7 @@ class Deployment:
         with self._step("find the address"):
             if not web_address:
                 raise Failure("wrangler named no workers.dev address. Give one with --api.")
-            return f"https://{self._project.config('ai')['name']}.{web_address.partition('.')[2]}"
+            return f"https://{self._project.name('ai')}.{web_address.partition('.')[2]}"
 
     def _look_before(self, api: str) -> Continuity:
         with self._step("look at the running network"):
@@ -255,19 +262,19 @@ class Deployment:
         is_restoring = False
         if self._token not in self._secrets_to_upload().values():
             with connect(ledger.network.api, self._token) as admin:
-                reply = admin.send("GET", "/admin/restore" if self._export else "/admin/version")
-                if reply.status_code == 401:
-                    fix = "To change one, use datspace rotate or wrangler secret put."
-                    raise Failure(f"The token given is not the one that the Worker holds. {fix}")
-                is_restoring = reply.is_success and bool(admin.read(reply).get("open"))
+                try:
+                    if self._export:
+                        is_restoring = act(admin, restore.STATE).open
+                    else:
+                        act(admin, RUNNING)
+                except Failure as failure:  # What else is wrong shows in the ledger.
+                    if isinstance(failure, ApiError) and failure.status == 401:
+                        raise Failure(_WRONG_TOKEN) from None
         if self._export:
             if not is_restoring and newest_event(ledger.network):
                 raise Failure(HAS_EVENTS)
         elif not self._plan.trust_anew:
             ledger.look()
-
-    def _hold_is_open(self, state: dict[str, Any]) -> str | None:
-        return None if state.get("open") else f"the Ledger is not open for a restore. {HAS_EVENTS}"
 
     def _wait(self, obstacle: Callable[[], str | None]) -> None:
         """Rides out errors and old code until `obstacle` names nothing."""

@@ -47,6 +47,10 @@ class Project:
     def config(self, worker: Worker) -> dict[str, Any]:
         return self.toml(self.config_name(worker))
 
+    def name(self, worker: Worker) -> str:
+        """The Worker's name at Cloudflare."""
+        return str(self.config(worker)["name"])
+
     def config_name(self, worker: Worker) -> str:
         """The config's path from the root."""
         return (self.folder(worker) / "wrangler.toml").relative_to(self.root).as_posix()

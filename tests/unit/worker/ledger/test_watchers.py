@@ -2,6 +2,7 @@
 
 import pytest
 
+from datspace_contract.core.sockets import SOCKET_HEADER
 from support.network import new_client
 
 
@@ -71,3 +72,8 @@ def test_the_feed_goes_on_after_a_part_was_down(network, name):
     host.is_down = False
     make_calls(network, 1, 5)
     assert seqs(messages) == list(range(1, network.head() + 1))
+
+
+def test_the_polled_feed_offers_the_socket(network):
+    assert network.http.get("/live.json").headers[SOCKET_HEADER] == "/ledger/live"
+    assert network.http.get("/ledger/live").status_code == 426

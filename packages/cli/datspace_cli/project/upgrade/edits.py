@@ -1,11 +1,11 @@
-"""The edits that a step can make. Each leaves alone a document that already has it."""
+"""The edits that a step can make. Each leaves alone a document that already has it.
+
+Every build tries the needed ones, so tomlkit is imported only when there is something to write.
+"""
 
 import re
 from collections.abc import Callable, Mapping
 from typing import Any
-
-import tomlkit
-from tomlkit.items import AoT
 
 from datspace_cli.project.configs.model import classes_after
 from datspace_cli.project.starter import installed_pins, limit_namespace
@@ -15,6 +15,8 @@ Edit = Callable[[Any], None]
 
 
 def _inline(value: Any) -> Any:
+    import tomlkit
+
     if not isinstance(value, Mapping):
         return value
     table = tomlkit.inline_table()
@@ -27,6 +29,8 @@ def _bind(entries: Any, entry: Mapping[str, Any]) -> Mapping[str, Any]:
     for other in entries:
         if other.get("name") == entry["name"]:
             return dict(other)
+    from tomlkit.items import AoT
+
     if isinstance(entries, AoT):
         entries.append({name: _inline(value) for name, value in entry.items()})
     else:

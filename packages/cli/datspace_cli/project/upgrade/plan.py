@@ -7,9 +7,7 @@ from contextlib import suppress
 from copy import deepcopy
 from dataclasses import dataclass, field
 
-import tomlkit
 from packaging.version import InvalidVersion, Version
-from tomlkit.exceptions import TOMLKitError
 
 from datspace_cli.failure import Failure
 from datspace_cli.project.configs.model import Config
@@ -102,12 +100,14 @@ def _there(project: Project, steps: Iterable[Step]) -> list[str]:
 
 
 def _edited(change: Change, edit: Edit) -> str:
+    import tomlkit.exceptions
+
     if not change.file.endswith(".toml"):
         edit(lines := change.after.splitlines())
         return change.after if lines == change.after.splitlines() else "\n".join([*lines, ""])
     try:
         edit(document := tomlkit.parse(change.after))
-    except TOMLKitError as error:
+    except tomlkit.exceptions.TOMLKitError as error:
         raise Failure(f"Cannot edit {change.file}: {error}") from None
     return document.as_string()
 
