@@ -4,10 +4,8 @@ from typing import Annotated
 
 from pydantic import Field
 
-from datspace_contract.core.model import Model, Whole
+from datspace_contract.core.model import Model
 from datspace_contract.ledger.events import Event
-
-PageSize = Annotated[int, Field(ge=1, le=100, strict=True), Whole]
 
 
 class MailAttempt(Model):

@@ -7,8 +7,7 @@ from typing import Any, Literal
 from pydantic import Field
 
 from datspace_contract.core.model import Model, Timestamp
-from datspace_contract.ledger.events import Seq, Surface
-from datspace_contract.owner.admin import PageSize
+from datspace_contract.ledger.events import Surface
 from datspace_contract.verifier.canonical import canonical
 
 # Any other bearer token is not ours, and a tool call ignores it as the original does.
@@ -41,13 +40,8 @@ class Replay(Model):
 
 
 class Repair(Model):
-    arguments: dict[str, Any] = Field(description="The corrected arguments, whole.")
+    arguments: dict[str, Any] = Field(description="All the corrected arguments, as a JSON object.")
     tool: str | None = Field(default=None, description="If the tool itself was the mistake.")
-
-
-class Listing(Model):
-    limit: PageSize = 50
-    before: Seq | None = Field(default=None, description="Where the last page ended.")
 
 
 class Authority(Model):

@@ -6,7 +6,7 @@ from typing import Annotated, Any
 from pydantic import Field, field_validator
 
 from datspace_contract.core.model import Model, OneLine, Trimmed
-from datspace_contract.receipts.models import Listing
+from datspace_contract.owner.paging import Listing
 
 PASS_MARK = 7
 MAX_MODELS = 4

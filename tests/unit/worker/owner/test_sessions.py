@@ -22,26 +22,27 @@ def test_the_command_prints_a_link_that_signs_in_and_its_qr_code(network, run):
 
 
 def test_a_session_is_listed_and_revoked_by_the_start_of_its_id(network, run):
-    desk, phone = signed_in(network), signed_in(network, **IPHONE)
+    laptop, phone = signed_in(network), signed_in(network, **IPHONE)
     (id,) = re.findall(r"ses_(\w+) +Safari on iPhone", run("session", "list").out)
     run("session", "revoke", id[:3], code=2)
     assert run("session", "revoke", id[:8]).out == f"ses_{id} is signed out.\n"
-    assert (desk.is_signed_in, phone.is_signed_in) == (True, False)
+    assert (laptop.is_signed_in, phone.is_signed_in) == (True, False)
     assert "There is no session" in run("session", "revoke", id, code=1).err
 
 
 def test_one_browser_signs_another_out(network):
-    desk, phone = signed_in(network), signed_in(network, **IPHONE)
-    screen = desk.get("/console/sessions")
+    laptop, phone = signed_in(network), signed_in(network, **IPHONE)
+    screen = laptop.get("/console/sessions")
     assert sorted(texts(screen, ".rows h2")) == ["A browser this one", "Safari on iPhone"]
     action = LexborHTMLParser(screen.text).css_first("form[action$=revoke]").attributes["action"]
-    assert texts(desk.post(action), ".rows h2") == ["A browser this one"]
+    assert texts(laptop.post(action), ".rows h2") == ["A browser this one"]
     assert not phone.is_signed_in
 
 
 def test_the_command_has_the_findings_of_the_health_screen(network, run):
     findings = network.owner("GET", "/admin/health")["findings"]
     printed = run("health").out
-    assert findings
+    names = {finding["name"] for finding in findings}
+    assert names >= {"Ledger", "Witnesses", "Messages", "Receipts", "Workers AI", "Rate limits"}
     for finding in findings:
         assert re.search(rf"^{finding['state']} +{re.escape(finding['name'])}:", printed, re.M)

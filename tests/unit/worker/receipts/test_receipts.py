@@ -2,6 +2,8 @@
 
 import re
 import sqlite3
+import subprocess
+import sys
 from hashlib import sha256
 
 import pytest
@@ -214,3 +216,10 @@ def test_a_token_has_the_tools_that_read_unless_others_are_named(network, run):
         "live",
         "expired",
     ]
+
+
+def test_a_visitor_s_routes_import_nothing_of_the_owner_s():
+    program = "import sys, datspace_ai.app, datspace_ai.built_in; print(*sys.modules)"
+    modules = subprocess.check_output([sys.executable, "-c", program], text=True).split()
+    loaded = {name.partition("features.receipts.")[2] for name in modules}
+    assert loaded == {"", "claims", "ids", "reading", "reruns", "routes", "sharing"}

@@ -29,7 +29,7 @@ from datspace_contract.inbox.conversations import (
     Summaries,
     Summary,
 )
-from datspace_contract.owner.admin import PageSize
+from datspace_contract.owner.paging import PageSize
 from datspace_contract.registry.action import Action, Command, InConsole
 from datspace_contract.registry.extension import Extension
 from datspace_contract.registry.lines import Heading, Line, Quote, Table, minute, next_page

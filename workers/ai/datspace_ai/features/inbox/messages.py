@@ -26,7 +26,7 @@ from datspace_contract.core.model import Model, Trimmed
 from datspace_contract.core.remote import Remote
 from datspace_contract.inbox.api import ListedMessage, MessagesApi
 from datspace_contract.inbox.conversations import ConversationsApi
-from datspace_contract.owner.admin import PageSize
+from datspace_contract.owner.paging import PageSize
 from datspace_contract.registry.action import Action, Command, InConsole
 from datspace_contract.registry.extension import Extension
 from datspace_contract.registry.lines import Line, Note

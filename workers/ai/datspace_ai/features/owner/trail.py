@@ -13,7 +13,8 @@ from datspace_contract.core.model import Model
 from datspace_contract.core.remote import Remote
 from datspace_contract.owner.api import ChainVerdict, TrailApi, TrailEntry
 from datspace_contract.owner.console import secret_id
-from datspace_contract.receipts.models import Authority, Listing
+from datspace_contract.owner.paging import Listing
+from datspace_contract.receipts.models import Authority
 from datspace_contract.registry.action import Action, InConsole
 from datspace_contract.registry.extension import Extension
 from datspace_contract.registry.routes import UNCLEAR_ID, Route

@@ -10,7 +10,8 @@ from datspace_ai.web.auth import OWNER_ID, Guard
 from datspace_ai.web.http import indented
 from datspace_ai.web.views import View
 from datspace_contract.core.errors import Problem, echo
-from datspace_contract.receipts.models import Listing, Step
+from datspace_contract.owner.paging import Listing
+from datspace_contract.receipts.models import Step
 from datspace_contract.registry.action import Action, Command
 from datspace_contract.registry.extension import Extension
 from datspace_contract.registry.lines import Block

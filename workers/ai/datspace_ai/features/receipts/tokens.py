@@ -34,7 +34,10 @@ SELECT value AS id,
 FROM json_each(?)
 """
 _TOOL = "A tool in scope, or studio; repeat it, or join with commas. Default: all that only read."
-_FLAGS = {"scope": Flag("--tool", help=_TOOL), "expires_in": Flag("--days", 86_400, "Its life.")}
+_FLAGS = {
+    "scope": Flag("--tool", help=_TOOL),
+    "expires_in": Flag("--days", 86_400, "Until it expires."),
+}
 
 
 class Mint(Model):
