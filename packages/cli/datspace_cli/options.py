@@ -2,6 +2,7 @@
 
 import os
 from contextlib import suppress
+from functools import partial
 from importlib.metadata import version
 from pathlib import Path
 from typing import Annotated
@@ -18,25 +19,11 @@ from datspace_contract.registry.routes import Access
 VERSION = version("datspace")
 DEV_PORT = 8787
 
-Api = Annotated[
-    str | None,
-    typer.Option(
-        "--api",
-        envvar="DATSPACE_API",
-        metavar="URL",
-        help="The network's address.",
-        show_default=f"this project's; outside one, {DEFAULT_API}",
-    ),
-]
+api_option = partial(typer.Option, "--api", envvar="DATSPACE_API", metavar="URL")
+_ANY_NETWORK = f"this project's; outside one, {DEFAULT_API}"
+Api = Annotated[str | None, api_option(help="The network's address.", show_default=_ANY_NETWORK)]
 OwnApi = Annotated[
-    str | None,
-    typer.Option(
-        "--api",
-        envvar="DATSPACE_API",
-        metavar="URL",
-        help="Your network's address.",
-        show_default="this project's",
-    ),
+    str | None, api_option(help="Your network's address.", show_default="this project's")
 ]
 Json = Annotated[bool, typer.Option("--json", help="Print JSON and nothing else on stdout.")]
 Token = Annotated[

@@ -10,7 +10,7 @@ import typer
 from datspace_ai.features.ledger.deploys import COMMIT_PATTERN
 from datspace_cli.audit.checks import failures
 from datspace_cli.failure import Failure, Misuse
-from datspace_cli.options import DEV_PORT, Json, OwnApi, Pages, Restore, connect
+from datspace_cli.options import DEV_PORT, Json, OwnApi, Pages, Restore, api_option, connect
 from datspace_cli.output import report
 from datspace_cli.project.project import NoProject, Project
 from datspace_cli.terminal import say_as_it_comes
@@ -96,9 +96,7 @@ def check(
     pages: Pages = False,
     api: Annotated[
         str | None,
-        typer.Option(
-            envvar="DATSPACE_API",
-            metavar="URL",
+        api_option(
             help="The network's address.",
             show_default="this project's, or datspace dev's if it names no domain",
         ),
