@@ -27,7 +27,7 @@ from datspace_site.loading.reading import ContentError
 PACKAGE = "extensions"
 # The first segments of the paths that the pages' build uses, and the folders of content/ it reads.
 SITE_SEGMENTS = {*BANDS, "404", "assets", "index", "media", "tape"}
-# Apart, because a released project may have pages/tags.md.
+# Apart, because a page may be called tags, though no route or kind may.
 _OF_LISTS = {*SITE_SEGMENTS, "tags"}
 _SITE_FOLDERS = {"fm", "media", "static"}
 

@@ -14,7 +14,7 @@ def folder(root: Path, name: str) -> Path:
 
 
 def key_of(*parts: object) -> str:
-    """A change to this package's code changes every key."""
+    """A change to the code here, or in `media`, changes every key."""
     return sha256(_code() + repr(parts).encode()).hexdigest()[:32]
 
 
@@ -53,5 +53,6 @@ def digest_of(root: Path, file: Path) -> str:
 
 @cache
 def _code() -> bytes:
-    files = sorted(Path(__file__).parent.glob("*.py"))
+    here = Path(__file__).parent
+    files = sorted([*here.glob("*.py"), *here.with_name("media").glob("*.py")])
     return sha256(b"".join(file.read_bytes() for file in files)).digest()

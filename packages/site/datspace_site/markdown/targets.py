@@ -8,11 +8,11 @@ from pathlib import Path
 from urllib.parse import SplitResult, quote, unquote, urljoin, urlsplit
 
 from datspace_site.litter import is_hidden
+from datspace_site.loading.files import is_markdown
 from datspace_site.markdown import cache
 from datspace_site.markdown.pictures import Picture, picture_of
 from datspace_site.media.location import without_location
 
-_MARKDOWN = (".md", ".markdown")
 _INDEXES = ("index.md", "index.markdown")
 # The files of these folders have addresses of their own.
 _SERVED_AT = {"media": "/media/", "static": "/"}
@@ -59,7 +59,7 @@ class Targets:
         file = Path(named)
         if self._may_publish(file):
             is_served = file.relative_to(self._content).parts[0] in _SERVED_AT
-            if file.suffix.lower() in _MARKDOWN and not is_served:
+            if is_markdown(file) and not is_served:
                 return Target(None)
             path, files = self._publish(file, source, page_path)
             return Target(_with_path(url, path), files)
@@ -88,7 +88,7 @@ class Targets:
         if on_site.startswith(f"{page_path}/") and source.name in _INDEXES:
             candidates.append(_tidy(source).parent / on_site.removeprefix(f"{page_path}/"))
         file = next((each for each in candidates if self._may_publish(each)), None)
-        if file is None or file.suffix.lower() in _MARKDOWN:
+        if file is None or is_markdown(file):
             raise Missing("is not a file in a folder of content/")
         path, files = self._publish(file, source, page_path)
         picture = picture_of(self._root, file, quote(path))
