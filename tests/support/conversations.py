@@ -4,6 +4,10 @@ from support.calls import json_call, over_json
 from support.network import new_client
 
 ADA = {"name": "Ada Quill", "reply_to": "ada@example.org", "body": "Is the zeppelin for hire?"}
+ADD_MESSAGE = """
+INSERT INTO messages (id, at, last_at, name, reply_to, body, surface)
+VALUES (?1, ?2, ?2, ?3, ?4, ?5, ?6)
+"""
 
 
 def send(network, headers=None, **fields):

@@ -20,7 +20,7 @@ def before_each_step(network, hook):
     ports = network.ports
     verbs = [name for name in methods(Blobs) if name != "is_bound"]
     steps = [(ports.database, "batch"), *((ports.blobs, verb) for verb in verbs)]
-    steps += [(remote, "transport") for remote in (ports.ledger, ports.inbox)]
+    steps += [(remote, "transport") for remote in (ports.ledger, ports.messages)]
     real = [(port, name, getattr(port, name)) for port, name in steps]
 
     def hooked(step):

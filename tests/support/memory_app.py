@@ -52,7 +52,9 @@ class MemoryNetwork(Served):
         self.objects.site = self.network.site
         self.ports = Ports(
             ledger=self.objects.ledger,
-            inbox=self.objects.inbox,
+            tables={
+                name: host.remote for name, host in self.objects.hosts.items() if name != "watchers"
+            },
             messages=self.objects.inbox,
             conversations=self.objects.inbox,
             rules=self.objects.inbox,

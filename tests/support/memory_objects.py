@@ -11,19 +11,16 @@ from cryptography.exceptions import InvalidSignature
 from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey, Ed25519PublicKey
 
 from datspace_ai.web.http import Reply
+from datspace_contract.backup.api import TablesApi
 from datspace_contract.budget import BudgetApi
 from datspace_contract.content.site import Site
 from datspace_contract.core.errors import unavailable
 from datspace_contract.core.remote import Stub, methods, serve
-from datspace_contract.inbox.api import InboxApi, MessagesApi, RulesApi
-from datspace_contract.inbox.conversations import ConversationsApi
 from datspace_contract.ledger.api import LedgerApi
 from datspace_contract.ledger.watchers import WatchersApi
-from datspace_contract.owner.api import SessionsApi, TrailApi
 from datspace_contract.studio.api import OnAirApi
-from datspace_contract.witness.api import WitnessApi
 from datspace_objects.budget.counters import Budget
-from datspace_objects.inbox.messages import Inbox
+from datspace_objects.inbox import inbox
 from datspace_objects.ledger.log import Ledger, Surroundings
 from datspace_objects.on_air.broadcast import OnAir
 from datspace_objects.ports import MailError
@@ -31,7 +28,6 @@ from datspace_objects.watchers.feed import Watchers
 from support.memory_blobs import MemoryBlobs
 
 NOON = 1_793_534_400  # 2026-11-01T12:00:00Z
-INBOX_APIS = [MessagesApi, ConversationsApi, RulesApi, SessionsApi, TrailApi, WitnessApi, InboxApi]
 
 
 class MemorySql:
@@ -189,10 +185,12 @@ class MemoryObjects:
         # Runs a job by its name. A MemoryNetwork gives its own.
         self.run_job = None
         self.hosts = {
-            "ledger": MemoryObject("Ledger", [LedgerApi], self._ledger),
-            "inbox": MemoryObject("Inbox", INBOX_APIS, self._inbox),
-            "budget": MemoryObject("Budget", [BudgetApi], self._budget),
-            "onair": MemoryObject("OnAir", [OnAirApi], partial(self._listened, "onair", OnAir)),
+            "ledger": MemoryObject("Ledger", [LedgerApi, TablesApi], self._ledger),
+            "inbox": MemoryObject("Inbox", inbox.APIS, self._inbox),
+            "budget": MemoryObject("Budget", [BudgetApi, TablesApi], self._budget),
+            "onair": MemoryObject(
+                "OnAir", [OnAirApi, TablesApi], partial(self._listened, "onair", OnAir)
+            ),
             "watchers": MemoryObject(
                 "Watchers", [WatchersApi], partial(self._listened, "watchers", Watchers)
             ),
@@ -238,4 +236,4 @@ class MemoryObjects:
         return Budget(sql, self.clock, alarm, lambda name: self.run_job(name))
 
     def _inbox(self, sql, alarm):
-        return Inbox(sql, self.clock, alarm, self.mailer, self.settings)
+        return inbox.Inbox(sql, self.clock, alarm, self.mailer, self.settings)

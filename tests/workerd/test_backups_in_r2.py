@@ -14,7 +14,7 @@ from support.receipts import by_json
 
 COUNT = 2500
 FILL = f"""
-{MESSAGES.create()[0][0]};
+{MESSAGES.statements()[0][0]};
 WITH RECURSIVE numbers (n) AS (SELECT 1 UNION ALL SELECT n + 1 FROM numbers WHERE n < {COUNT})
 INSERT INTO messages SELECT printf('00000000-0000-4000-8000-%012d', n), '2020-01-02T03:04:05.000Z',
     'Åsa 林', 'one@example.com', hex(randomblob(2200)), 'mcp' FROM numbers;

@@ -111,30 +111,18 @@ def test_failed_mail_is_retried_by_alarm_with_back_off(faulty):
     assert faulty.query("Inbox", "SELECT * FROM outbox") == []
 
 
-def test_the_originals_worker_can_call_our_objects(faulty):
-    head = faulty.settled_head()
-    event = call_object(
-        faulty, "ledger", "append", {"type": "deploy", "data": {"commit": "abcdef0"}}
-    )
-    assert list(event) == ["seq", "at", "type", "data", "prevHash", "hash"]
-    assert event["seq"] == head + 1
-    assert call_object(faulty, "ledger", "recent", {"type": "deploy", "beforeSeq": None}) == [event]
-    assert len(call_object(faulty, "ledger", "recent", {"limit": 500})) == min(head + 1, 100)
-    assert call_object(faulty, "ledger", "verify", head) == {"ok": True}
+def test_a_call_of_the_originals_worker_is_served_or_fails_and_stores_nothing(faulty):
+    head, before = faulty.settled_head(), call_object(faulty, "inbox", "list", 200)
+    for call in (
+        ["ledger", "append", {"type": "deploy", "data": {"commit": "abcdef0"}}],
+        ["ledger", "recent", {"limit": 50}],
+        ["inbox", "transmit", {"message": MESSAGE, "surface": "json", "senderKey": "k"}],
+    ):
+        assert faulty.http.post("/rpc", json=call).status_code == 500
+    assert (faulty.head(), call_object(faulty, "inbox", "list", 200)) == (head, before)
     assert call_object(faulty, "ledger", "version") == COMMIT
-    request = {"message": MESSAGE, "surface": "json", "senderKey": "k"}
-    sent = call_object(faulty, "inbox", "transmit", request)
-    assert call_object(faulty, "inbox", "list", 1)[0]["id"] == sent["id"]
-    assert delivery(faulty, sent["id"])["status"] == "none"
     spent = [call_object(faulty, "budget", "spend", "x", 1) for _ in range(2)]
     assert [(answer["ok"], answer["used"]) for answer in spent] == [(True, 1), (False, 1)]
-
-
-def test_the_ledger_admits_no_other_fields(faulty):
-    head = faulty.settled_head()
-    event = {"type": "agent.call", "data": {"tool": "search", "query": "private"}}
-    assert faulty.http.post("/rpc", json=["ledger", "append", event]).status_code == 500
-    assert faulty.head() == head
 
 
 def test_calls_queue_while_the_ledger_is_down_and_arrive_in_batches(faulty):

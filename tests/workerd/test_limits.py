@@ -95,7 +95,9 @@ def test_parallel_sends_stop_at_twenty_a_range_and_past_thirty_wait_for_the_dige
     home = in_parallel(24, lambda n: send(limited, {"cf-connecting-ip": f"2001:db8:1:{n}::1"}))
     assert statuses(home) == {201: 20, 429: 4}
     assert statuses(in_parallel(12, lambda _: send(limited, new_client()))) == {201: 12}
-    assert limited.query("Inbox", "SELECT count(*) FROM digest") == [(used + 2,)]
+    assert limited.query("Inbox", "SELECT count(*) FROM outbox WHERE kind = 'digest'") == [
+        (used + 2,)
+    ]
     ids, query = [], {"limit": 7}
     while query.get("before", True):
         page = limited.http.get("/admin/messages", params=query, headers=OWNER).json()

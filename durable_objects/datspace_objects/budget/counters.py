@@ -1,8 +1,8 @@
 """The Budget. Its counters cap what a visitor can make the network spend."""
 
-from datspace_contract.backup.api import Rows
+from datspace_contract.backup.api import TablesApi
 from datspace_contract.budget import BudgetApi, Spent, WordCount
-from datspace_contract.core.remote import Done, Refused
+from datspace_contract.core.remote import Refused
 from datspace_contract.inbox.periods import DAY_MS
 from datspace_contract.insights import unanswered
 from datspace_objects.budget.jobs import Jobs
@@ -20,7 +20,10 @@ class Budget(BudgetApi):
         self._sql, self._clock = sql, clock
         sql.atomically(lambda: MIGRATIONS.apply(sql.rows))
         self._jobs = Jobs(sql, clock, alarm, run_job)
-        self._words, self._exported = Words(sql, clock), ExportedTables(sql, MIGRATIONS)
+        self._words = Words(sql, clock)
+        self.parts = {
+            TablesApi: ExportedTables(sql, clock, MIGRATIONS, on_restore=self._prune_soon)
+        }
 
     def spend(self, name: str, limit: int) -> Spent | Refused:
         now = self._clock.now_ms()
@@ -46,16 +49,9 @@ class Budget(BudgetApi):
     def forget_words(self, kept_days: int) -> bool:
         return self._words.forget(kept_days)
 
-    def cut(self) -> dict[str, int]:
-        return self._exported.cut()
-
-    def export_table(self, table: str, after: int) -> Rows:
-        return self._exported.page(table, after)
-
-    def restore_table(self, table: str, rows_json: str) -> Done | Refused:
-        # An old export holds words that are past their time.
-        self.schedule(unanswered.JOB, self._clock.now_ms())
-        return self._exported.restore(table, rows_json)
-
     async def on_alarm(self) -> None:
         await self._jobs.run_next()
+
+    def _prune_soon(self) -> None:
+        """An old export holds words that are past their time."""
+        self.schedule(unanswered.JOB, self._clock.now_ms())

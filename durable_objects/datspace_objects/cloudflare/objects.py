@@ -6,16 +6,13 @@ from typing import Any, ClassVar, TypeVar
 
 from workers import DurableObject
 
+from datspace_contract.backup.api import TablesApi
 from datspace_contract.budget import BudgetApi
 from datspace_contract.content.site import Site
 from datspace_contract.core.remote import methods, serve
-from datspace_contract.inbox.api import InboxApi, MessagesApi, RulesApi
-from datspace_contract.inbox.conversations import ConversationsApi
 from datspace_contract.ledger.api import LedgerApi
 from datspace_contract.ledger.watchers import WatchersApi
-from datspace_contract.owner.api import SessionsApi, TrailApi
 from datspace_contract.studio.api import OnAirApi
-from datspace_contract.witness.api import WitnessApi
 from datspace_objects.budget import counters
 from datspace_objects.cloudflare.adapters import (
     BindingMailer,
@@ -33,7 +30,7 @@ from datspace_objects.cloudflare.sockets import (
     refuse_message,
 )
 from datspace_objects.cloudflare.stubs import remote
-from datspace_objects.inbox import messages
+from datspace_objects.inbox import inbox
 from datspace_objects.ledger import log
 from datspace_objects.on_air import broadcast
 from datspace_objects.ports import RunJob
@@ -62,7 +59,7 @@ def _serves(*apis: type) -> Callable[[C], C]:
     return decorate
 
 
-@_serves(LedgerApi)
+@_serves(LedgerApi, TablesApi)
 class Ledger(DurableObject):
     # Set by the Worker's entry, as the Budget's jobs are.
     site: ClassVar[Callable[[], Site]]
@@ -84,12 +81,12 @@ class Ledger(DurableObject):
         await self._target.on_alarm()
 
 
-@_serves(MessagesApi, ConversationsApi, RulesApi, SessionsApi, TrailApi, WitnessApi, InboxApi)
+@_serves(*inbox.APIS)
 class Inbox(DurableObject):
     def __init__(self, ctx: Any, env: Any) -> None:
         super().__init__(ctx, env)
         storage = ctx._ctx.storage
-        self._target = messages.Inbox(
+        self._target = inbox.Inbox(
             StorageSql(storage),
             SystemClock(),
             StorageAlarm(storage),
@@ -101,7 +98,7 @@ class Inbox(DurableObject):
         await self._target.on_alarm()
 
 
-@_serves(BudgetApi)
+@_serves(BudgetApi, TablesApi)
 class Budget(DurableObject):
     # Set by the Worker's entry, which every isolate imports.
     run_job: ClassVar[RunJob]
@@ -148,7 +145,7 @@ class _Listened:
         await self._target.on_alarm()
 
 
-@_serves(OnAirApi)
+@_serves(OnAirApi, TablesApi)
 class OnAir(_Listened, DurableObject):
     def __init__(self, ctx: Any, env: Any) -> None:
         super().__init__(ctx, env)

@@ -9,6 +9,7 @@ from pydantic_core import from_json, to_json
 from pyodide.ffi import JsProxy, jsnull
 
 from datspace_contract.core.errors import Problem, unavailable
+from datspace_objects.storage.tables import NEWER_DATA, newer_data
 
 
 def to_js(value: Any) -> Any:
@@ -33,4 +34,6 @@ def down(part: str, error: BaseException) -> Problem:
     # The last line alone: the rest of a traceback from an object could quote a caller's text.
     cause = str(error).strip().rpartition("\n")[2][:200] or type(error).__name__
     logging.error(f"{part} failed: {cause}")
+    if NEWER_DATA in cause:
+        return newer_data()
     return unavailable(f"{part} is not answering.", "Try again in a few seconds.")

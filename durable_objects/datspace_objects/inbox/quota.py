@@ -3,17 +3,12 @@
 from datspace_contract.core.remote import Reason, Refused
 from datspace_contract.inbox.api import Accepted, Quotas, Transmission
 from datspace_contract.inbox.periods import DAY_MS
-from datspace_objects.inbox.tables import KEY_SEEDS, REPEATS, SEND_KEYS, SENDS
+from datspace_objects.inbox.tables import REPEATS, SENDS
 from datspace_objects.ports import Clock, Sql
 from datspace_objects.storage.tables import Row
 
-_RELEASED = Quotas(perSender=3, perAddress=3, perDay=30)
-_FROM_ADDRESS = (
-    "SELECT sends.at, reply_key FROM sends "
-    "LEFT JOIN send_keys ON send = sends.rowid AND send_keys.at = sends.at "
-    "WHERE sender_key IN (?, ?) ORDER BY sends.at"
-)
-_REPEAT = "SELECT * FROM repeats LEFT JOIN key_seeds ON message_id = id WHERE key = ?"
+_FROM_ADDRESS = "SELECT at, reply_key FROM sends WHERE sender_key IN (?, ?) ORDER BY at"
+_REPEAT = "SELECT digest, id, at, seed FROM repeats WHERE key = ?"
 
 
 class Quota:
@@ -30,7 +25,7 @@ class Quota:
 
     def refusal(self, request: Transmission) -> Refused | None:
         """Of the limits that are reached, the one that lasts longest, so that its wait is true."""
-        now, quotas = self._clock.now_ms(), request.quotas or _RELEASED
+        now, quotas = self._clock.now_ms(), request.quotas
         reached = [
             Refused(reason, waitMs=sent[-most]["at"] + DAY_MS - now)
             for reason, most, sent in self._last_24_hours(request, quotas)
@@ -42,21 +37,14 @@ class Quota:
 
     def digest_time(self, request: Transmission) -> int | None:
         """When a message that was just counted is mailed, if it is past the day's letters."""
-        most = (request.quotas or _RELEASED).mailedPerDay
+        most = request.quotas.mailedPerDay
         return self._next_midnight() if most is not None and self._today() > most else None
 
     def count(self, request: Transmission, accepted: Accepted) -> None:
-        now = self._clock.now_ms()
-        # Under today's key alone, so that no row links a sender's two days.
-        self._sql.run(*SENDS.insert(sender_key=request.senderKey, at=now))
-        if (quotas := request.quotas) and quotas.replyKeys:
-            statement = SEND_KEYS.insert(
-                send=self._sql.value("SELECT max(rowid) FROM sends"),
-                at=now,
-                reply_key=quotas.replyKeys[0],
-                range_key=quotas.rangeKeys[0] if quotas.rangeKeys else None,
-            )
-            self._sql.run(*statement)
+        now, quotas = self._clock.now_ms(), request.quotas
+        # Under today's keys alone, so that no row links a sender's two days.
+        keys = {"reply_key": quotas.replyKeys[0], "range_key": next(iter(quotas.rangeKeys), None)}
+        self._sql.run(*SENDS.insert(sender_key=request.senderKey, at=now, **keys))
         if request.repeats:
             repeat = request.repeats[0]
             statement = REPEATS.insert(
@@ -64,11 +52,10 @@ class Quota:
                 digest=repeat.digest,
                 id=accepted.id,
                 at=accepted.at,
+                seed=accepted.seed,
                 expires=now + repeat.keepMs,
             )
             self._sql.run(*statement)
-            if accepted.seed:
-                self._sql.run(*KEY_SEEDS.insert(message_id=accepted.id, seed=accepted.seed))
 
     def forget(self, message_id: str) -> None:
         self._sql.run("DELETE FROM repeats WHERE id = ?", [message_id])
@@ -76,7 +63,6 @@ class Quota:
     def prune(self) -> None:
         now = self._clock.now_ms()
         self._sql.run("DELETE FROM sends WHERE at <= ?", [now - DAY_MS])
-        self._sql.run("DELETE FROM send_keys WHERE at <= ?", [now - DAY_MS])
         self._sql.run("DELETE FROM limits WHERE window_start <= ?", [now - DAY_MS])
         self._sql.run("DELETE FROM repeats WHERE expires <= ?", [now])
 
@@ -89,17 +75,15 @@ class Quota:
     ) -> list[tuple[Reason, int, list[Row]]]:
         """Each limit, with the messages that count against it, oldest first."""
         of_address = self._sql.rows(_FROM_ADDRESS, [request.senderKey, request.earlierKey])
-        of_sender = of_address
-        if quotas.replyKeys:
-            # An earlier release noted no reply_to, so its message may have been this sender's.
-            of_sender = [row for row in of_address if row["reply_key"] in (None, *quotas.replyKeys)]
+        # A row with no reply_key, such as the original's, may have been this sender's.
+        of_sender = [row for row in of_address if row["reply_key"] in (None, *quotas.replyKeys)]
         limits: list[tuple[Reason, int, list[Row]]] = [
             ("sender_limit", quotas.perSender, of_sender),
             ("address_limit", quotas.perAddress, of_address),
         ]
         if quotas.perRange and quotas.rangeKeys:
             marks = ", ".join("?" for _ in quotas.rangeKeys)
-            query = f"SELECT at FROM send_keys WHERE range_key IN ({marks}) ORDER BY at"
+            query = f"SELECT at FROM sends WHERE range_key IN ({marks}) ORDER BY at"
             limits.append(("range_limit", quotas.perRange, self._sql.rows(query, quotas.rangeKeys)))
         return limits
 

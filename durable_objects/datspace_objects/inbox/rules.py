@@ -16,10 +16,10 @@ from datspace_objects.storage.chain import StoredChain
 
 class Rules(RulesApi):
     def __init__(self, sql: Sql, clock: Clock) -> None:
-        self.chain = StoredChain(sql, clock, RULES)
+        self._chain = StoredChain(sql, clock, RULES)
 
     def rules(self) -> list[Rule]:
-        entries = list(self.chain.walk())
+        entries = list(self._chain.walk())
         retired = {e["data"]["retires"]: e["seq"] for e in entries if e["type"] == "retire"}
         return [
             Rule(e["seq"], e["at"], e["type"], e["data"]["text"], retired.get(e["seq"]))
@@ -29,13 +29,13 @@ class Rules(RulesApi):
 
     def add_rule(self, kind: str, text: str) -> Rule:
         if not self._in_force(kind, text):
-            self.chain.append([(kind, _salted({"text": text}))])
+            self._chain.append([(kind, _salted({"text": text}))])
         return self._in_force(kind, text)[0]
 
     def retire_rule(self, seq: int) -> Rule | None:
         if rule := self._numbered(seq):
-            # An earlier release stored duplicates. One added since its retirement is a new rule.
-            self.chain.append(
+            # The chain may hold duplicates. One added since its retirement is a new rule.
+            self._chain.append(
                 ("retire", _salted({"retires": same.seq}))
                 for same in self._in_force(rule.kind, rule.text)
                 if not rule.retired_by or same.seq < rule.retired_by
@@ -46,8 +46,7 @@ class Rules(RulesApi):
         return bool(self._in_force("ban", *banned_as(address)))
 
     def verify_rules(self) -> ChainVerdict:
-        head, found = self.chain.head(), self.chain.verify()
-        return ChainVerdict(ok=found.ok, brokenAt=found.brokenAt, entries=head.seq, head=head.hash)
+        return self._chain.verify()
 
     def _in_force(self, kind: str, *texts: str) -> list[Rule]:
         return [r for r in self.rules() if r.kind == kind and r.text in texts and not r.retired_by]

@@ -20,7 +20,7 @@ _RECENT = 20
 class Trail(TrailApi):
     def __init__(self, sql: Sql, clock: Clock) -> None:
         self._sql, self._clock = sql, clock
-        self.chain = StoredChain(sql, clock, TRAIL)
+        self._chain = StoredChain(sql, clock, TRAIL)
 
     def enter_action(self, action: TrailAction, is_held: bool = False) -> None:
         self._sql.atomically(lambda: self._enter(action, is_held))
@@ -38,7 +38,7 @@ class Trail(TrailApi):
         if is_held:
             self._sql.run(*TRAIL_HELD.insert(at=self._ago(0), type=action.name, data=data))
         else:
-            self.chain.append([(action.name, data)])
+            self._chain.append([(action.name, data)])
 
     def trail(
         self, limit: int, before: int | None = None, secret: str | None = None
@@ -46,7 +46,7 @@ class Trail(TrailApi):
         where, values = "seq < ?", list[Any]([before or MAX_SAFE_INTEGER])
         if secret:
             where, values = f"{where} AND data ->> 'secret' = ?", [*values, secret]
-        events = self.chain.select(f"WHERE {where} ORDER BY seq DESC LIMIT ?", [*values, limit])
+        events = self._chain.select(f"WHERE {where} ORDER BY seq DESC LIMIT ?", [*values, limit])
         return [
             TrailEntry(
                 seq=event["seq"],
@@ -61,12 +61,12 @@ class Trail(TrailApi):
         ]
 
     def verify_trail(self) -> ChainVerdict:
-        head, found = self.chain.head(), self.chain.verify()
-        return ChainVerdict(ok=found.ok, brokenAt=found.brokenAt, entries=head.seq, head=head.hash)
+        return self._chain.verify()
 
     def _is_recent(self, type: str, data: str) -> bool:
         query = (
-            "SELECT 1 FROM (SELECT at, type, data FROM trail_held UNION ALL SELECT * FROM "
+            "SELECT 1 FROM (SELECT at, type, data FROM trail_held UNION ALL "
+            "SELECT at, type, data FROM "
             f"(SELECT at, type, data FROM trail ORDER BY seq DESC LIMIT {_RECENT})) "
             "WHERE type = ? AND data = ? AND at > ?"
         )
@@ -74,7 +74,7 @@ class Trail(TrailApi):
 
     def _release_held(self) -> None:
         if held := self._sql.rows("SELECT at, type, data FROM trail_held ORDER BY rowid"):
-            self.chain.append(
+            self._chain.append(
                 (row["type"], canonical(json.loads(row["data"]) | {"heldSince": row["at"]}))
                 for row in held
             )

@@ -50,7 +50,7 @@ class Witness(WitnessApi):
         return Done()
 
     def witnessed(self, origin: str | None = None) -> Witnessed:
-        query = "SELECT * FROM contradictions WHERE origin = coalesce(?, origin) ORDER BY at"
+        query = f"{CONTRADICTIONS.select} WHERE origin = coalesce(?, origin) ORDER BY at"
         found = [
             Contradiction(r["origin"], r["at"], r["cosigned"], r["request"], bool(r["proved"]))
             for r in self._sql.rows(query, [origin])

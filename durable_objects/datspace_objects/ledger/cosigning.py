@@ -23,7 +23,7 @@ from datspace_objects.signing import LogKey
 from datspace_objects.storage.tables import META
 
 ROUND_SECONDS = 5
-_PATIENCE_SECONDS = 5
+_TIMEOUT_SECONDS = 5
 _LONGEST_WAIT_SECONDS = 600
 _REFUSALS = {
     403: "it does not trust this ledger's key",
@@ -157,7 +157,7 @@ class Cosigning:
         request = str(Submission(old_size, proof, tree.note or ""))
         try:
             url = f"{witness.url}/add-checkpoint"
-            return await self._http.post(url, request, _PATIENCE_SECONDS)
+            return await self._http.post(url, request, _TIMEOUT_SECONDS)
         except OSError:
             raise _Declined("it did not answer") from None
 
@@ -179,7 +179,7 @@ class Cosigning:
             self._sql.run(*META.replace(name="published", value=text))
 
     def _cosigner(self, witness: Witness) -> _Cosigner:
-        rows = self._sql.rows("SELECT * FROM cosigners WHERE key = ?", [witness.key])
+        rows = self._sql.rows(f"{COSIGNERS.select} WHERE key = ?", [witness.key])
         return _Cosigner(**rows[0]) if rows else _Cosigner(witness.key)
 
 

@@ -1,7 +1,7 @@
 """Reads the Ledger's rows as they are stored, however they are damaged.
 
 A read that failed on a bad row would pass for an outage. So every row comes out in an event's
-shape, and its hash is left to tell a verifier, of any release, that it is bad. Columns are read as
+shape, and its hash is left to tell a verifier that it is bad. Columns are read as
 text, and data that is not a flat JSON object is given as `{"damaged": <its text>}`.
 """
 
@@ -82,7 +82,7 @@ class StoredEvents(StoredChain):
             text: str = self._sql.value(
                 "SELECT json_group_array(json_object('seq', seq, 'at', at, 'type', type, "
                 f"'data', {data}, 'prevHash', prev_hash, 'hash', hash)) "
-                f"FROM (SELECT seq, {named} FROM (SELECT * FROM {self._table.name} {clauses}))",
+                f"FROM (SELECT seq, {named} FROM ({self._table.select} {clauses}))",
                 values,
             )
             return text

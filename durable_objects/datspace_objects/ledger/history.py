@@ -2,9 +2,8 @@
 
 import json
 
-from datspace_contract.ledger.api import EventRow, Verdict
+from datspace_contract.ledger.api import EventRow
 from datspace_contract.verifier import Broken
-from datspace_contract.verifier.chain import Chain
 from datspace_contract.verifier.tiles import WIDTH
 from datspace_objects.ledger.archive import Archive
 from datspace_objects.ledger.events import StoredEvents
@@ -65,15 +64,3 @@ class History:
             return None
         index, at = divmod(int(seq) - 1, WIDTH)
         return (await self._archive.events(index))[at]
-
-    async def verify(self, from_seq: int) -> Verdict:
-        chain = Chain()
-        for event in json.loads(await self.before(from_seq, 1, None)):
-            chain = Chain(event["seq"], event["hash"])
-        try:
-            while page := json.loads(await self.after(chain.seq)):
-                for event in page:
-                    chain.follow(event)
-        except Broken as broken:
-            return Verdict(ok=False, brokenAt=broken.seq)
-        return Verdict(ok=True)

@@ -30,7 +30,7 @@ class Hold:
         """One transaction: after a crash the hold is open, with all that it held."""
 
         def empty() -> None:
-            while held := self._sql.rows("SELECT * FROM held ORDER BY n LIMIT ?", [PAGE]):
+            while held := self._sql.rows(f"{HELD.select} ORDER BY n LIMIT ?", [PAGE]):
                 append([(row["type"], row["data"]) for row in held])
                 self._sql.run("DELETE FROM held WHERE n <= ?", [held[-1]["n"]])
             self._sql.run(*META.replace(name="restore", value="done"))

@@ -8,7 +8,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
-from datspace_contract.backup.api import Rows
+from datspace_contract.backup.api import TablesApi
 from datspace_contract.content.site import Site
 from datspace_contract.core.model import MAX_SAFE_INTEGER
 from datspace_contract.core.remote import Done, Refused, Remote
@@ -20,11 +20,9 @@ from datspace_contract.ledger.api import (
     EventRow,
     Inclusion,
     LedgerApi,
-    NewEvent,
     Size,
     Standing,
     Tree,
-    Verdict,
 )
 from datspace_contract.ledger.events import fact
 from datspace_contract.ledger.watchers import LIVE_PAGE, WatchersApi
@@ -52,7 +50,7 @@ from datspace_objects.storage.cosigned import CosignedLogs
 from datspace_objects.storage.exported import ExportedTables
 from datspace_objects.storage.tables import META
 
-_BELL_SECONDS = 0.2
+_NOTIFY_SECONDS = 0.2
 _WRITER_KEPT_SECONDS = 7 * 86_400
 _RESTORING = Refused("restoring")
 
@@ -72,7 +70,7 @@ class Surroundings:
     site: Callable[[], Site]
 
 
-class Ledger(LedgerApi):
+class Ledger(LedgerApi, TablesApi):
     def __init__(self, sql: Sql, clock: Clock, alarm: Alarm, around: Surroundings) -> None:
         self._sql, self._clock, self._settings = sql, clock, around.settings
         self._alarm = alarm = EarliestAlarm(alarm, clock)
@@ -94,7 +92,7 @@ class Ledger(LedgerApi):
             tree=tree, proofs=self._proofs,
         )  # fmt: skip
         self._copies = CosignedLogs(sql, WITNESSED_COPY)
-        self._exported = ExportedTables(sql, MIGRATIONS)
+        self._exported = ExportedTables(sql, clock, MIGRATIONS)
         self._grow_tree()
         self._visits.begin()
         self._ask_for_alarm()
@@ -105,11 +103,6 @@ class Ledger(LedgerApi):
     def network_id(self) -> str:
         self._sql.run(*META.restore({"name": "network", "value": secrets.token_hex(6)}))
         return str(self._sql.value("SELECT value FROM meta WHERE name = 'network'"))
-
-    def append(self, event: NewEvent) -> EventRow | None:
-        checked = fact(event.type, event.data)
-        self._sql.atomically(lambda: self._take([checked], []))
-        return None if self._hold.is_open else self._chain.select("ORDER BY seq DESC LIMIT 1")[0]
 
     def append_batch(
         self, writer: str, first: int, facts_json: str, failed: list[int] | None = None
@@ -143,9 +136,6 @@ class Ledger(LedgerApi):
             self._chain.head().seq, self._sql.size(), self._archive.size, self._archiver.fault
         )
 
-    def cut(self) -> int | Refused:
-        return _RESTORING if self._hold.is_open else self._chain.head().seq
-
     def deploy(self, commit: str, hashes: dict[str, str]) -> Deployed | Refused:
         if self._hold.is_open:
             return _RESTORING
@@ -164,20 +154,13 @@ class Ledger(LedgerApi):
         published = self._chain.select("WHERE seq > ? AND type = 'publish' ORDER BY seq", [head])
         return Deployed(self._chain.select(newest)[0], published)
 
-    async def recent(self, query: EventQuery | None = None) -> str | list[EventRow]:
-        query = query or EventQuery()
-        limit = 50 if query.limit is None else query.limit
-        limit = max(1, min(limit, PAGE if query.asJson else 100))
+    async def recent(self, query: EventQuery) -> str:
         before = MAX_SAFE_INTEGER if query.beforeSeq is None else query.beforeSeq
-        page = await self._history.before(before, limit, query.type)
-        return page if query.asJson else json.loads(page)
+        return await self._history.before(before, max(1, min(query.limit, PAGE)), query.type)
 
     def follow(self) -> str:
         self._notifier.set()
         return self._chain.select_json("ORDER BY seq DESC LIMIT ?", [LIVE_PAGE])
-
-    async def verify(self, from_seq: int = 1) -> Verdict:
-        return await self._history.verify(max(from_seq, 1))
 
     async def find_receipt(self, id: str) -> EventRow | None:
         return await self._history.of_receipt(id)
@@ -236,16 +219,12 @@ class Ledger(LedgerApi):
     def visits(self, query: VisitsQuery) -> Visits:
         return self._visits.report(query)
 
-    def cut_tables(self) -> dict[str, int]:
-        return self._exported.cut()
+    async def cut(self) -> dict[str, int] | Refused:
+        return _RESTORING if self._hold.is_open else await self._exported.cut()
 
-    def export_table(self, table: str, after: int) -> Rows:
-        return self._exported.page(table, after)
-
-    def restore_table(self, table: str, rows_json: str) -> Done | Refused:
-        return self._exported.restore(table, rows_json)
-
-    async def export(self, after: int) -> str | Refused:
+    async def export(self, table: str, after: int) -> str | Refused:
+        if table != EVENTS.name:
+            return await self._exported.export(table, after)
         try:
             return await self._history.after(after)
         except Broken as broken:
@@ -254,13 +233,15 @@ class Ledger(LedgerApi):
     def restoring(self) -> bool:
         return self._hold.is_open
 
-    def restore(self, events_json: str) -> Done | Refused:
+    async def restore(self, table: str, rows_json: str) -> Done | Refused:
+        if table != EVENTS.name:
+            return await self._exported.restore(table, rows_json)
         archived = self._archive.size
 
         def load() -> Done | Refused:
             try:
                 # Repeats that have been archived cannot be compared, but the next must link on.
-                events = [e for e in json.loads(events_json) if not 0 < e["seq"] <= archived]
+                events = [e for e in json.loads(rows_json) if not 0 < e["seq"] <= archived]
                 self._tree.extend(self._chain.restore(events).items())
             except Broken as broken:
                 return Refused("conflict", str(broken))
@@ -287,12 +268,12 @@ class Ledger(LedgerApi):
         self._alarm.rang()
         self._grow_tree()
         self._visits.catch_up()
-        await self._notifier.ring_if_due()
+        await self._notifier.notify_if_due()
         # No other alarm rings until this one ends, and the live feed must not wait for that.
         slow_work = asyncio.ensure_future(self._reach_outside())
         while not slow_work.done():
-            await asyncio.wait([slow_work], timeout=_BELL_SECONDS)
-            await self._notifier.ring_if_due()
+            await asyncio.wait([slow_work], timeout=_NOTIFY_SECONDS)
+            await self._notifier.notify_if_due()
         slow_work.result()
         self._ask_for_alarm()
 

@@ -9,7 +9,7 @@ from datspace_objects.storage.tables import META
 # `bell` is the name under which this is stored.
 _STATE = "SELECT value FROM meta WHERE name = 'bell'"
 _MOVE = "UPDATE meta SET value = ? WHERE name = 'bell' AND value = ? RETURNING value"
-_PATIENCE_SECONDS = 5
+_TIMEOUT_SECONDS = 5
 
 
 class WatchersNotifier:
@@ -17,7 +17,7 @@ class WatchersNotifier:
 
     def __init__(self, sql: Sql, clock: Clock, alarm: Alarm, watchers: Remote[WatchersApi]) -> None:
         self._sql, self._clock, self._alarm = sql, clock, alarm
-        self._watchers = watchers.within(_PATIENCE_SECONDS)
+        self._watchers = watchers.within(_TIMEOUT_SECONDS)
         # Spares each append a query while nobody watches.
         self._may_be_set = (state := sql.value(_STATE)) in ("set", "due")
         if state == "due":
@@ -31,7 +31,7 @@ class WatchersNotifier:
         if self._may_be_set and self._sql.value(_MOVE, ["due", "set"]):
             self._alarm.set(self._clock.now_ms())
 
-    async def ring_if_due(self) -> None:
+    async def notify_if_due(self) -> None:
         """A crash leaves it due, and the alarm comes again."""
         if not self._may_be_set or self._sql.value(_STATE) != "due":
             return

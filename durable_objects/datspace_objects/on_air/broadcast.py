@@ -5,9 +5,9 @@ import uuid
 from typing import Any
 
 from datspace_contract import API_VERSION
-from datspace_contract.backup.api import Rows
+from datspace_contract.backup.api import TablesApi
 from datspace_contract.core.errors import Problem
-from datspace_contract.core.remote import Done, Refused, Remote
+from datspace_contract.core.remote import Refused, Remote
 from datspace_contract.core.sockets import Guest
 from datspace_contract.ledger.api import LedgerApi
 from datspace_contract.ledger.events import fact, timestamp
@@ -43,7 +43,9 @@ class OnAir(OnAirApi):
         self._sockets, self._ledger = sockets, ledger
         sql.atomically(lambda: MIGRATIONS.apply(sql.rows))
         self._revisions = Revisions(sql)
-        self._exported = ExportedTables(sql, MIGRATIONS, _EXPORTED_AT_ONCE)
+        # The alarm ends a show that was on at the export, once it is idle.
+        exported = ExportedTables(sql, clock, MIGRATIONS, _EXPORTED_AT_ONCE, self._try_later)
+        self.parts = {TablesApi: exported}
 
     async def admit(self, guest: Guest) -> str:
         """A newcomer's first message. Raises a Problem."""
@@ -57,7 +59,7 @@ class OnAir(OnAirApi):
 
     def desk(self, revision: int | None = None) -> StudioState | Refused:
         row = self._revisions.newest() if revision is None else self._kept(revision)
-        return row if isinstance(row, Refused) else self._desk(row)
+        return row if isinstance(row, Refused) else self._studio_state(row)
 
     def edit(self, by: str, edits: list[Json], base: int | None = None) -> StudioState | Refused:
         newest = self._revisions.newest()
@@ -85,26 +87,18 @@ class OnAir(OnAirApi):
             if not self._may_change(by):
                 return _NOT_HOST
             self._end_show()
-        return self._desk(self._revisions.newest())
-
-    def cut(self) -> dict[str, int]:
-        return self._exported.cut()
-
-    def export_table(self, table: str, after: int) -> Rows:
-        return self._exported.page(table, after)
-
-    def restore_table(self, table: str, rows_json: str) -> Done | Refused:
-        # A show that was on at the export must end in time here too.
-        self._alarm.set(self._clock.now_ms() + _RETRY_MS)
-        return self._exported.restore(table, rows_json)
+        return self._studio_state(self._revisions.newest())
 
     async def on_alarm(self) -> None:
         if self._host() and self._clock.now_ms() >= self._idle_at():
             self._end_show()
         if not await self._send_facts():
-            self._alarm.set(self._clock.now_ms() + _RETRY_MS)
+            self._try_later()
         elif self._host():
             self._alarm.set(self._idle_at())
+
+    def _try_later(self) -> None:
+        self._alarm.set(self._clock.now_ms() + _RETRY_MS)
 
     def _change(
         self, by: str, base: Row, given: list[Json], *, is_opening: bool = False
@@ -131,7 +125,7 @@ class OnAir(OnAirApi):
             self._sockets.send(self.state())
         elif is_aired:
             self._sockets.send(self._message("change", [cue_of(row)], lines_of(row)))
-        return self._desk(row)
+        return self._studio_state(row)
 
     def _open_show(self, by: str, row: Row) -> None:
         if not self._host():
@@ -155,7 +149,7 @@ class OnAir(OnAirApi):
 
     async def _send_facts(self) -> bool:
         """False if some are left. A crash leaves a fact here, and the Ledger takes it only once."""
-        while unsent := self._sql.rows("SELECT * FROM unsent ORDER BY rowid LIMIT 1"):
+        while unsent := self._sql.rows(f"{UNSENT.select} ORDER BY rowid LIMIT 1"):
             writer, facts = unsent[0]["writer"], json.dumps([fact(unsent[0]["type"], {})])
             try:
                 if not await self._ledger.call(LedgerApi.append_batch, writer, 0, facts):
@@ -166,7 +160,7 @@ class OnAir(OnAirApi):
         return True
 
     def _last_show(self) -> Row | None:
-        rows = self._sql.rows("SELECT * FROM studio_shows ORDER BY number DESC LIMIT 1")
+        rows = self._sql.rows(f"{SHOWS.select} ORDER BY number DESC LIMIT 1")
         return rows[0] if rows else None
 
     def _host(self) -> str | None:
@@ -187,7 +181,7 @@ class OnAir(OnAirApi):
         fix = f"Use 0 for the default patch{kept}."
         return Refused("unknown", f"There is no revision {revision}.", fix=fix)
 
-    def _desk(self, row: Row) -> StudioState:
+    def _studio_state(self, row: Row) -> StudioState:
         host = self._host()
         return StudioState(
             revision=row["number"],

@@ -46,7 +46,7 @@ class Revisions:
         self._sql = sql
 
     def newest(self, where: str = "true", *values: int) -> Row:
-        query = f"SELECT * FROM studio_revisions WHERE {where} ORDER BY number DESC LIMIT 1"
+        query = f"{REVISIONS.select} WHERE {where} ORDER BY number DESC LIMIT 1"
         return next(iter(self._sql.rows(query, values)), _BEFORE_ALL)
 
     def numbered(self, number: int) -> Row | None:
@@ -81,7 +81,7 @@ class Revisions:
     def cues(self, now: int) -> list[dict[str, Any]]:
         """The one that sounds now, and those that have yet to land: for each bar, the last."""
         sounding = self.newest(f"{_AIRED} AND lands <= ?", now)
-        query = f"SELECT * FROM studio_revisions WHERE {_AIRED} AND number > ? ORDER BY number"
+        query = f"{REVISIONS.select} WHERE {_AIRED} AND number > ? ORDER BY number"
         by_bar = {row["bar"]: row for row in self._sql.rows(query, [sounding["number"]])}
         return [cue_of(row) for row in (sounding, *by_bar.values())]
 

@@ -1,10 +1,11 @@
-"""A hash chain in one append-only table. The Ledger's events and the owner's rules are each one."""
+"""A hash chain in one append-only table. The events, the rules and the trail are each one."""
 
 import json
 from collections.abc import Iterable, Iterator, Sequence
 
-from datspace_contract.ledger.api import EventRow, Verdict
+from datspace_contract.ledger.api import EventRow
 from datspace_contract.ledger.events import timestamp
+from datspace_contract.owner.api import ChainVerdict
 from datspace_contract.verifier import Broken
 from datspace_contract.verifier.canonical import canonical
 from datspace_contract.verifier.chain import Chain, entry, link
@@ -25,8 +26,7 @@ _COLUMNS = {
 
 
 def chain_table(name: str) -> Table:
-    # Exported as events and not as rows, so that a restore can check each link.
-    return Table(name, _COLUMNS, append_only=True, exported=False)
+    return Table(name, _COLUMNS, append_only=True, is_chain=True)
 
 
 def no_replace(table: Table) -> str:
@@ -80,7 +80,7 @@ class StoredChain:
         text: str = self._sql.value(
             "SELECT json_group_array(json_object('seq', seq, 'at', at, 'type', type, "
             "'data', json(data), 'prevHash', prev_hash, 'hash', hash)) "
-            f"FROM (SELECT * FROM {self._table.name} {clauses})",
+            f"FROM ({self._table.select} {clauses})",
             values,
         )
         return text
@@ -92,17 +92,17 @@ class StoredChain:
     def after(self, seq: int, limit: int = PAGE) -> list[EventRow]:
         return self.select("WHERE seq > ? ORDER BY seq LIMIT ?", [seq, limit])
 
-    def walk(self, after: int = 0) -> Iterator[EventRow]:
+    def walk(self) -> Iterator[EventRow]:
+        after = 0
         while page := self.after(after):
             yield from page
             after = page[-1]["seq"]
 
-    def verify(self, from_seq: int = 1) -> Verdict:
-        before = self.select("WHERE seq = ?", [from_seq - 1])
-        chain = Chain(before[0]["seq"], before[0]["hash"]) if before else Chain()
+    def verify(self) -> ChainVerdict:
+        chain, head = Chain(), self.head()
         try:
-            for event in self.walk(from_seq - 1):
+            for event in self.walk():
                 chain.follow(event)
         except Broken as broken:
-            return Verdict(ok=False, brokenAt=broken.seq)
-        return Verdict(ok=True)
+            return ChainVerdict(ok=False, brokenAt=broken.seq, entries=head.seq, head=head.hash)
+        return ChainVerdict(ok=True, entries=head.seq, head=head.hash)

@@ -18,7 +18,7 @@ class CosignedLogs:
         self._sql, self._table = sql, table
 
     def every(self, origin: str | None = None) -> list[Cosigned]:
-        query = f"SELECT * FROM {self._table.name} WHERE origin = coalesce(?, origin) ORDER BY 1"
+        query = f"{self._table.select} WHERE origin = coalesce(?, origin) ORDER BY 1"
         return [Cosigned(**row) for row in self._sql.rows(query, [origin])]
 
     def of(self, origin: str) -> Cosigned | None:

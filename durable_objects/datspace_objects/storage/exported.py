@@ -1,29 +1,53 @@
-"""An object's exported tables, read and restored by name."""
+"""An object's tables in an export: it serves `TablesApi` from the object's migrations."""
 
 import json
+from collections.abc import Callable
 
-from datspace_contract.backup.api import Rows
+from datspace_contract.backup.api import TablesApi
 from datspace_contract.core.remote import Done, Refused
-from datspace_objects.ports import Sql
-from datspace_objects.storage.tables import Migrations
+from datspace_contract.verifier import Broken
+from datspace_objects.ports import Clock, Sql
+from datspace_objects.storage.chain import StoredChain
+from datspace_objects.storage.tables import Migrations, Table
 
 
-class ExportedTables:
-    def __init__(self, sql: Sql, migrations: Migrations, page_rows: int = 1000) -> None:
-        self._sql, self._migrations, self._page_rows = sql, migrations, page_rows
+class ExportedTables(TablesApi):
+    def __init__(
+        self,
+        sql: Sql,
+        clock: Clock,
+        migrations: Migrations,
+        page_rows: int = 1000,
+        on_restore: Callable[[], None] = lambda: None,
+    ) -> None:
+        """`on_restore` runs after each page that is restored, in its transaction."""
+        self._sql, self._clock, self._migrations = sql, clock, migrations
+        self._page_rows, self._on_restore = page_rows, on_restore
 
-    def cut(self) -> dict[str, int]:
+    async def cut(self) -> dict[str, int]:
         statements = self._migrations.cut()
         *_, [ends] = self._sql.atomically(lambda: [self._sql.rows(*s) for s in statements])
         return ends
 
-    def page(self, table: str, after: int) -> Rows:
-        return self._sql.rows(*self._migrations.exported[table].export(after, self._page_rows))
+    async def export(self, table: str, after: int) -> str:
+        declared = self._migrations.exported[table]
+        if declared.is_chain:
+            chain = StoredChain(self._sql, self._clock, declared)
+            return json.dumps(chain.after(after, self._page_rows))
+        return json.dumps(self._sql.rows(*declared.export(after, self._page_rows)))
 
-    def restore(self, table: str, rows_json: str) -> Done | Refused:
-        declared, rows = self._migrations.exported[table], json.loads(rows_json)
-        for row in rows:
-            if missing := declared.missing(row):
-                return Refused("conflict", f"a row of {table} has no {missing[0]}")
-        self._sql.atomically(lambda: [self._sql.rows(*declared.restore(row)) for row in rows])
+    async def restore(self, table: str, rows_json: str) -> Done | Refused:
+        try:
+            self._sql.atomically(lambda: self._load(table, rows_json))
+        except Broken as broken:
+            return Refused("conflict", str(broken))
         return Done()
+
+    def _load(self, table: str, rows_json: str) -> None:
+        declared, rows = self._migrations.restorer(table), json.loads(rows_json)
+        if isinstance(declared, Table) and declared.is_chain:
+            StoredChain(self._sql, self._clock, declared).restore(rows)
+        else:
+            for row in rows:
+                self._sql.run(*declared.restore(row))
+        self._on_restore()

@@ -3,8 +3,7 @@
 from dataclasses import dataclass
 from typing import Literal, Protocol
 
-from datspace_contract.backup.api import Rows
-from datspace_contract.core.remote import Done, Refused
+from datspace_contract.core.remote import Refused
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -38,10 +37,3 @@ class BudgetApi(Protocol):
 
     def forget_words(self, kept_days: int) -> bool:
         """Keeps that many days, today among them. Says whether any word is left."""
-
-    def cut(self) -> dict[str, int]:
-        """With the next two, as in `TablesApi`."""
-
-    def export_table(self, table: str, after: int) -> Rows: ...
-
-    def restore_table(self, table: str, rows_json: str) -> Done | Refused: ...

@@ -8,6 +8,7 @@ from datspace_contract.inbox.api import (
     MailSender,
     MessagesApi,
     NewMessage,
+    Quotas,
     Repeat,
     RulesApi,
     Transmission,
@@ -20,7 +21,8 @@ FROM = MailSender("transmit@lantern.example", "lantern")
 
 
 async def send(objects, key="today", reply_to="ada@example.com", name=None, **more):
-    request = Transmission(NewMessage(reply_to, "Hello", name), "json", key, **more)
+    quotas = Quotas(perSender=3, perAddress=3, replyKeys=(reply_to,), perDay=30)
+    request = Transmission(NewMessage(reply_to, "Hello", name), "json", key, quotas, **more)
     return await objects.inbox.call(MessagesApi.transmit, request)
 
 
@@ -42,7 +44,7 @@ async def test_a_senders_quota_rolls_over_24_hours_and_across_midnight(objects):
     assert await send(objects, **monday) == Refused("sender_limit", waitMs=5 * HOUR * 1000)
 
 
-async def test_a_worker_that_names_no_quotas_is_stopped_at_thirty_until_midnight(objects):
+async def test_the_days_limit_lasts_until_midnight(objects):
     assert all([(await send(objects, f"sender {n}")).ok for n in range(30)])
     assert await send(objects) == Refused("daily_limit", waitMs=12 * HOUR * 1000)
     await objects.pass_time(12 * HOUR)

@@ -5,13 +5,13 @@ import sqlite3
 
 import pytest
 
+from datspace_contract.backup.api import TablesApi
 from datspace_contract.core.remote import Done, Refused
-from datspace_contract.ledger.api import LedgerApi, NewEvent, Tree, recent_events
+from datspace_contract.ledger.api import LedgerApi, Tree, recent_events
 from datspace_contract.ledger.events import fact
 from datspace_contract.verifier import merkle
-from datspace_contract.verifier.chain import entry_of
+from datspace_contract.verifier.chain import Chain
 from datspace_contract.verifier.note import encode
-from datspace_objects.parts import EVENTS
 from support.memory_objects import MemoryObjects, MemorySql
 from support.old_ledger import old_rows
 from support.original_tables import EVENTS_TABLE
@@ -24,9 +24,13 @@ async def append(objects, first, end, writer="writer"):
     return await objects.ledger.call(LedgerApi.append_batch, writer, first, json.dumps(facts))
 
 
+async def restore(objects, page):
+    return await objects.ledger.call(TablesApi.restore, "events", json.dumps(page))
+
+
 async def events(objects):
     found = []
-    while page := await EVENTS.read(objects.ledger, len(found)):
+    while page := json.loads(await objects.ledger.call(TablesApi.export, "events", len(found))):
         found += page
     return found
 
@@ -36,11 +40,10 @@ async def tools(objects):
 
 
 async def assert_tree_covers_the_chain(objects):
-    tree = merkle.Frontier()
+    tree, chain = merkle.Frontier(), Chain()
     for event in await events(objects):
-        tree.append(entry_of(event))
+        tree.append(chain.follow(event))
     assert await objects.ledger.call(LedgerApi.checkpoint) == Tree(tree.size, encode(tree.root()))
-    assert (await objects.ledger.call(LedgerApi.verify)).ok
 
 
 async def test_facts_that_are_sent_again_land_once(objects):
@@ -101,30 +104,29 @@ async def test_a_restore_holds_new_facts_over_a_restart_and_appends_them_after(o
     await append(objects, 0, 4)
     exported, new = await events(objects), MemoryObjects({"RESTORE": "1"})
     assert await append(new, 7, 8) is True
-    assert await new.ledger.call(LedgerApi.append, NewEvent("agent.call", {"tool": "x"})) is None
-    assert await EVENTS.write(new.ledger, exported[:2]) == Done()
+    assert await restore(new, exported[:2]) == Done()
     new.settings.clear()
     new.hosts["ledger"].restart()
     assert await new.ledger.call(LedgerApi.checkpoint) == Refused("restoring")
     head = exported[-1]["seq"], exported[-1]["hash"]
     assert "ends at event 2" in (await new.ledger.call(LedgerApi.finish_restore, *head)).message
-    assert await EVENTS.write(new.ledger, exported[1:]) == Done()
+    assert await restore(new, exported[1:]) == Done()
     assert await new.ledger.call(LedgerApi.finish_restore, *head) == Done()
-    assert await tools(new) == ["t0", "t1", "t2", "t3", "t7", "x"]
+    assert await tools(new) == ["t0", "t1", "t2", "t3", "t7"]
     await assert_tree_covers_the_chain(new)
-    assert await EVENTS.write(new.ledger, exported) == Refused("conflict", "the restore has ended")
+    assert await restore(new, exported) == Refused("conflict", "the restore has ended")
 
 
 async def test_a_page_that_does_not_continue_the_chain_stores_nothing(objects):
     await append(objects, 0, 3)
     (one, two, three), new = await events(objects), MemoryObjects({"RESTORE": "1"})
-    await EVENTS.write(new.ledger, [one])
+    await restore(new, [one])
     for page, message in [
         ([three], "event 2 is missing"),
         ([two, three | {"data": {}}], "event 3 does not match its hash"),
         ([one | {"data": {}}], "the events already restored are other ones"),
     ]:
-        assert await EVENTS.write(new.ledger, page) == Refused("conflict", message)
+        assert await restore(new, page) == Refused("conflict", message)
     assert await events(new) == [one]
 
 

@@ -1,27 +1,16 @@
 """One declaration gives a table its migration, export and restore."""
 
 import asyncio
-import runpy
 import sqlite3
 
 import pytest
 
-from datspace_contract.core.remote import Done, Refused
-from datspace_contract.inbox.api import (
-    InboxApi,
-    MailSender,
-    MessagesApi,
-    NewMessage,
-    RulesApi,
-    Transmission,
-)
-from datspace_objects import parts
+from datspace_contract.core.errors import Problem
 from datspace_objects.budget import tables as budget
-from datspace_objects.inbox import messages
 from datspace_objects.inbox import tables as inbox_tables
 from datspace_objects.ledger import tables as ledger_tables
 from datspace_objects.storage.tables import Migrations, Table
-from support.memory_objects import MemoryObjects, MemorySql
+from support.memory_objects import MemorySql
 
 pytestmark = pytest.mark.anyio
 READS = Table("reads", {"message_id": "TEXT PRIMARY KEY", "at": "TEXT NOT NULL"})
@@ -32,16 +21,6 @@ ALL = {
     "inbox": inbox_tables.MIGRATIONS,
     "budget": budget.MIGRATIONS,
 }
-
-
-async def exported(known, inbox):
-    found = {}
-    for name, part in known.items():
-        rows = found[name] = []
-        while page := await part.read(inbox, rows[-1][part.cursor] if rows else 0):
-            part.page.model_validate({"rows": page})
-            rows += page
-    return found
 
 
 def shared_batch(sql):
@@ -58,53 +37,13 @@ def columns(sql):
     return {row["name"]: row["columns"] for row in sql.rows(query)}
 
 
-async def test_a_new_table_is_exported_and_restored_with_the_rest(objects, monkeypatch):
-    objects.mailer.errors = ["busy"]
-    sender = MailSender("transmit@lantern.example", "lantern")
-    request = Transmission(NewMessage("ada@example.com", "Hello"), "json", "k", mailFrom=sender)
-    await objects.inbox.call(MessagesApi.transmit, request)
-    await objects.inbox.call(RulesApi.add_rule, "ban", "example.org")
-    await objects.pass_time(60)
-
-    upgraded = Migrations(*inbox_tables.MIGRATIONS.migrations, [READS])
-    monkeypatch.setattr(inbox_tables, "MIGRATIONS", upgraded)
-    monkeypatch.setattr(messages, "MIGRATIONS", upgraded)
-    known = runpy.run_path(parts.__file__)["INBOX_PARTS"]
-    host = objects.hosts["inbox"]
-    host.restart()
-    assert await known["reads"].read(objects.inbox, 0) == []
-    for number in range(150):
-        host.sql.run(*READS.insert(at="noon", message_id=f"m{number}"))
-    assert (await objects.inbox.call(InboxApi.cut))["reads"] == 150
-
-    saved, new = await exported(known, objects.inbox), MemoryObjects(objects.settings)
-    counts = {name: len(rows) for name, rows in saved.items()}
-    assert counts.items() >= {"messages": 1, "mail": 2, "rules": 1, "reads": 150}.items()
-    for name, rows in [*saved.items()] * 2:
-        assert await known[name].write(new.inbox, rows) == Done()
-    assert await exported(known, new.inbox) == saved
-    await new.pass_time(60)
-    assert new.mailer.sent == []
-
-    partial = [{"message_id": "a", "at": "noon"}, {"message_id": "b"}]
-    refused = await known["reads"].write(new.inbox, partial)
-    assert refused == Refused("conflict", "a row of reads has no at")
-    assert await exported(known, new.inbox) == saved
-
-    monkeypatch.undo()
-    host.restart()  # a roll-back
-    assert (await objects.inbox.call(MessagesApi.transmit, request)).ok
-
-
 @pytest.mark.parametrize("name", ALL)
-def test_no_migration_changes_the_columns_of_an_earlier_table(name):
-    sql, migrations = MemorySql(), ALL[name].migrations
-    for count in range(1, len(migrations) + 1):
-        before = columns(sql)
-        Migrations(*migrations[:count]).apply(sql.rows)
-        assert before.items() <= columns(sql).items()
-    for table in ALL[name].exported.values():
-        assert columns(sql)[table.name] == ",".join(table.columns)
+def test_the_declared_tables_are_the_ones_that_the_migrations_make(name):
+    sql = MemorySql()
+    ALL[name].apply(sql.rows)
+    made = {table: names for table, names in columns(sql).items() if "message_words" not in table}
+    del made["meta"]
+    assert made == {table.name: ",".join(table.columns) for table in ALL[name].tables.values()}
 
 
 def test_every_exported_table_can_tell_a_row_that_is_restored_twice():
@@ -127,11 +66,13 @@ async def test_a_migration_that_fails_leaves_nothing_and_runs_again():
     assert sql.rows("SELECT * FROM runs") == [{"migration": 1}, {"migration": 2}]
 
 
-async def test_older_code_leaves_a_later_version_alone():
+async def test_older_code_refuses_a_later_version_and_leaves_it_alone():
     sql, older = MemorySql(), Migrations(COUNTED.migrations[0])
     COUNTED.apply(sql.rows)
-    older.apply(sql.rows)
-    await older.apply_shared(shared_batch(sql))
+    with pytest.raises(Problem, match="from a newer release"):
+        older.apply(sql.rows)
+    with pytest.raises(Problem, match="from a newer release"):
+        await older.apply_shared(shared_batch(sql))
     assert sql.rows("SELECT * FROM meta") == [{"name": "schema_version", "value": "2"}]
 
 
@@ -143,14 +84,16 @@ def test_however_a_row_is_added_it_does_not_take_a_place_inside_a_cut():
     for adding in (READS.insert(**row), READS.replace(**row), READS.restore(row), many):
         [cut] = sql.batch(*migrations.cut())[-1]
         sql.batch(("DELETE FROM reads", ()), *migrations.cut(), adding)
-        assert sql.rows(*READS.export(0, 9, cut["reads"])) == []
+        assert sql.rows(*READS.export(0, 9))[0]["n"] > cut["reads"]
         assert sql.rows(*READS.export(0, 9))[0].items() >= row.items()
 
 
 def test_an_append_only_table_keeps_its_rows():
     log = Table("log", {"id": "TEXT PRIMARY KEY", "text": "TEXT"}, append_only=True)
     sql = MemorySql()
-    sql.batch(*log.create(), log.insert(id="a", text="first"), log.restore({"id": "a", "text": ""}))
+    sql.batch(
+        *log.statements(), log.insert(id="a", text="first"), log.restore({"id": "a", "text": ""})
+    )
     for query in ("UPDATE log SET text = ''", "DELETE FROM log"):
         with pytest.raises(sqlite3.IntegrityError, match="log is append-only"):
             sql.run(query)

@@ -12,7 +12,6 @@ from typing import assert_type
 
 from datspace_contract.inbox.api import MessagesApi
 from datspace_contract.budget import BudgetApi
-from datspace_contract.inbox.api import InboxApi
 from datspace_contract.ledger.api import LedgerApi
 from datspace_contract.core.remote import Remote, Stub, Transport
 

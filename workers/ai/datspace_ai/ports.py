@@ -4,15 +4,16 @@ A part that fails raises a Problem with status 503, unless its docstring says ot
 `cloudflare/bindings.py` has the real adapters.
 """
 
-from collections.abc import Coroutine
+from collections.abc import Coroutine, Mapping
 from dataclasses import dataclass
 from typing import Any, Protocol
 
 from datspace_ai.web.http import Reply, Request
+from datspace_contract.backup.api import TablesApi
 from datspace_contract.budget import BudgetApi
 from datspace_contract.core.remote import Remote
 from datspace_contract.core.sockets import Guest, Room
-from datspace_contract.inbox.api import InboxApi, MessagesApi, RulesApi
+from datspace_contract.inbox.api import MessagesApi, RulesApi
 from datspace_contract.inbox.conversations import ConversationsApi
 from datspace_contract.ledger.api import LedgerApi
 from datspace_contract.owner.api import SessionsApi, TrailApi
@@ -21,6 +22,9 @@ from datspace_contract.witness.api import WitnessApi
 from datspace_objects.ports import Blobs as Blobs
 from datspace_objects.ports import Signer as Signer
 from datspace_objects.storage.tables import Row, Statement
+
+# The export of each object that has one: "ledger", "inbox", "budget" and "onair".
+ObjectTables = Mapping[str, Remote[TablesApi]]
 
 
 class Settings(Protocol):
@@ -96,7 +100,6 @@ class Ports:
     """A handler or a service gets one of these by naming its type."""
 
     ledger: Remote[LedgerApi]
-    inbox: Remote[InboxApi]
     # The Inbox serves these six.
     messages: Remote[MessagesApi]
     conversations: Remote[ConversationsApi]
@@ -106,6 +109,7 @@ class Ports:
     witness: Remote[WitnessApi]
     budget: Remote[BudgetApi]
     on_air: Remote[OnAirApi]
+    tables: ObjectTables
     sockets: Sockets
     settings: Settings
     clock: Clock

@@ -1,18 +1,18 @@
-"""What an object offers so that its tables are in an export."""
+"""What every store offers, so that its tables are in an export."""
 
-from typing import Any, Protocol
+from typing import Protocol
 
 from datspace_contract.core.remote import Done, Refused
 
-# A page of an export: each row's columns, and its place in `n` or `seq`.
-Rows = list[dict[str, Any]]
-
 
 class TablesApi(Protocol):
-    def cut(self) -> dict[str, int]:
+    """A page is JSON text: a list of rows, each with its place in `n`, or in `seq` for a chain."""
+
+    async def cut(self) -> dict[str, int] | Refused:
         """The place of each exported table's last row. Every later row gets a higher one."""
 
-    def export_table(self, table: str, after: int) -> Rows: ...
+    async def export(self, table: str, after: int) -> str | Refused:
+        """The page that follows this place, which is empty at the end."""
 
-    def restore_table(self, table: str, rows_json: str) -> Done | Refused:
-        """Rows that are already here are passed over."""
+    async def restore(self, table: str, rows_json: str) -> Done | Refused:
+        """Loads a page. Rows that are already here are passed over."""

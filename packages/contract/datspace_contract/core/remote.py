@@ -2,7 +2,7 @@
 
 For some minutes of a deploy a Worker and an object run different releases. So the wire carries
 plain values under the method's name, a reader passes over fields and arguments that it does not
-know, and whatever is added has a default.
+know, and whatever is added has a default. A call that cannot be served raises, and so is a 503.
 """
 
 import inspect
@@ -149,22 +149,9 @@ def plain(value: Any) -> Any:
         if item or item != field.default:
             written[field.name] = plain(item)
     if isinstance(value, Refused):
-        # Other releases look for `ok` and `reason` in some answers, and for `error` in the rest.
+        # With both `ok` and `error`, no caller of any release can take it for a success.
         return {"ok": False, **written, "error": value.message or value.reason}
     return written
-
-
-def _refusal(answer: Any) -> dict[str, Any] | None:
-    """The fields of a Refused, from any release's way of saying it."""
-    if not isinstance(answer, dict) or ("error" not in answer and answer.get("ok", True)):
-        return None
-    if "reason" in answer:
-        return answer
-    if "error" not in answer:
-        return answer | {"reason": "over_budget"}
-    if answer["error"] in get_args(Reason):
-        return answer | {"reason": answer["error"]}
-    return {"reason": "conflict", "message": answer["error"]}
 
 
 @cache
@@ -203,9 +190,9 @@ class _Codec:
         return self._read_arguments(given)
 
     def read_result(self, answer: Any) -> Any:
-        if self._can_refuse and (refusal := _refusal(answer)):
-            return _reader(Refused)([refusal])[0]
-        return _reader(self._result)([answer])[0]
+        # A refusal with no `reason` cannot be read, and so is a 503.
+        is_refusal = isinstance(answer, dict) and ("error" in answer or answer.get("ok") is False)
+        return _reader(Refused if self._can_refuse and is_refusal else self._result)([answer])[0]
 
     @cached_property
     def _read_arguments(self) -> Callable[[Sequence[Any]], tuple[Any, ...]]:

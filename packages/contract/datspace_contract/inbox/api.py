@@ -3,9 +3,7 @@
 from dataclasses import dataclass
 from typing import Literal, Protocol
 
-from datspace_contract.backup.api import Rows as Rows
-from datspace_contract.core.remote import Done, Refused
-from datspace_contract.inbox.conversations import Attempt as Attempt
+from datspace_contract.core.remote import Refused
 from datspace_contract.inbox.conversations import Delivery as Delivery
 from datspace_contract.inbox.conversations import MailSender as MailSender
 from datspace_contract.owner.api import ChainVerdict
@@ -33,12 +31,12 @@ class Quotas:
 
     perSender: int
     perAddress: int
+    # Of the address and `reply_to` together.
+    replyKeys: tuple[str, ...]
     perRange: int | None = None
     # In a UTC day: the most that are mailed one by one, and the most that are stored.
     mailedPerDay: int | None = None
     perDay: int | None = None
-    # Of the address and `reply_to` together. With none, the whole address is one sender.
-    replyKeys: tuple[str, ...] = ()
     rangeKeys: tuple[str, ...] = ()
 
 
@@ -57,13 +55,12 @@ class Transmission:
     surface: str
     # Of the address or the token. It changes each day, so the quota counts yesterday's too.
     senderKey: str
+    quotas: Quotas
     earlierKey: str | None = None
     # All are looked for, and the first is kept.
     repeats: tuple[Repeat, ...] = ()
-    # Without it no mail is sent: the original's Worker mails the message itself.
+    # Without it no mail is sent.
     mailFrom: MailSender | None = None
-    # Release 0.3 and the original send none, and get the limits that they know.
-    quotas: Quotas | None = None
     # A first message has a new key, and a follow-up has the hash of its conversation's.
     key: NewKey | None = None
     follows: str | None = None
@@ -89,7 +86,7 @@ class ListedMessage:
     reply_to: str
     body: str
     surface: str
-    # The original's object does not know it.
+    # `datspace inbox` reads the original too, which gives none.
     delivery: Delivery | None = None
 
 
@@ -146,31 +143,3 @@ class RulesApi(Protocol):
         """Its duplicates end with it."""
 
     def verify_rules(self) -> ChainVerdict: ...
-
-
-class InboxApi(Protocol):
-    def cut(self) -> dict[str, int]:
-        """As in `TablesApi`, with the rules' chain."""
-
-    def export_trail(self, after: int) -> Rows: ...
-
-    def restore_trail(self, rows_json: str) -> Done | Refused: ...
-
-    def export_table(self, table: str, after: int) -> Rows: ...
-
-    def restore_table(self, table: str, rows_json: str) -> Done | Refused:
-        """Rows that are already here are passed over. No restored message is mailed again."""
-
-    # Release 0.3 exports and restores its three tables under these names alone.
-
-    def export(self, after: int) -> Rows: ...
-
-    def restore(self, rows_json: str) -> Done | Refused: ...
-
-    def export_mail(self, after: int) -> Rows: ...
-
-    def restore_mail(self, rows_json: str) -> Done | Refused: ...
-
-    def export_rules(self, after: int) -> Rows: ...
-
-    def restore_rules(self, rows_json: str) -> Done | Refused: ...

@@ -94,12 +94,14 @@ class ReplyMail:
 
 
 class ConversationsApi(Protocol):
-    def conversation(self, id: str) -> Conversation | None:
-        """By the id of any of the sender's messages in it."""
+    """An `id` is that of any of the sender's messages in the conversation."""
+
+    def conversation(self, id: str) -> Conversation | None: ...
 
     def unlock(self, key_hash: str) -> Conversation | None: ...
 
-    def key_hash(self, id: str) -> str | None: ...
+    def key_hash(self, id: str) -> str | None:
+        """Only a first message has one."""
 
     def conversations(
         self, limit: int, before: str | None = None, archived: bool = False

@@ -1,12 +1,11 @@
 """The Ledger: a hash chain of facts, and a Merkle tree over the same entries."""
 
 from dataclasses import dataclass, field
-from typing import Any, Protocol
+from typing import Any, Literal, Protocol
 
 from pydantic_core import from_json
 from typing_extensions import TypedDict
 
-from datspace_contract.backup.api import Rows
 from datspace_contract.core.remote import Done, Refused, Remote
 from datspace_contract.insights.visits import Visits, VisitsQuery
 from datspace_contract.witness.api import Cosigned
@@ -24,29 +23,18 @@ class EventRow(TypedDict):
 
 
 @dataclass(frozen=True)
-class NewEvent:
-    type: str
-    data: dict[str, Any]
-
-
-@dataclass(frozen=True)
 class EventQuery:
-    limit: int | None = None
+    limit: int
+    # Required, so that a caller which expects a list is refused, and not given text.
+    asJson: Literal[True]
     beforeSeq: int | None = None
     type: str | None = None
-    asJson: bool = False
 
 
 @dataclass(frozen=True)
 class Deployed:
     event: EventRow
     published: list[EventRow]
-
-
-@dataclass(frozen=True)
-class Verdict:
-    ok: bool
-    brokenAt: int | None = None
 
 
 @dataclass(frozen=True)
@@ -97,9 +85,6 @@ class LedgerApi(Protocol):
     def network_id(self) -> str:
         """Random, and in no export: a new, wiped or restored network has another."""
 
-    def append(self, event: NewEvent) -> EventRow | None:
-        """Returns the event, or None while it is held for a restore."""
-
     def append_batch(
         self, writer: str, first: int, facts_json: str, failed: list[int] | None = None
     ) -> bool:
@@ -115,19 +100,14 @@ class LedgerApi(Protocol):
 
     def size(self) -> Size: ...
 
-    def cut(self) -> int | Refused:
-        """The newest event's seq, for an export. A Ledger that is half restored refuses."""
-
     def deploy(self, commit: str, hashes: dict[str, str]) -> Deployed | Refused:
         """Records a deploy unless it is the newest, and a publish for each slug that changed."""
 
-    async def recent(self, query: EventQuery | None = None) -> str | list[EventRow]:
-        """Newest first: up to 100 events, or with `asJson` up to 1,000 as JSON text."""
+    async def recent(self, query: EventQuery) -> str:
+        """Up to 1,000 events as JSON text, newest first."""
 
     def follow(self) -> str:
         """The newest events as JSON text, newest first. The next append wakes the Watchers."""
-
-    async def verify(self, from_seq: int = 1) -> Verdict: ...
 
     async def find_receipt(self, id: str) -> EventRow | None: ...
 
@@ -157,20 +137,7 @@ class LedgerApi(Protocol):
     def visits(self, query: VisitsQuery) -> Visits:
         """From kept counts, so it takes no longer as the events grow."""
 
-    def cut_tables(self) -> dict[str, int]:
-        """With the next two, as in `TablesApi`, for the tables beside the chain."""
-
-    def export_table(self, table: str, after: int) -> Rows: ...
-
-    def restore_table(self, table: str, rows_json: str) -> Done | Refused: ...
-
-    async def export(self, after: int) -> str | Refused:
-        """The next page of events, as JSON text."""
-
     def restoring(self) -> bool: ...
-
-    def restore(self, events_json: str) -> Done | Refused:
-        """Takes exported events that continue the chain, passing over repeats."""
 
     def finish_restore(self, seq: int, hash: str) -> Done | Refused:
         """Ends the hold, if the head is the export's, and appends what was held."""
@@ -179,7 +146,6 @@ class LedgerApi(Protocol):
 async def recent_events(
     ledger: Remote[LedgerApi], limit: int, before: int | None = None, type: str | None = None
 ) -> list[EventRow]:
-    page = await ledger.call(LedgerApi.recent, EventQuery(limit, before, type, asJson=True))
-    # The original's object, still up for some minutes after a takeover, gives a list.
-    events: list[EventRow] = from_json(page) if isinstance(page, str) else page
+    page = await ledger.call(LedgerApi.recent, EventQuery(limit, True, before, type))
+    events: list[EventRow] = from_json(page)
     return events

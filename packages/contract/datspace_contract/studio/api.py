@@ -3,8 +3,7 @@
 from dataclasses import dataclass, field
 from typing import Any, Protocol
 
-from datspace_contract.backup.api import Rows
-from datspace_contract.core.remote import Done, Refused
+from datspace_contract.core.remote import Refused
 
 AIR_PATH = "/studio/air"
 MAX_CHANGES_A_SECOND = 5
@@ -67,10 +66,3 @@ class OnAirApi(Protocol):
         """Airs the newest patch, after these edits. A tab takes over a live studio only if told."""
 
     def go_off_air(self, by: str) -> StudioState | Refused: ...
-
-    def cut(self) -> dict[str, int]:
-        """With the next two, as in `TablesApi`."""
-
-    def export_table(self, table: str, after: int) -> Rows: ...
-
-    def restore_table(self, table: str, rows_json: str) -> Done | Refused: ...

@@ -4,12 +4,10 @@ import pytest
 
 from datspace_ai.features.backup.parts import Parts
 from datspace_ai.storage import store
-from datspace_contract.backup.export_file import CHAINS
 from datspace_objects.budget import tables as budget
 from datspace_objects.inbox import tables as inbox
 from datspace_objects.ledger import tables as ledger
 from datspace_objects.on_air import tables as on_air
-from datspace_objects.storage.tables import META, Table
 
 STORES = {"Ledger": ledger, "Inbox": inbox, "Budget": budget, "OnAir": on_air, "D1": store}
 # A search index is a virtual table, with shadows. Triggers fill it again in a restore.
@@ -23,12 +21,9 @@ def test_each_is_a_part_of_an_export_or_is_declared_not_to_be(network, name):
     cut = network.owner("GET", "/admin/export")["cut"]
     parts = network.app.services.get(Parts).every()
     assert set(parts) == set(cut)
-    steps = [step for steps in STORES[name].MIGRATIONS.migrations for step in steps]
-    declared = [META, *(step for step in steps if isinstance(step, Table))]
-    for table in declared:
+    declared = STORES[name].MIGRATIONS.tables
+    for table in declared.values():
         is_part = any(part.table is table for part in parts.values())
-        # A chain has exported=False and is a part all the same, by methods of its own.
-        is_meant = table.exported or table.name in CHAINS
-        assert is_part == is_meant, f"Export {table.name}, or give it exported=False."
+        assert is_part == table.exported, f"Export {table.name}, or give it exported=False."
     # One that plain SQL made would escape the check above.
-    assert {found for (found,) in network.query(name, ORDINARY)} == {t.name for t in declared}
+    assert {found for (found,) in network.query(name, ORDINARY)} == {"meta", *declared}

@@ -1,10 +1,16 @@
-"""A table that is added to the migrations needs no other edit."""
+"""A table or column that is added to the migrations needs no other edit."""
+
+import pytest
 
 from datspace_ai.features.backup import parts
 from datspace_ai.storage import store
 from datspace_cli.backup.export_file import Export
 from datspace_cli.client.client import Client
-from datspace_objects.storage.tables import Migrations, Table
+from datspace_cli.failure import ApiError
+from datspace_objects.inbox import inbox
+from datspace_objects.inbox.tables import MESSAGES
+from datspace_objects.storage.tables import AddColumns, Migrations, Table
+from support.conversations import send
 from support.memory_app import MemoryNetwork
 from support.network import SECRETS
 
@@ -16,8 +22,8 @@ def test_it_is_created_in_an_old_database_exported_and_restored(
 ):
     network.mint("search")
     migrations = Migrations(*store.MIGRATIONS.migrations, [VOTES])
-    for module in (store, parts):
-        monkeypatch.setattr(module, "MIGRATIONS", migrations)
+    monkeypatch.setattr(store, "MIGRATIONS", migrations)
+    monkeypatch.setitem(parts.STORES, "d1", migrations)
     network.restart()
     votes = [(f"v{n:03}", n % 5) for n in range(150)]
     inserts = [VOTES.insert(id=id, stars=stars) for id, stars in votes]
@@ -35,3 +41,28 @@ def test_it_is_created_in_an_old_database_exported_and_restored(
             Export.open(tmp_path / "export.jsonl").restore(client)
         assert restored.query("D1", "SELECT * FROM votes") == votes
         assert restored.owner("GET", "/admin/tokens") == network.owner("GET", "/admin/tokens")
+
+
+def test_with_a_new_column_exports_from_before_and_after_restore(
+    network, run, monkeypatch, tmp_path
+):
+    def restored_stars(name):
+        with MemoryNetwork(settings={"RESTORE": "yes"}) as new, new.taking_every_request():
+            with Client(new.url, token=SECRETS["OWNER_TOKEN"]) as client:
+                Export.open(tmp_path / name).restore(client)
+            return new.query("Inbox", "SELECT star FROM messages")
+
+    send(network)
+    run("export", tmp_path / "before")
+    star = AddColumns(MESSAGES, {"star": "INTEGER NOT NULL DEFAULT 0"})
+    migrations = Migrations(*inbox.MIGRATIONS.migrations, [star])
+    monkeypatch.setattr(inbox, "MIGRATIONS", migrations)
+    monkeypatch.setitem(parts.STORES, "inbox", migrations)
+    network.objects.hosts["inbox"].restart()
+    assert len(run("inbox", "--json").json["messages"]) == 1
+    network.query("Inbox", "UPDATE messages SET star = 1")
+    run("export", tmp_path / "after")
+    assert (restored_stars("before"), restored_stars("after")) == ([(0,)], [(1,)])
+    monkeypatch.setitem(parts.STORES, "inbox", Migrations(*migrations.migrations[:-1]))
+    with pytest.raises(ApiError, match='"star", which needs a newer datspace'):
+        restored_stars("after")

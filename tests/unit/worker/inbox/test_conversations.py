@@ -11,7 +11,7 @@ from datspace_contract.inbox.api import MessagesApi
 from datspace_contract.inbox.conversations import MAX_FOLLOW_UPS
 from support.calls import json_call, over_json, over_mcp
 from support.console import signed_in, texts
-from support.conversations import ADA, all_rows, keyed, listed, reply, seen_by, send
+from support.conversations import ADA, ADD_MESSAGE, all_rows, keyed, listed, reply, seen_by, send
 from support.memory_app import MemoryNetwork
 from support.memory_objects import MemorySql
 from support.network import DEPLOYER, OWNER, SECRETS, bearer, new_client
@@ -81,7 +81,7 @@ def test_a_retry_gets_the_same_key_and_a_new_salt_ends_none(network):
     assert send(network, once) == sent
     assert over_mcp(network, "transmit", BOB) == over_mcp(network, "transmit", BOB)
     network.pass_time(86_401)
-    assert network.query("Inbox", "SELECT * FROM key_seeds") == []
+    assert network.query("Inbox", "SELECT seed FROM repeats") == []
     network.settings["SENDER_SALT"] = "another"
     assert seen_by(network, sent)["messages"]
 
@@ -257,7 +257,7 @@ def test_no_page_of_the_inbox_reads_more_rows_as_it_grows(network):
 
     def grow(numbers):
         rows = [(f"m{n}", f"2026-{n:06}", *ADA.values(), "mcp") for n in numbers]
-        network.sql("Inbox").executemany("INSERT INTO messages VALUES (?, ?, ?, ?, ?, ?)", rows)
+        network.sql("Inbox").executemany(ADD_MESSAGE, rows)
 
     sent = send(network)
     grow(range(200))
@@ -279,14 +279,16 @@ def test_a_senders_erasure_reaches_refused_follow_ups_and_one_sent_meanwhile(net
     token, sent = network.mint("transmit")["token"], send(network)
     by_json(network, "transmit", ADA | {"key": sent["key"], "body": "walrus " * 400}, token)
     send(network, bearer(token), key=sent["key"], body="About the narwhal")
-    inbox = network.objects.hosts["inbox"].target
+    inbox = network.objects.hosts["inbox"].target.parts[MessagesApi]
     erase = inbox.erase
 
     def erase_as_another_arrives(id):
         monkeypatch.undo()
         row = ("late", sent["at"], *ADA.values(), "mcp")
-        network.query("Inbox", "INSERT INTO messages VALUES (?, ?, ?, ?, ?, ?)", *row)
-        network.query("Inbox", "INSERT INTO follow_ups VALUES ('late', ?, NULL)", sent["id"])
+        network.query("Inbox", ADD_MESSAGE, *row)
+        network.query(
+            "Inbox", "UPDATE messages SET conversation_id = ? WHERE id = 'late'", sent["id"]
+        )
         return erase(id)
 
     monkeypatch.setattr(inbox, "erase", erase_as_another_arrives)
@@ -363,7 +365,7 @@ def test_a_released_inbox_becomes_conversations(memory):
     assert (found["hasKey"], found["state"], len(found["turns"])) == (False, "read", 2)
 
 
-def test_after_a_roll_back_a_deletion_takes_the_replies_and_keeps_the_follow_ups(network):
+def test_erasing_a_first_message_alone_takes_the_replies_and_keeps_the_follow_ups(network):
     sent = send(network)
     later = send(network, key=sent["key"], body="And this")
     reply(network, sent)

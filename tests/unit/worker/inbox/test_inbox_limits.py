@@ -56,7 +56,7 @@ def test_one_homes_ipv6_range_has_twenty_across_midnight(memory):
     memory.pass_time(23 * HOUR)
     assert send(memory, "2001:db8:1:ff::1").headers["retry-after"] == str(HOUR)
     memory.pass_time(HOUR)
-    assert memory.query("Inbox", "SELECT * FROM send_keys") == []
+    assert memory.query("Inbox", "SELECT * FROM sends") == []
     assert send(memory, "2001:db8:1:ff::1").status_code == 201
     assert "2001:db8" not in "".join(memory.sql("Inbox").iterdump())
 

@@ -5,8 +5,9 @@ import random
 import pytest
 
 from datspace_ai.features.inbox.lookup import Seen
+from datspace_contract.inbox.api import RulesApi
 from support import interleaving
-from support.conversations import ADA, listed, seen_by, send
+from support.conversations import ADA, ADD_MESSAGE, listed, seen_by, send
 from support.network import OWNER, new_client
 from support.receipts import by_json
 
@@ -52,7 +53,7 @@ def test_a_start_must_name_one_message(network, run):
     send(network)
     for id in ("abcd1111-0000", "abcd2222-0000"):
         row = (id, "2026", *ADA.values(), "mcp")
-        network.query("Inbox", "INSERT INTO messages VALUES (?, ?, ?, ?, ?, ?)", *row)
+        network.query("Inbox", ADD_MESSAGE, *row)
     assert "abcd1111-0000, abcd2222-0000" in run("inbox", "--delete", "abcd", code=2).err
     assert "at least 4" in run("inbox", "--delete", "abc", code=2).err
     assert 'no message "abcd3"' in run("inbox", "--delete", "abcd3", code=1).err
@@ -94,7 +95,7 @@ def test_duplicates_that_are_stored_end_together(network, run, was_retired):
     listed(network)
     ban = "ban", '{"text":"ada@example.org"}'
     entries = [ban, ban, ban, *[("retire", '{"retires":2}')] * was_retired]
-    network.objects.hosts["inbox"].target._rules.chain.append(entries)
+    network.objects.hosts["inbox"].target.parts[RulesApi]._chain.append(entries)
     run("rule", "retire", 2)
     assert "in force" not in run("rule", "list").out
     assert "holds: 6 entries" in run("rule", "verify").out

@@ -7,6 +7,7 @@ from pathlib import Path
 import pytest
 
 from datspace_contract.core.errors import unavailable
+from datspace_contract.verifier.chain import Chain
 from support.backups import assert_every_reference_holds, restore
 from support.console import signed_in
 from support.damage import UNGUARD
@@ -60,7 +61,6 @@ def test_every_route_answers_as_before(network, datspace):
     assert replies(network) == before
     assert read(network, network.receipt) == receipt and network.head() == 1400
     assert datspace("verify", "--full", "--json", "--api", network.url).json["events"] == 1400
-    assert network.objects.hosts["ledger"].rpc("verify", 300) == {"ok": True}
     with pytest.raises(sqlite3.IntegrityError):
         network.query("Ledger", "DELETE FROM events")
 
@@ -136,7 +136,9 @@ def test_appends_between_its_steps_are_kept(network):
     network.objects.blobs.put = put_among_appends
     network.pass_time()
     assert [event["seq"] for event in network.events()] == list(range(1, 1400 + 8 * 7 + 1))
-    assert network.objects.hosts["ledger"].rpc("verify") == {"ok": True}
+    chain = Chain()
+    for event in network.events():
+        chain.follow(event)
 
 
 @pytest.mark.parametrize("fault", ["refuses", "loses"])

@@ -35,7 +35,6 @@ def workerd_ports() -> Ports:
     inbox = remote("inbox")
     return Ports(
         ledger=remote("ledger"),
-        inbox=inbox,
         messages=inbox,
         conversations=inbox,
         rules=inbox,
@@ -44,6 +43,7 @@ def workerd_ports() -> Ports:
         witness=inbox,
         budget=remote("budget"),
         on_air=remote("onair"),
+        tables={name: remote(name) for name in ("ledger", "inbox", "budget", "onair")},
         sockets=_Sockets(),
         settings=_Settings(),
         clock=_Clock(),

@@ -69,7 +69,7 @@ REVIEW_QUEUE = Table(
     "review_queue",
     {"entry": _KEY, "hash": "TEXT", "at": "TEXT", "tries": "INTEGER", "error": "TEXT"},
 )
-# Release 0.3 reviewed works alone, and named them by slug. A query repeats this to use its index.
+# An early review names a work by its slug alone. A query repeats this to use its index.
 REVIEWED_ENTRY = "coalesce(review ->> 'entry', 'work:' || (review ->> 'slug'))"
 # What `Try.marks` gives of each payload. Two more marks are work to do: 'unread', for a payload
 # that an earlier release stored, and 'erased', for one that is still to be dropped.
@@ -90,8 +90,7 @@ _TO_DROP = "invocation_id IN (SELECT invocation_id FROM marks WHERE mark = 'eras
 
 MIGRATIONS = Migrations(
     [
-        # In the order of an export by release 0.3, which has no cut: invocations before the tokens
-        # and payloads that they need. And of a restore: revocations before their tokens.
+        # In the order of a restore: revocations before their tokens.
         *(INVOCATIONS, REVOCATIONS, TOKENS, PAYLOADS, ERASURES, REVIEWS),
         *(
             f"CREATE INDEX IF NOT EXISTS by_{name} ON invocations ({name})"
@@ -109,7 +108,6 @@ MIGRATIONS = Migrations(
         "CREATE INDEX marks_by_invocation ON marks (invocation_id)",
         "DROP INDEX by_transmit",
         *(_MARK_WORK.format(ids=table) for table in ("payloads", "uploads")),
-        # Triggers, because the earlier release still writes for some minutes of a deploy.
         f"CREATE TRIGGER payload_added AFTER INSERT ON payloads BEGIN {_MARK_NEW}; END",
         "CREATE TRIGGER payload_dropped AFTER DELETE ON payloads BEGIN "
         "DELETE FROM marks WHERE invocation_id = old.invocation_id; END",
@@ -144,7 +142,9 @@ class Store:
         """Rows under the table's name, newest first, and `nextBefore` if there are more."""
         given = {name: value for name, value in equal.items() if value is not None}
         where = " AND ".join(["n < ?", *(f"{name} = ?" for name in given)])
-        query = f"SELECT rowid AS n, * FROM {table.name} WHERE {where} ORDER BY n DESC LIMIT ?"
+        columns = ", ".join(MIGRATIONS.tables[table.name].columns)
+        query = f"SELECT rowid AS n, {columns} FROM {table.name} WHERE {where}"
+        query += " ORDER BY n DESC LIMIT ?"
         rows = await self.rows(query, before or MAX_SAFE_INTEGER, *given.values(), limit + 1)
         page: Row = {table.name: rows[:limit]}
         if len(rows) > limit:
@@ -180,7 +180,7 @@ class Store:
     async def drop_erased(self) -> list[str]:
         """Deletes each payload that has an erasure, and gives their ids."""
         stored = f"FROM payloads WHERE {_TO_DROP}"
-        in_r2 = f"SELECT invocation_id {stored} UNION SELECT * FROM uploads WHERE {_TO_DROP}"
+        in_r2 = f"SELECT invocation_id {stored} UNION {UPLOADS.select} WHERE {_TO_DROP}"
         inline, _, large = await self.batch(
             (f"DELETE {stored} AND text NOT NULL RETURNING invocation_id", ()),
             (f"DELETE FROM marks WHERE {_TO_DROP} AND invocation_id NOT IN ({in_r2})", ()),

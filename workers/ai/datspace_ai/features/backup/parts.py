@@ -5,33 +5,43 @@ The cut goes through the stores the other way, so whatever a row inside it names
 """
 
 from dataclasses import dataclass
-from typing import Any, Generic, Protocol, TypeVar
+from typing import Any, TypeVar
 
-from pydantic_core import to_json
+from pydantic_core import from_json, to_json
 
 from datspace_ai.features.ledger.routes import problem_for
-from datspace_ai.ports import Sockets
-from datspace_ai.storage.store import IS_ERASED, MIGRATIONS, PAYLOADS, Store
+from datspace_ai.ports import ObjectTables
+from datspace_ai.storage import store
+from datspace_ai.storage.store import IS_ERASED, PAYLOADS, Store
 from datspace_contract.backup.api import TablesApi
-from datspace_contract.budget import BudgetApi
-from datspace_contract.core.errors import Problem, echo
-from datspace_contract.core.remote import Refused, Remote
+from datspace_contract.core.errors import Problem, echo, unavailable
+from datspace_contract.core.remote import Done, Refused, Remote, Stub, serve
 from datspace_contract.core.validation import validated
-from datspace_contract.inbox.api import InboxApi
 from datspace_contract.ledger.api import LedgerApi
-from datspace_contract.owner.admin import TablePage
+from datspace_contract.owner.admin import ChainPage, TablePage
 from datspace_contract.registry.network import Network
-from datspace_contract.studio.api import OnAirApi
-from datspace_objects import parts as objects
+from datspace_objects.budget import tables as budget
+from datspace_objects.inbox import tables as inbox
+from datspace_objects.ledger import tables as ledger
+from datspace_objects.on_air import tables as on_air
 from datspace_objects.storage.tables import Row, Statement, Table
 
-_TABLE_PAGE = 100
-_TABLE_PAGE_BYTES = 1_000_000
-
-Api = TypeVar("Api")
+T = TypeVar("T")
 # For each part, the place of its last row; 0 if it has none.
 Cut = dict[str, int]
-_WithParts = tuple[Remote[TablesApi], dict[str, objects.Part[Any]]]
+
+# In the order in which an export reads them.
+STORES = {
+    "d1": store.MIGRATIONS,
+    "inbox": inbox.MIGRATIONS,
+    "budget": budget.MIGRATIONS,
+    "onair": on_air.MIGRATIONS,
+    "ledger": ledger.MIGRATIONS,
+}
+_CUT_ORDER = "ledger", "d1", "inbox", "budget", "onair"
+# Any other part has its table's name.
+_PART_NAMES = {"mail_attempts": "mail"}
+_D1_PAGE_ROWS, _D1_PAGE_BYTES = 100, 1_000_000
 
 
 def cannot_restore(message: str) -> Problem:
@@ -39,120 +49,69 @@ def cannot_restore(message: str) -> Problem:
     return Problem("invalid_input", f"Cannot restore: {message}.", fix, status=409)
 
 
-class Part(Protocol):
-    @property
-    def table(self) -> Table: ...
+@dataclass(frozen=True)
+class Part:
+    table: Table
+    # None if this network's settings forbid it to keep these rows. A restore passes over them.
+    store: Remote[TablesApi] | None
+    # True if only older exports have it.
+    is_folded: bool = False
 
     @property
     def cursor(self) -> str:
         """The field that holds a row's place."""
+        return "seq" if self.table.is_chain else "n"
 
     async def read(self, after: int, through: int) -> list[Row]:
         """The next page of the rows between two places; none at the end."""
-
-    async def write(self, body: Any) -> None: ...
-
-
-@dataclass(frozen=True)
-class _InObject(Generic[Api]):
-    part: objects.Part[Api]
-    remote: Remote[Api]
-
-    @property
-    def table(self) -> Table:
-        return self.part.table
-
-    @property
-    def cursor(self) -> str:
-        return self.part.cursor
-
-    async def read(self, after: int, through: int) -> list[Row]:
-        rows = await self.part.read(self.remote, after)
-        return [row for row in rows if row[self.cursor] <= through]
+        if self.is_folded:
+            message = f"The part {self.table.name} is now held in the other parts."
+            raise Problem("not_found", message, "Begin the export again.")
+        if not self.store:
+            return []
+        page = _granted(await self.store.call(TablesApi.export, self.table.name, after))
+        return [row for row in from_json(page) if row[self.cursor] <= through]
 
     async def write(self, body: Any) -> None:
-        validated(self.part.page, body, "a restore")
-        outcome = await self.part.write(self.remote, body["rows"])
-        if isinstance(outcome, Refused):
-            raise cannot_restore(outcome.message or outcome.reason)
-
-
-@dataclass(frozen=True)
-class _InDatabase:
-    table: Table
-    store: Store
-    cursor: str = "n"
-
-    async def read(self, after: int, through: int) -> list[Row]:
-        page, size = [], 0
-        where = f"NOT {IS_ERASED}" if self.table is PAYLOADS else "true"
-        [rows] = await self.store.batch(self.table.export(after, _TABLE_PAGE, through, where))
-        for row in rows:
-            if self.table is PAYLOADS:
-                row["text"] = await self.store.payload(row)
-            page.append(row)
-            if (size := size + len(to_json(row))) > _TABLE_PAGE_BYTES:
-                break
-        return page
-
-    async def write(self, body: Any) -> None:
-        statements: list[Statement] = []
-        for row in validated(TablePage, body, "a restore").rows:
-            if self.table is PAYLOADS:
-                kept = str(row.get("invocation_id")), str(row.get("text") or "")
-                statements += await self.store.keep_payload(*kept)
-            else:
-                statements.append(self.table.restore(row))
-        await self.store.batch(*statements)
-
-
-@dataclass(frozen=True)
-class _NotKept:
-    """A part that this network's settings forbid it to store. A restore passes over its rows."""
-
-    table: Table
-    cursor: str = "n"
-
-    async def read(self, after: int, through: int) -> list[Row]:
-        return []
-
-    async def write(self, body: Any) -> None:
-        validated(TablePage, body, "a restore")
+        if self.table.is_chain:
+            validated(ChainPage, body, "a restore")
+        else:
+            for row in validated(TablePage, body, "a restore").rows:
+                if fault := self.table.fault_in(row):
+                    raise cannot_restore(fault)
+        if self.store:
+            page = to_json(body["rows"]).decode()
+            outcome = await self.store.call(TablesApi.restore, self.table.name, page)
+            if isinstance(outcome, Refused):
+                raise cannot_restore(outcome.message or outcome.reason)
 
 
 @dataclass
 class Parts:
     network: Network
-    budget: Remote[BudgetApi]
     ledger: Remote[LedgerApi]
-    inbox: Remote[InboxApi]
-    on_air: Remote[OnAirApi]
-    sockets: Sockets
+    objects: ObjectTables
     store: Store
 
     def every(self) -> dict[str, Part]:
         """In the order in which an export reads them."""
-        parts: dict[str, Part] = {}
-        if self.store.database.is_bound:
-            for name, table in MIGRATIONS.exported.items():
-                parts[name] = _InDatabase(table, self.store)
-        for remote, declared in self._objects():
-            for name, part in declared.items():
-                parts[name] = _InObject(part, remote)
-        for name, part in objects.LEDGER_PARTS.items():
-            parts[name] = _InObject(part, self.ledger)
-        for name, part in objects.BUDGET_PARTS.items():
-            parts.setdefault(name, _NotKept(part.table))
-        parts = dict(sorted(parts.items(), key=lambda item: item[1].table.tombstones))
-        # Last, so that an export with no cut holds the event of every message and receipt in it.
-        return parts | {"events": _InObject(objects.EVENTS, self.ledger)}
+        return {name: part for name, part in self.restorable().items() if not part.is_folded}
+
+    def restorable(self) -> dict[str, Part]:
+        """Every part, and those that only older exports have."""
+        parts = []
+        for name, remote in self._stores().items():
+            parts += [Part(table, remote) for table in STORES[name].exported.values()]
+            parts += [Part(fold.table, remote, True) for fold in STORES[name].folded.values()]
+        # The events are last, so that a restore which has reached their head is whole.
+        parts.sort(key=lambda part: (part.table.name == ledger.EVENTS.name, part.table.tombstones))
+        return {_PART_NAMES.get(part.table.name, part.table.name): part for part in parts}
 
     def named(self, name: str) -> Part:
-        known = self.every()
-        if name not in known:
-            fix = f"This network has {', '.join(known)}. Receipts need the D1 binding RECEIPTS."
-            raise Problem("not_found", f"There is no part {echo(name)}.", fix)
-        return known[name]
+        if part := self.restorable().get(name):
+            return part
+        fix = f"This network has {', '.join(self.every())}. Receipts need the D1 binding RECEIPTS."
+        raise Problem("not_found", f"There is no part {echo(name)}.", fix)
 
     def tombstones(self) -> list[str]:
         """The parts that an export reads to a second cut, taken when it reaches them. They account
@@ -160,24 +119,58 @@ class Parts:
         return [name for name, part in self.every().items() if part.table.tombstones]
 
     async def cut(self) -> Cut:
-        head = await self.ledger.call(LedgerApi.cut)
-        if isinstance(head, Refused):
-            raise problem_for(head)
-        cut = {"events": head} | await self.ledger.call(LedgerApi.cut_tables)
-        cut |= dict.fromkeys(objects.BUDGET_PARTS, 0)
-        if self.store.database.is_bound:
-            *_, [ends] = await self.store.batch(*MIGRATIONS.cut())
-            cut |= ends
-        for remote, declared in self._objects():
-            ends = await remote.call(TablesApi.cut)
-            cut |= {name: ends[part.table.name] for name, part in declared.items()}
-        return cut
+        stores, parts, ends = self._stores(), self.every(), Cut()
+        for remote in filter(None, map(stores.get, _CUT_ORDER)):
+            ends |= _granted(await remote.call(TablesApi.cut))
+        if any(part.store and part.table.name not in ends for part in parts.values()):
+            raise unavailable("A store is still being deployed.", "Try again in a few minutes.")
+        return {name: ends.get(part.table.name, 0) for name, part in parts.items()}
 
-    def _objects(self) -> list[_WithParts]:
-        """Those with tables, each before any whose rows it names."""
-        found: list[_WithParts] = [(self.inbox, objects.INBOX_PARTS)]
-        if self.network.site.unanswered:
-            found.append((self.budget, objects.BUDGET_PARTS))
-        if self.sockets.has("onair"):
-            found.append((self.on_air, objects.ON_AIR_PARTS))
-        return found
+    def _stores(self) -> dict[str, Remote[TablesApi] | None]:
+        d1 = _DatabaseTables(self.store)
+        stores: dict[str, Remote[TablesApi] | None] = {**self.objects}
+        if self.store.database.is_bound:
+            stores["d1"] = Stub(lambda method, args, _: serve(TablesApi, d1, method, args))
+        if not self.network.site.unanswered:
+            stores["budget"] = None
+        return {name: stores[name] for name in STORES if name in stores}
+
+
+@dataclass
+class _DatabaseTables(TablesApi):
+    """D1's tables. A payload's row holds its text, even if that is stored in R2."""
+
+    store: Store
+
+    async def cut(self) -> Cut:
+        *_, [ends] = await self.store.batch(*STORES["d1"].cut())
+        return ends
+
+    async def export(self, table: str, after: int) -> str:
+        page, size = [], 0
+        where = f"NOT {IS_ERASED}" if table == PAYLOADS.name else "true"
+        statement = STORES["d1"].exported[table].export(after, _D1_PAGE_ROWS, where)
+        for row in (await self.store.batch(statement))[0]:
+            if table == PAYLOADS.name:
+                row["text"] = await self.store.payload(row)
+            page.append(row)
+            if (size := size + len(to_json(row))) > _D1_PAGE_BYTES:
+                break
+        return to_json(page).decode()
+
+    async def restore(self, table: str, rows_json: str) -> Done:
+        statements: list[Statement] = []
+        for row in from_json(rows_json):
+            if table == PAYLOADS.name:
+                kept = str(row["invocation_id"]), str(row.get("text") or "")
+                statements += await self.store.keep_payload(*kept)
+            else:
+                statements.append(STORES["d1"].restorer(table).restore(row))
+        await self.store.batch(*statements)
+        return Done()
+
+
+def _granted(answer: T | Refused) -> T:
+    if isinstance(answer, Refused):
+        raise problem_for(answer)
+    return answer

@@ -47,7 +47,7 @@ class Loaded:
 async def restore_state(wanted: Source, parts: Parts, withdrawals: Withdrawals) -> RestoreState:
     """Whether a restore is open, and in `record` whether the bucket has what `?network=` erased."""
     is_open = await parts.ledger.call(LedgerApi.restoring)
-    return RestoreState(is_open, list(parts.every()), await withdrawals.covers(wanted.network))
+    return RestoreState(is_open, list(parts.restorable()), await withdrawals.covers(wanted.network))
 
 
 async def load_page(part: str, request: Request, parts: Parts, again: Rewithdraw) -> Loaded:

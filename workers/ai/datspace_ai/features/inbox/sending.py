@@ -80,14 +80,11 @@ class Messenger:
         if not outcome.repeated:
             self.recorder.record(fact("message.received", {}))
             await self.recorder.flush()
-        # For some minutes of a deploy, the Inbox may be of a release that keeps no key.
+        # A message that was stored with no key has no seed.
         key = self._key_from(outcome.seed) if outcome.seed else message.key
-        if not key:
-            return Sent(id=outcome.id, at=outcome.at)
         origin = self.network.hosts.agents_origin(request.host, request.origin)
-        return Sent(
-            id=outcome.id, at=outcome.at, key=key, url=origin + private_path(outcome.id, key)
-        )
+        url = origin + private_path(outcome.id, key) if key else None
+        return Sent(id=outcome.id, at=outcome.at, key=key, url=url)
 
     async def unlock(self, keyed: Keyed) -> Conversation:
         """The id is that of any of the sender's messages in it, or the start of one."""
@@ -207,7 +204,7 @@ def _digest(*parts: str) -> str:
 
 def _repeats(message: Message, caller: Caller, senders: list[str]) -> tuple[Repeat, ...]:
     """How the Inbox can tell a retry. Each hash covers a sender's key, which scopes it."""
-    # A first message is written as release 0.3 wrote it, so that a retry is known across a deploy.
+    # Stored digests of first messages cover no `key` field.
     text = message.model_dump_json(exclude=None if message.key else {"key"})
     if caller.is_replay:
         return ()
