@@ -199,11 +199,8 @@ class MemoryObjects:
         remotes = (host.remote for host in self.hosts.values())
         self.ledger, self.inbox, self.budget, self.on_air, self.watchers = remotes
 
-    def has(self, room):
-        """With `join`, the Worker's port `Sockets`. Delete from `sockets` to unbind one."""
-        return room in self.sockets
-
     async def join(self, room, guest):
+        """The Worker's port `Sockets`."""
         messages = [json.loads(await self.hosts[room].target.admit(guest))]
         self.sockets[room].open.append((vars(guest).values(), messages))
         return Reply(b"", 101)

@@ -72,9 +72,6 @@ class Cache(Protocol):
 
 
 class Sockets(Protocol):
-    def has(self, room: Room) -> bool:
-        """Whether this object is bound. An older project does without."""
-
     async def join(self, room: Room, guest: Guest) -> Reply:
         """The object's answer to a WebSocket's handshake: 101, or a refusal."""
 

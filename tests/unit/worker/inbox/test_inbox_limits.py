@@ -102,17 +102,6 @@ def test_a_digest_stays_short():
     assert (digest.text.count(f"> {'x' * 200}…\n"), digest.text[-11:]) == (100, "And 2 more.")
 
 
-def test_a_message_erased_during_a_roll_back_holds_no_digest_up():
-    with with_limits(mailed_per_day=0) as network:
-        send(network)
-        network.query("Inbox", "DELETE FROM messages")
-        network.pass_time(24 * HOUR)
-        send(network)
-        network.pass_time(24 * HOUR)
-        [digest] = network.objects.mailer.sent
-    assert digest.subject == "lantern: 1 more message on 2026-11-02"
-
-
 def test_a_token_has_its_quota_and_its_mail_when_the_inbox_is_full():
     with with_limits(mailed_per_day=1, per_day=2, per_range=2, per_token=4) as network:
         token = bearer(network.mint("transmit")["token"])

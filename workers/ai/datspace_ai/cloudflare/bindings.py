@@ -64,9 +64,6 @@ def _binding(name: str) -> Any:
 
 
 class _Sockets:
-    def has(self, room: Room) -> bool:
-        return hasattr(env._env, room.upper())
-
     async def join(self, room: Room, guest: Guest) -> Reply:
         url, options = f"https://{room}/?{urlencode(vars(guest))}", to_js(_UPGRADE)
         try:

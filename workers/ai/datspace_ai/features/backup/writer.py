@@ -57,18 +57,23 @@ class BackupWriter:
         return self.clock.now() + RETRY_SECONDS
 
     async def _take_turn(self, keys: Keys, progress: Progress) -> float | None:
-        now, kept, run = self.clock.now(), own_ids(await self.backups.sizes(), keys), progress.run
+        kept, run = own_ids(await self.backups.sizes(), keys), progress.run
         if run and run.id in kept:
             await self._prune(keys, kept, seconds_of(run.id))
             progress.failure = None
             await self._forget_run(keys, progress)
-        elif run and now >= seconds_of(run.id) + DAY_SECONDS:
+        elif run and self._is_stale(run):
             await self._give_up(keys, progress, run)
         elif run:
             await self._go_on(keys, progress, run)
         else:
             return await self._begin_if_due(keys, progress, kept[0] if kept else None)
         return self.clock.now()
+
+    def _is_stale(self, run: Run) -> bool:
+        """Whether it is a day old, or has yet to read a part that a deploy has since removed."""
+        is_old = self.clock.now() >= seconds_of(run.id) + DAY_SECONDS
+        return is_old or bool(run.position.ends.keys() - self.parts.every().keys())
 
     async def _begin_if_due(
         self, keys: Keys, progress: Progress, newest: str | None
