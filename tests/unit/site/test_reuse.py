@@ -12,7 +12,7 @@ from datspace_site.loading.cache import LoadCache
 from datspace_site.loading.content import load
 from datspace_site.loading.reading import ContentError
 from datspace_site.output import bytes_of
-from datspace_site.pages import builder as frame_module
+from datspace_site.pages import builder as builder_module
 from datspace_site.render import render_pages
 from support.small_site import build_site, entry, write_files
 
@@ -63,10 +63,10 @@ EDITS = [
 ]
 
 
-def outcome(root, memory=None, last=None):
+def outcome(root, cache=None, last=None):
     """The frame, and all that the build gives: its files, entries and warnings, or its problems."""
     try:
-        content = load(root, drafts=True, memory=memory)
+        content = load(root, drafts=True, cache=cache)
         frame, warnings = render_pages(content, root, last)
     except ContentError as error:
         return last, error.problems
@@ -76,15 +76,15 @@ def outcome(root, memory=None, last=None):
 
 def test_each_edit_gives_what_a_cold_build_gives(tmp_path):
     build_site(tmp_path, START)
-    memory, failures = LoadCache(), 0
-    last, before = outcome(tmp_path, memory)
+    cache, failures = LoadCache(), 0
+    last, before = outcome(tmp_path, cache)
     for edit in EDITS:
         for name, data in edit.items():
             if data is None:
                 (tmp_path / "content" / name).unlink()
             else:
                 write_files(tmp_path, {name: data})
-        last, reused = outcome(tmp_path, memory, last)
+        last, reused = outcome(tmp_path, cache, last)
         shutil.rmtree(tmp_path / ".datspace/cache/markdown", ignore_errors=True)
         assert reused == outcome(tmp_path)[1] != before, edit
         before, failures = reused, failures + isinstance(reused, list)
@@ -93,10 +93,10 @@ def test_each_edit_gives_what_a_cold_build_gives(tmp_path):
 
 def test_an_edit_renders_only_the_pages_that_show_it(tmp_path):
     build_site(tmp_path, START)
-    memory = LoadCache()
-    first, _ = outcome(tmp_path, memory)
+    cache = LoadCache()
+    first, _ = outcome(tmp_path, cache)
     write_files(tmp_path, {"pages/about.md": entry("About", "Other words.")})
-    second, _ = outcome(tmp_path, memory, first)
+    second, _ = outcome(tmp_path, cache, first)
     anew = {path for path, page in second.drawn.items() if page is not first.drawn[path]}
     assert anew == {"/about", "/index/"}
 
@@ -112,7 +112,7 @@ def test_several_processes_give_what_one_gives(tmp_path, monkeypatch):
 
 
 def test_a_very_large_site_shares_one_card(tmp_path, monkeypatch):
-    monkeypatch.setattr(frame_module, "_MOST_WITH_OWN_PICTURES", 3)
+    monkeypatch.setattr(builder_module, "_MOST_WITH_OWN_PICTURES", 3)
     built = build_site(tmp_path, START)
     assert len(list(built.out.glob("assets/cards/*"))) == 1
     assert len(list(built.out.glob("assets/icons/*"))) == 1
