@@ -14,11 +14,11 @@ from datspace_ai.ports import ObjectTables
 from datspace_ai.storage import store
 from datspace_ai.storage.store import IS_ERASED, PAYLOADS, Store
 from datspace_contract.backup.api import TablesApi
+from datspace_contract.backup.pages import ChainPage, TablePage
 from datspace_contract.core.errors import Problem, echo, unavailable
 from datspace_contract.core.remote import Done, Refused, Remote, Stub, serve
 from datspace_contract.core.validation import validated
 from datspace_contract.ledger.api import LedgerApi
-from datspace_contract.owner.admin import ChainPage, TablePage
 from datspace_contract.registry.network import Network
 from datspace_objects.budget import tables as budget
 from datspace_objects.inbox import tables as inbox

@@ -9,13 +9,13 @@ from datspace_ai.features.backup.parts import Parts, cannot_restore
 from datspace_ai.features.backup.rewithdraw import Rewithdraw
 from datspace_ai.storage.withdrawals import Withdrawals
 from datspace_ai.web.http import Request
+from datspace_contract.backup.pages import TablePage
 from datspace_contract.core.errors import Problem
 from datspace_contract.core.model import Model
 from datspace_contract.core.remote import Refused, Remote
 from datspace_contract.core.validation import validated
 from datspace_contract.ledger.api import LedgerApi, recent_events
 from datspace_contract.ledger.events import Hash
-from datspace_contract.owner.admin import TablePage
 from datspace_contract.registry.action import Action
 
 MAX_PAGE_BYTES = 8 * 1024 * 1024

@@ -1,4 +1,4 @@
-"""What the admin routes take."""
+"""What a page must look like before a restore writes it."""
 
 from typing import Annotated
 
