@@ -244,7 +244,7 @@ def test_progress_that_cannot_be_read_stops_no_erasure_and_no_backup(network, ru
     assert run("backup", "now", "--json").json["bytes"]
 
 
-def test_a_backup_that_was_begun_before_a_deploy_is_begun_again(network):
+def test_a_backup_that_was_begun_before_a_deploy_is_begun_again(network, run):
     sent(network)
     network.owner("POST", "/admin/backups")
     kept, own = network.ports.blobs.kept, keys(network)
