@@ -52,7 +52,7 @@ class Clock(Protocol):
 
 class Settings(Protocol):
     def get(self, name: str, /) -> str | None:
-        """A var or a secret; None when it is unset or empty."""
+        """A var or a secret; None when it is unset or empty. It may change between requests."""
 
 
 class Signer(Protocol):

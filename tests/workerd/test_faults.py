@@ -142,3 +142,10 @@ def test_the_event_loop_is_tuned_for_this_pyodide_and_keeps_its_order(faulty):
     assert probe["isTuned"] is True
     assert probe["order"] == ["first", "second", "spun", "timer", "timed out", "interrupted"]
     assert probe["tunesAnother"] is False
+
+
+def test_an_object_whose_data_is_newer_than_the_code_says_so(tmp_path):
+    newer = "CREATE TABLE meta (name, value); INSERT INTO meta VALUES ('schema_version', '99')"
+    with alone(Network(tmp_path), "ai").seed("Inbox", newer) as network:
+        reply = json_call(network, "transmit", MESSAGE, new_client())
+    assert reply.status_code == 503 and "from a newer release" in reply.text

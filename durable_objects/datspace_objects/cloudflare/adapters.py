@@ -13,7 +13,9 @@ from typing import Any, TypeVar
 
 from js import JSON, Array, Reflect
 from pyodide.ffi import JsException, jsnull
+from workers import env
 
+from datspace_objects.cloudflare.values import binding, is_bound
 from datspace_objects.ports import Letter, MailError
 from datspace_objects.storage.tables import Row, Value
 
@@ -70,20 +72,15 @@ class SystemClock:
 
 
 class EnvSettings:
-    def __init__(self, env: Any) -> None:
-        self._env = env
-
     def get(self, name: str) -> str | None:
-        return getattr(self._env, name, None) or None
+        return getattr(env._env, name, None) or None
 
 
 class BindingMailer:
-    def __init__(self, env: Any) -> None:
-        self._env = env
-
     async def send(self, letter: Letter) -> None:
-        if not hasattr(self._env, "MAIL"):
+        if not is_bound("MAIL"):
             raise MailError("there is no MAIL binding")
+        mail = binding("MAIL")
         message = {
             "from": asdict(letter.sender),
             "to": letter.to,
@@ -93,10 +90,10 @@ class BindingMailer:
         if letter.reply_to:
             message["replyTo"] = letter.reply_to
         # Looked up in JavaScript: Pyodide takes a local binding for a generator with its own send.
-        send = Array.of("send").map(Reflect.get.bind(None, self._env.MAIL))[0]
+        send = Array.of("send").map(Reflect.get.bind(None, mail))[0]
         try:
             async with asyncio.timeout(_MAIL_SECONDS):
-                await Reflect.apply(send, self._env.MAIL, JSON.parse(json.dumps([message])))
+                await Reflect.apply(send, mail, JSON.parse(json.dumps([message])))
         except TimeoutError:
             raise MailError(f"no answer within {_MAIL_SECONDS} s") from None
         except JsException as error:

@@ -1,16 +1,12 @@
 """The `Blobs` port over R2, for the Worker and the objects alike."""
 
-import json
-import logging
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any
 
-from js import JSON
-from pyodide.ffi import JsException, to_js
-from workers import env
+from pyodide import ffi
 
-from datspace_contract.core.errors import unavailable
+from datspace_objects.cloudflare.values import binding, is_bound, reaching, to_js
 from datspace_objects.ports import Stream
 
 _BINDING = "PAYLOADS"
@@ -18,17 +14,8 @@ _BINDING = "PAYLOADS"
 
 @contextmanager
 def _bucket() -> Iterator[Any]:
-    try:
-        yield getattr(env._env, _BINDING)
-    except (JsException, AttributeError) as error:
-        logging.error(f"The R2 bucket failed: {str(error)[:200]}")
-        raise unavailable(
-            "The R2 bucket is not answering.", "Try again in a few seconds."
-        ) from None
-
-
-def _plain(value: Any) -> Any:
-    return JSON.parse(json.dumps(value))
+    with reaching("The R2 bucket", AttributeError):
+        yield binding(_BINDING)
 
 
 class Bucket:
@@ -36,7 +23,7 @@ class Bucket:
 
     @property
     def is_bound(self) -> bool:
-        return hasattr(env._env, _BINDING)
+        return is_bound(_BINDING)
 
     async def get(self, key: str) -> str | None:
         with _bucket() as bucket:
@@ -55,7 +42,7 @@ class Bucket:
 
     async def put(self, key: str, value: str | bytes) -> None:
         with _bucket() as bucket:
-            await bucket.put(key, to_js(value))
+            await bucket.put(key, ffi.to_js(value))
 
     async def delete(self, key: str) -> None:
         with _bucket() as bucket:
@@ -66,7 +53,7 @@ class Bucket:
         options = {"prefix": prefix}
         with _bucket() as bucket:
             while True:
-                page = await bucket.list(_plain(options))
+                page = await bucket.list(to_js(options))
                 sizes |= {str(found.key): int(found.size) for found in page.objects}
                 if not page.truncated:
                     return sizes
@@ -79,12 +66,12 @@ class Bucket:
     async def upload_piece(self, key: str, upload: str, number: int, piece: bytes) -> str:
         with _bucket() as bucket:
             resumed = bucket.resumeMultipartUpload(key, upload)
-            return str((await resumed.uploadPart(number, to_js(piece))).etag)
+            return str((await resumed.uploadPart(number, ffi.to_js(piece))).etag)
 
     async def finish_upload(self, key: str, upload: str, tags: Sequence[str]) -> None:
         parts = [{"partNumber": number, "etag": tag} for number, tag in enumerate(tags, 1)]
         with _bucket() as bucket:
-            await bucket.resumeMultipartUpload(key, upload).complete(_plain(parts))
+            await bucket.resumeMultipartUpload(key, upload).complete(to_js(parts))
 
     async def abort_upload(self, key: str, upload: str) -> None:
         with _bucket() as bucket:

@@ -25,7 +25,6 @@ from datspace_objects.cloudflare.bucket import Bucket
 from datspace_objects.cloudflare.outside import FetchHttp, WebCryptoSigner
 from datspace_objects.cloudflare.sockets import (
     HibernatingSockets,
-    Host,
     finish_closing,
     refuse_message,
 )
@@ -34,9 +33,10 @@ from datspace_objects.inbox import inbox
 from datspace_objects.ledger import log
 from datspace_objects.on_air import broadcast
 from datspace_objects.ports import RunJob
-from datspace_objects.watchers import feed as watchers
+from datspace_objects.watchers import feed
 
 C = TypeVar("C", bound=type)
+_Ports = tuple[StorageSql, SystemClock, StorageAlarm]
 
 
 def _serves(*apis: type) -> Callable[[C], C]:
@@ -59,75 +59,56 @@ def _serves(*apis: type) -> Callable[[C], C]:
     return decorate
 
 
-@_serves(LedgerApi, TablesApi)
-class Ledger(DurableObject):
-    # Set by the Worker's entry, as the Budget's jobs are.
-    site: ClassVar[Callable[[], Site]]
+class _Object(DurableObject):
+    """Builds `_target`, which has the logic, on the object's own storage."""
 
     def __init__(self, ctx: Any, env: Any) -> None:
         super().__init__(ctx, env)
-        storage = ctx._ctx.storage
+        state = ctx._ctx
+        ports = StorageSql(state.storage), SystemClock(), StorageAlarm(state.storage)
+        self._target = self._build(state, ports)
+
+    def _build(self, state: Any, ports: _Ports) -> Any:
+        raise NotImplementedError
+
+    async def on_alarm(self) -> None:
+        await self._target.on_alarm()
+
+
+@_serves(LedgerApi, TablesApi)
+class Ledger(_Object):
+    # Set by the Worker's entry, which every isolate imports.
+    site: ClassVar[Callable[[], Site]]
+
+    def _build(self, state: Any, ports: _Ports) -> log.Ledger:
         around = log.Surroundings(
-            settings=EnvSettings(env._env),
+            settings=EnvSettings(),
             watchers=remote("watchers"),
             blobs=Bucket(),
             signer=WebCryptoSigner(),
             http=FetchHttp(),
             site=Ledger.site,
         )
-        self._target = log.Ledger(StorageSql(storage), SystemClock(), StorageAlarm(storage), around)
-
-    async def on_alarm(self) -> None:
-        await self._target.on_alarm()
+        return log.Ledger(*ports, around)
 
 
 @_serves(*inbox.APIS)
-class Inbox(DurableObject):
-    def __init__(self, ctx: Any, env: Any) -> None:
-        super().__init__(ctx, env)
-        storage = ctx._ctx.storage
-        self._target = inbox.Inbox(
-            StorageSql(storage),
-            SystemClock(),
-            StorageAlarm(storage),
-            BindingMailer(env._env),
-            EnvSettings(env._env),
-        )
-
-    async def on_alarm(self) -> None:
-        await self._target.on_alarm()
+class Inbox(_Object):
+    def _build(self, state: Any, ports: _Ports) -> inbox.Inbox:
+        return inbox.Inbox(*ports, BindingMailer(), EnvSettings())
 
 
 @_serves(BudgetApi, TablesApi)
-class Budget(DurableObject):
-    # Set by the Worker's entry, which every isolate imports.
+class Budget(_Object):
+    # Set by the Worker's entry.
     run_job: ClassVar[RunJob]
 
-    def __init__(self, ctx: Any, env: Any) -> None:
-        super().__init__(ctx, env)
-        storage = ctx._ctx.storage
-        self._target = counters.Budget(
-            StorageSql(storage), SystemClock(), StorageAlarm(storage), Budget.run_job
-        )
-
-    async def on_alarm(self) -> None:
-        await self._target.on_alarm()
+    def _build(self, state: Any, ports: _Ports) -> counters.Budget:
+        return counters.Budget(*ports, Budget.run_job)
 
 
-class _Listened:
-    """The handlers of an object that holds WebSockets."""
-
-    _target: Host
-
-    def _start(self, state: Any, build: Callable[..., Host]) -> None:
-        self._sockets, storage = HibernatingSockets(state), state.storage
-        self._target = build(
-            StorageSql(storage),
-            SystemClock(),
-            StorageAlarm(storage),
-            self._sockets,
-            remote("ledger"),
-        )
+class _WithSockets(_Object):
+    _sockets: HibernatingSockets
 
     async def on_fetch(self, request: Any) -> Any:
         return await self._sockets.accept(self._target, request.url)
@@ -141,19 +122,16 @@ class _Listened:
     async def on_webSocketError(self, socket: Any, *details: Any) -> None:
         finish_closing(socket)
 
-    async def on_alarm(self) -> None:
-        await self._target.on_alarm()
-
 
 @_serves(OnAirApi, TablesApi)
-class OnAir(_Listened, DurableObject):
-    def __init__(self, ctx: Any, env: Any) -> None:
-        super().__init__(ctx, env)
-        self._start(ctx._ctx, broadcast.OnAir)
+class OnAir(_WithSockets):
+    def _build(self, state: Any, ports: _Ports) -> broadcast.OnAir:
+        self._sockets = HibernatingSockets(state)
+        return broadcast.OnAir(*ports, self._sockets, remote("ledger"))
 
 
 @_serves(WatchersApi)
-class Watchers(_Listened, DurableObject):
-    def __init__(self, ctx: Any, env: Any) -> None:
-        super().__init__(ctx, env)
-        self._start(ctx._ctx, watchers.Watchers)
+class Watchers(_WithSockets):
+    def _build(self, state: Any, ports: _Ports) -> feed.Watchers:
+        self._sockets = HibernatingSockets(state)
+        return feed.Watchers(*ports, self._sockets, remote("ledger"))

@@ -19,8 +19,6 @@ _POLICY_VIOLATION = 1008
 class Host(Protocol):
     async def admit(self, guest: Guest) -> str: ...
 
-    async def on_alarm(self) -> None: ...
-
 
 class HibernatingSockets:
     def __init__(self, state: Any) -> None:

@@ -4,11 +4,8 @@ import asyncio
 from functools import partial
 from typing import Any
 
-from pyodide.ffi import JsException
-from workers import env
-
 from datspace_contract.core.remote import Stub
-from datspace_objects.cloudflare.values import down, from_js, to_js
+from datspace_objects.cloudflare.values import binding, from_js, reaching, to_js
 
 
 def remote(name: str) -> Stub[Any]:
@@ -17,13 +14,11 @@ def remote(name: str) -> Stub[Any]:
 
 
 def native_stub(name: str) -> Any:
-    """Raises AttributeError if it is not bound. The SDK's own `env` would wrap the binding."""
-    return getattr(env._env, name.upper()).getByName(name)
+    return binding(name.upper()).getByName(name)
 
 
 async def _call(name: str, method: str, args: list[Any], seconds: float | None) -> Any:
-    try:
+    part = "The studio" if name == "onair" else f"The {name.title()}"
+    with reaching(part, TimeoutError, AttributeError):
         calling = getattr(native_stub(name), method)(*map(to_js, args))
         return from_js(await asyncio.wait_for(calling, seconds))
-    except (JsException, TimeoutError, AttributeError) as error:
-        raise down("The studio" if name == "onair" else f"The {name.title()}", error) from None

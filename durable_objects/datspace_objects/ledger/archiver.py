@@ -24,7 +24,7 @@ from datspace_objects.ledger.visits import VisitCounts
 from datspace_objects.ports import Alarm, Clock, Settings, Sql
 from datspace_objects.storage.tables import META
 
-# About 1 GB. Below it nothing is dropped, so an earlier release can still read every event.
+# About 1 GB. Below it nothing is dropped.
 ARCHIVE_FROM = 3_000_000
 KEPT_EVENTS = 500_000
 _TILES_AT_A_RING = 32

@@ -1,7 +1,7 @@
 """Calls by day, tool and surface. These counts are private, and no part of the chain.
 
 `visits` follows from the events, as the tree does: each row knows the last event counted into it.
-So it is rebuilt by a restore, and catches up with what an older release appended. An event does not
+So it is rebuilt by a restore, and catches up with events that are uncounted. An event does not
 say whether its call failed, so `failed_calls` is counted from the recorder's word, and exported.
 """
 
@@ -60,7 +60,7 @@ class VisitCounts:
         self._has_begun = False
 
     def begin(self) -> None:
-        """Sets about the events of an older release, if there are many."""
+        """Has the alarm count the stored events, if many are uncounted."""
         if self._sql.value(f"SELECT 1 {_UNCOUNTED} LIMIT 1 OFFSET {_STRIDE}"):
             self._alarm.set(self._clock.now_ms())
 

@@ -20,16 +20,12 @@ from datspace_contract.owner.api import SessionsApi, TrailApi
 from datspace_contract.studio.api import OnAirApi
 from datspace_contract.witness.api import WitnessApi
 from datspace_objects.ports import Blobs as Blobs
+from datspace_objects.ports import Settings as Settings
 from datspace_objects.ports import Signer as Signer
 from datspace_objects.storage.tables import Row, Statement
 
 # The export of each object that has one: "ledger", "inbox", "budget" and "onair".
 ObjectTables = Mapping[str, Remote[TablesApi]]
-
-
-class Settings(Protocol):
-    def get(self, name: str) -> str | None:
-        """A var or a secret; None when it is unset or empty. It may change between requests."""
 
 
 class Clock(Protocol):

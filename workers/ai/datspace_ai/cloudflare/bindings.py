@@ -16,16 +16,25 @@ import js
 from js.JSON import parse
 from pyodide import ffi
 from pyodide.ffi import JsException
-from workers import env, wait_until
+from workers import wait_until
 
 from datspace_ai.cloudflare.exchange import response_of
 from datspace_ai.ports import Ports
 from datspace_ai.web.http import JSON, Reply, Request, text_reply
 from datspace_contract.core.sockets import Guest, Room
+from datspace_objects.cloudflare.adapters import EnvSettings
 from datspace_objects.cloudflare.bucket import Bucket
 from datspace_objects.cloudflare.outside import WebCryptoSigner
 from datspace_objects.cloudflare.stubs import native_stub, remote
-from datspace_objects.cloudflare.values import down, from_js, headers_of, to_js
+from datspace_objects.cloudflare.values import (
+    binding,
+    down,
+    from_js,
+    headers_of,
+    is_bound,
+    reaching,
+    to_js,
+)
 from datspace_objects.storage.tables import Row, Statement
 
 _UPGRADE = {"headers": {"upgrade": "websocket"}}
@@ -45,7 +54,7 @@ def workerd_ports() -> Ports:
         on_air=remote("onair"),
         tables={name: remote(name) for name in ("ledger", "inbox", "budget", "onair")},
         sockets=_Sockets(),
-        settings=_Settings(),
+        settings=EnvSettings(),
         clock=_Clock(),
         tasks=_Tasks(),
         limiter=_Limiter(),
@@ -58,27 +67,15 @@ def workerd_ports() -> Ports:
     )
 
 
-def _binding(name: str) -> Any:
-    """Raises AttributeError if there is none. The SDK's own `env` would wrap it."""
-    return getattr(env._env, name)
-
-
 class _Sockets:
     async def join(self, room: Room, guest: Guest) -> Reply:
         url, options = f"https://{room}/?{urlencode(vars(guest))}", to_js(_UPGRADE)
-        try:
+        with reaching("The socket"):
             response = await native_stub(room).fetch(url, options)
             if response.status == 101:
                 return Reply(response.webSocket, 101)
             refusal = text_reply(str(await response.text()), JSON, response.status)
-        except JsException as error:
-            raise down("The socket", error) from None
         return Reply(refusal.body, refusal.status, headers_of(response) | refusal.headers)
-
-
-class _Settings:
-    def get(self, name: str) -> str | None:
-        return getattr(env._env, name, None) or None
 
 
 class _Clock:
@@ -103,37 +100,31 @@ class _Limiter:
         # Hashed, because the local limiter writes its keys to disk.
         counted = parse(f'{{"key":"{sha256(key.encode()).hexdigest()}"}}')
         try:
-            return bool((await _binding(limit).limit(counted)).success)
+            return bool((await binding(limit).limit(counted)).success)
         except (JsException, AttributeError) as error:
             down(limit, error)
             return True
 
     def has(self, limit: str) -> bool:
-        return hasattr(env._env, limit)
+        return is_bound(limit)
 
 
 class _Pages:
     async def fetch(self, request: Request, path: str | None = None) -> Reply:
         options = {"method": request.method, "headers": request.headers, "redirect": "manual"}
-        try:
+        with reaching("The web Worker"):
             url = request.origin + (path or request.target)
-            response = await _binding("WEB").fetch(url, to_js(options))
-        except JsException as error:
-            raise down("The web Worker", error) from None
+            response = await binding("WEB").fetch(url, to_js(options))
         return Reply(response.body, response.status, headers_of(response))
 
     async def text(self, url: str) -> Reply:
-        try:
-            response = await _binding("WEB").fetch(url)
+        with reaching("The web Worker"):
+            response = await binding("WEB").fetch(url)
             return Reply(str(await response.text()), response.status, headers_of(response))
-        except JsException as error:
-            raise down("The web Worker", error) from None
 
     async def file_after(self, preface: str, url: str) -> Reply:
-        try:
-            response = await _binding("WEB").fetch(url)
-        except JsException as error:
-            raise down("The web Worker", error) from None
+        with reaching("The web Worker"):
+            response = await binding("WEB").fetch(url)
         joined = js.IdentityTransformStream.new()
 
         async def pour() -> None:
@@ -147,18 +138,14 @@ class _Pages:
 
 class _Cache:
     async def get(self, url: str) -> str | None:
-        try:
+        with reaching("The cache"):
             found = await js.caches.default.match(url)
             return str(await found.text()) if found else None
-        except JsException as error:
-            raise down("The cache", error) from None
 
     async def put(self, url: str, text: str, seconds: int) -> None:
         stored = Reply(text, 200, {"cache-control": f"public, max-age={seconds}"})
-        try:
+        with reaching("The cache"):
             await js.caches.default.put(url, response_of(stored))
-        except JsException as error:
-            raise down("The cache", error) from None
 
 
 class _MayBeAbsent:
@@ -167,24 +154,20 @@ class _MayBeAbsent:
 
     @property
     def is_bound(self) -> bool:
-        return hasattr(env._env, self._name)
+        return is_bound(self._name)
 
 
 class _Models(_MayBeAbsent):
     async def run(self, name: str, input: dict[str, Any], seconds: float) -> Any:
-        try:
-            running = _binding(self._name).run(name, to_js(input))
+        with reaching("Workers AI", TimeoutError, AttributeError, ValueError):
+            running = binding(self._name).run(name, to_js(input))
             return from_js(await asyncio.wait_for(running, seconds))
-        except (JsException, TimeoutError, AttributeError, ValueError) as error:
-            raise down("Workers AI", error) from None
 
 
 class _Database(_MayBeAbsent):
     async def batch(self, *statements: Statement) -> list[list[Row]]:
-        try:
-            database, batch = _binding(self._name), js.Array.new()
+        with reaching("The receipts database"):
+            database, batch = binding(self._name), js.Array.new()
             for query, values in statements:
                 batch.push(database.prepare(query).bind(*map(to_js, values)))
             return [result["results"] for result in from_js(await database.batch(batch))]
-        except JsException as error:
-            raise down("The receipts database", error) from None
