@@ -1,15 +1,14 @@
-"""The released commit, taken from git history, and either version's command run as a process."""
+"""The released commits, taken from git history, and any version's command run as a process."""
 
 import io
 import json
 import os
 import shutil
-import sqlite3
 import subprocess
 import sys
 import tarfile
 import tomllib
-from contextlib import closing, contextmanager
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -19,11 +18,22 @@ import pytest
 from datspace_cli.project.toolchain import NPM_PACKAGES
 from datspace_site.synths import COMPILED
 from support.command import COMMAND, dev, lend_tools
-from support.network import ROOT, SECRETS
+from support.network import ROOT, SECRETS, Served
 
-RELEASED = "979112785a0294fa693fe411a3aaa7adc2671063"
+RELEASES = {
+    "0.3": "979112785a0294fa693fe411a3aaa7adc2671063",
+    "0.4": "a79a21371e74a03083a182b7f674a51f7d9f7a38",
+}
 DOMAIN = "example.test"
 _NPM_PINS = "from datspace_cli.local.toolchain import NPM_PACKAGES as pins; print(*pins)"
+
+
+class Running(Served):
+    """A network under `datspace dev`."""
+
+    def __init__(self, port):
+        self.url = f"http://localhost:{port}"
+        self.http = httpx.Client(base_url=self.url, timeout=60, trust_env=False)
 
 
 @dataclass(frozen=True)
@@ -57,22 +67,18 @@ class Version:
 
     @contextmanager
     def serving(self, project, state, port, *flags):
-        """An HTTP client of this version's `datspace dev`."""
         flags = ["--state", state, "--no-rate-limits", *flags]
-        with (
-            dev(project, port, *flags, command=COMMAND, env=self.environment),
-            httpx.Client(base_url=f"http://localhost:{port}", timeout=60, trust_env=False) as http,
-        ):
-            yield http
+        with dev(project, port, *flags, command=COMMAND, env=self.environment):
+            yield Running(port)
 
 
-def unpack_release(folder):
+def unpack_release(commit, folder):
     """Lays the released packages out in one folder, as an installer would, and returns it."""
     archive = shutil.which("git") and subprocess.run(
-        ["git", "archive", RELEASED], cwd=ROOT, capture_output=True
+        ["git", "archive", commit], cwd=ROOT, capture_output=True
     )
     if not archive or archive.returncode:
-        pytest.skip(f"this checkout's git history lacks the released commit {RELEASED[:7]}")
+        pytest.skip(f"this checkout's git history lacks the released commit {commit[:7]}")
     source, installed = folder / "source", folder / "installed"
     with tarfile.open(fileobj=io.BytesIO(archive.stdout)) as tar:
         tar.extraction_filter = getattr(tarfile, "data_filter", None)
@@ -104,17 +110,3 @@ def lend_tools_to_release(release, folder):
     for package in ours.glob("[!.]*"):
         (modules / package.name).symlink_to(package)
     (modules / ".datspace-pins").write_text("\n".join(pins))
-
-
-def copy_state(source, target):
-    """Copies the data folder of a network that is running, each database as of one moment."""
-
-    def copy(old, new):
-        if not old.endswith(".sqlite"):
-            return shutil.copy(old, new)
-        uri = f"{Path(old).as_uri()}?mode=ro"
-        with closing(sqlite3.connect(uri, uri=True)) as db, closing(sqlite3.connect(new)) as twin:
-            return db.backup(twin)
-
-    journals = shutil.ignore_patterns("*-wal", "*-shm")
-    return shutil.copytree(source, target, copy_function=copy, ignore=journals)

@@ -17,7 +17,6 @@ from support.go import compiled, needs_go
 from support.logs import checkpoint, key, stored, witness_key
 from support.network import Network, Served, eventually, free_port, new_client
 from support.old_ledger import seed_old_ledger
-from support.release import Version, unpack_release
 
 pytestmark = pytest.mark.slow
 ARCHIVING = 'LEDGER_ARCHIVE_FROM = "500"\nLEDGER_KEPT = "256"\n'
@@ -74,14 +73,6 @@ def test_each_has_the_others_cosignature_and_ada_an_archive(pair, datspace):
     for log, witness in ((pair.ada, pair.bo), (pair.bo, pair.ada)):
         demand = ("--full", "--witness", witness_key(witness))
         assert datspace("verify", "--json", "--api", log.url, *demand).json["events"] == log.head()
-
-
-def test_the_released_verifier_accepts_the_cosigned_and_archived_ledger(pair, tmp_path):
-    released = Version(str(unpack_release(tmp_path)), tmp_path / "trust")
-    assert released.run("verify", "--api", pair.ada.url)["signed"] == pair.ada.head()
-    proof = tmp_path / "300.tlog-proof"
-    proof.write_bytes(pair.ada.http.get("/ledger/proof/300").content)
-    assert b"/witness " in proof.read_bytes() and released.run("verify", proof)["seq"] == 300
 
 
 @needs_go

@@ -14,8 +14,9 @@ from datspace_site.assets.hashed import STATIC
 from support.browser import DESK, PHONE, axe_violations, scrolls_sideways
 from support.network import ROOT
 from support.patches import REFUSED, largest, link_to, patch_in
-from support.release import RELEASED
+from support.release import RELEASES
 
+RELEASED = RELEASES["0.3"]
 # The eight knobs' values, as the released page read them from each link.
 START = {"tempo": 112, "scale": "dorian", "drums": 55, "fold": 35, "notes": 5, "metal": 30}
 START |= {"mist": 40, "space": 45}

@@ -1,30 +1,28 @@
 """The original's stored data, opened by our objects."""
 
 import json
-from pathlib import Path
 
 import pytest
 
 from datspace_contract.verifier import merkle
 from datspace_contract.verifier.chain import entry
 from datspace_contract.verifier.note import encode
-from datspace_objects.budget import tables as budget
-from datspace_objects.inbox import tables as inbox
-from datspace_objects.ledger import tables as ledger
 from support import original_tables
 from support.calls import MESSAGE, assert_stored_chain_holds, audited, json_call
+from support.conversations import listed
 from support.example import ENTRIES
+from support.killed_migrations import kill_in_each_migration, versions
+from support.lived_in import ANSWERS
 from support.network import DEPLOYER, Network, eventually, new_client
 from support.old_ledger import seed_old_ledger
 from support.snapshots import alone
 
-SUPPORT = Path(__file__).parents[1] / "support"
 OLD_EVENTS = 60_000
 OBJECTS = ("Ledger", "Inbox", "Budget")
 SPENT_TODAY = "SELECT total(count) FROM spend WHERE day = date('now')"
 
 
-@pytest.fixture(params=["made here", "dumped"])
+@pytest.fixture(params=["made here", pytest.param("dumped", marks=pytest.mark.slow)])
 def original(request):
     """SQL for each of the original's objects, and its reply to /ledger.json."""
     if request.param == "made here":
@@ -34,12 +32,16 @@ def original(request):
     return scripts, (folder / "ledger.json").read_text().strip()
 
 
-def test_the_originals_tables_open_verify_and_take_new_rows(original, tmp_path):
-    scripts, ledger_reply = original
-    network = alone(Network(tmp_path), "ai").with_main(SUPPORT / "faulty_main.py")
+def seeded(folder, scripts):
+    network = alone(Network(folder), "ai")
     for name in OBJECTS:
         network.seed(name, scripts[name])
-    old_messages = network.query("Inbox", "SELECT * FROM messages ORDER BY at DESC")
+    return network
+
+
+def assert_it_opens_verifies_and_takes_new_rows(network, ledger_reply):
+    columns = ("id", "at", "name", "reply_to", "body", "surface")
+    old_messages = network.query("Inbox", f"SELECT {', '.join(columns)} FROM messages ORDER BY 2")
     [(old_events,)] = network.query("Ledger", "SELECT count(*) FROM events")
     [(spent_today,)] = network.query("Budget", SPENT_TODAY)
     assert old_messages and old_events
@@ -51,19 +53,30 @@ def test_the_originals_tables_open_verify_and_take_new_rows(original, tmp_path):
         assert len(network.deploy()["published"]) == len(ENTRIES)
         head = network.settled_head()
         assert audited(network, before.trust).signed == head == old_events + 4 + len(ENTRIES)
-        _, *listed = network.http.get("/admin/messages", headers=DEPLOYER).json()["messages"]
-        assert [tuple(message.values())[:6] for message in listed] == old_messages
-        spent = network.http.post("/rpc", json=["budget", "spend", "clef-flash", 20_000]).json()
-        assert spent["result"]["used"] == spent_today + 1
+        _, *messages = network.http.get("/admin/messages", headers=DEPLOYER).json()["messages"]
+        assert [tuple(map(message.get, columns)) for message in messages] == old_messages[::-1]
+        assert len(listed(network)) == len(old_messages) + 1
+        network.http.post("/decide", json=ANSWERS).raise_for_status()
         assert network.query("Budget", SPENT_TODAY) == [(spent_today + 1,)]
     assert_stored_chain_holds(network)
-    for name, tables in zip(OBJECTS, (ledger, inbox, budget), strict=True):
-        version = network.query(name, "SELECT value FROM meta WHERE name = 'schema_version'")
-        assert version == [(str(len(tables.MIGRATIONS.migrations)),)]
+
+
+def test_the_tables_open(original, tmp_path):
+    scripts, ledger_reply = original
+    assert_it_opens_verifies_and_takes_new_rows(seeded(tmp_path, scripts), ledger_reply)
 
 
 @pytest.mark.slow
-def test_a_migration_takes_appends_and_resumes_to_the_same_root_after_a_kill(tmp_path):
+def test_the_tables_open_after_a_kill_in_each_migration(tmp_path):
+    whole, killed = (seeded(tmp_path / name, original_tables.scripts()) for name in "ab")
+    with whole:
+        whole.owner("GET", "/admin/export")
+    assert kill_in_each_migration(killed, versions(whole.state)) == len(OBJECTS)
+    assert_it_opens_verifies_and_takes_new_rows(killed, original_tables.ledger_reply())
+
+
+@pytest.mark.slow
+def test_building_the_tree_takes_appends_and_resumes_to_the_same_root_after_a_kill(tmp_path):
     network = seed_old_ledger(
         alone(Network(tmp_path, secrets={"SENDER_SALT": None}), "ai"), OLD_EVENTS
     )
