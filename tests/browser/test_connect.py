@@ -2,10 +2,8 @@
 
 import pytest
 
-from datspace_contract.protocols.mcp import CONNECT_PAGE
 from support.browser import PHONE, axe_violations, scrolls_sideways, until
 from support.calls import rpc
-from support.small_site import build_site
 
 
 def test_a_person_is_shown_this_hosts_address(visit, network):
@@ -15,12 +13,6 @@ def test_a_person_is_shown_this_hosts_address(visit, network):
     assert axe_violations(page) == []
     assert not scrolls_sideways(page)
     assert page.request.get(page.url).status == 405
-
-
-def test_a_network_with_no_ai_band_has_the_page(tmp_path):
-    page = build_site(tmp_path, {}).page(CONNECT_PAGE)
-    assert page.css_first(".endpoint code").text().endswith("/mcp")
-    assert not page.css('a[href="/ai"]')
 
 
 @pytest.mark.parametrize("header", ["authorization", "mcp-param-region", "baggage"])

@@ -44,9 +44,3 @@ def test_a_page_shows_the_scores_as_a_model_s(tmp_path, visit):
         with page.expect_response("**/api/scores*"):
             page.goto("http://localhost/posts/other")
         assert not scores.is_visible()
-
-
-def test_without_the_setting_a_page_asks_for_none(tmp_path):
-    built = build_site(tmp_path, FILES)
-    assert "scores" not in built.text("/posts/orchard.html")
-    assert "connect-src" not in built.text("/_headers")

@@ -11,7 +11,7 @@ from support import original_tables
 from support.calls import MESSAGE, assert_stored_chain_holds, audited, json_call
 from support.conversations import listed
 from support.example import ENTRIES
-from support.killed_migrations import kill_in_each_migration, versions
+from support.killed_migrations import kill_in_each_migration, open_every_store, versions
 from support.lived_in import ANSWERS
 from support.network import DEPLOYER, Network, eventually, new_client
 from support.old_ledger import seed_old_ledger
@@ -70,7 +70,7 @@ def test_the_tables_open(original, tmp_path):
 def test_the_tables_open_after_a_kill_in_each_migration(tmp_path):
     whole, killed = (seeded(tmp_path / name, original_tables.scripts()) for name in "ab")
     with whole:
-        whole.owner("GET", "/admin/export")
+        open_every_store(whole.http)
     assert kill_in_each_migration(killed, versions(whole.state)) == len(OBJECTS)
     assert_it_opens_verifies_and_takes_new_rows(killed, original_tables.ledger_reply())
 

@@ -13,7 +13,7 @@ from support.backups import restore
 from support.calls import json_call
 from support.command import edit
 from support.conversations import ADA, reply, seen_by, send
-from support.killed_migrations import kill_in_each_migration, versions
+from support.killed_migrations import kill_in_each_migration, open_every_store, versions
 from support.lived_in import (
     ANSWERS,
     ARCHIVING,
@@ -118,7 +118,7 @@ def test_tokens_bans_quotas_and_retries_hold(old, network):
     tokens = old.history.token, old.history.revoked_token
     assert [status("search", {"query": "tide"}, bearer(token)) for token in tokens] == [200, 401]
     assert status("transmit", ADA | {"reply_to": "a@spam.example"}, new_client()) == 403
-    assert status("transmit", ADA, REGULAR) == 429
+    assert status("transmit", LETTER, REGULAR) == 429
     assert losses(old.history.retried, send(network, RETRIED, **LETTER)) == []
 
 
@@ -173,8 +173,8 @@ def test_what_it_saved_restores(old, project, file, tmp_path):
 def test_all_is_there_after_a_kill_in_each_migration(old, project, network, tmp_path):
     killed = alone(Network(tmp_path, project=project), "ai")
     shutil.copytree(old.state, killed.state)
-    if not kill_in_each_migration(killed, versions(network.state)):
-        pytest.skip("no store has changed since this release")
+    open_every_store(network.http)
+    assert kill_in_each_migration(killed, versions(network.state))
     with killed:
         assert losses(old.shown, contents(killed, old.history)) == []
 

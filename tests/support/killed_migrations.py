@@ -9,6 +9,7 @@ from contextlib import closing, suppress
 
 import httpx
 
+from support.lived_in import ANSWERS
 from support.network import OWNER, eventually
 
 _BALLAST_MB = 12
@@ -38,6 +39,12 @@ def _version(file):
         return int(found[0]) if found else 0
 
 
+def open_every_store(http, timeout=60):
+    # An export leaves the Budget out where no words are counted.
+    http.get("/admin/export", headers=OWNER, timeout=timeout)
+    http.post("/decide", json=ANSWERS, timeout=timeout)
+
+
 def kill_in_each_migration(network, latest):
     """`latest` is `versions` of the same data once it is migrated. Returns the number of kills."""
     behind = {
@@ -58,9 +65,8 @@ def kill_in_each_migration(network, latest):
 
 def _kill_once_stalled(network, files):
     def stalled():
-        # The plan of an export opens every store.
         with suppress(httpx.TransportError):
-            network.http.get("/admin/export", headers=OWNER, timeout=2)
+            open_every_store(network.http, timeout=2)
         logs = {file: file.with_suffix(".sqlite-wal") for file in files}
         swollen = _BALLAST_MB * 1_000_000 / 2
         return [file for file, log in logs.items() if log.exists() and log.stat().st_size > swollen]

@@ -6,7 +6,7 @@ import httpx
 
 from support.calls import in_parallel
 from support.console import signed_in
-from support.conversations import keyed, reply, seen_by, send
+from support.conversations import ADA, keyed, reply, seen_by, send
 from support.network import OWNER, bearer, eventually, new_client
 from support.receipts import HEADER
 from support.studio import played, setting
@@ -20,6 +20,8 @@ RETRIED = REGULAR | {"idempotency-key": "one-letter"}
 LARGE = {"reply_to": "nobody", "body": "x" * 40_000}
 # For wrangler.toml: the first tile moves to R2 once there are two.
 ARCHIVING = 'LEDGER_ARCHIVE_FROM = "512"\nLEDGER_KEPT = "256"\n'
+# A receipt's story is written when it is read.
+_REWORDED = {"story"}
 
 
 @dataclass
@@ -46,12 +48,12 @@ def fill(network):
     http.post("/decide", json=ANSWERS).raise_for_status()
 
     retried = send(network, RETRIED, **LETTER)
-    for number in (2, 3):
-        send(network, REGULAR, reply_to=f"regular{number}@example.org")
+    more = [http.post("/api/transmit", json=LETTER, headers=REGULAR) for _ in range(3)]
+    assert [sent.status_code for sent in more] == [201, 201, 429]
     agent = bearer(live["token"])
     erased, mailed, large = (
         http.post("/api/transmit", json=letter, headers=agent | new_client())
-        for letter in (LETTER, LETTER, LARGE)
+        for letter in (ADA, ADA, LARGE)
     )
     read, failed = (http.get(f"/api/work/{slug}", headers=agent) for slug in ("tide-clock", "tid"))
     repair = {"arguments": {"slug": "tide-clock"}}
@@ -132,7 +134,7 @@ def losses(old, new, where=""):
     """A line for each value in `old` that `new` lacks or has changed. `new` may have more keys."""
     if isinstance(old, dict) and isinstance(new, dict):
         gone = [f"{where} {key} is gone" for key in old.keys() - new.keys()]
-        kept = old.keys() & new.keys()
+        kept = old.keys() & new.keys() - _REWORDED
         return gone + [
             line for key in kept for line in losses(old[key], new[key], f"{where} {key}")
         ]

@@ -3,18 +3,14 @@
 import json
 import shlex
 import shutil
-from pathlib import Path
 
 import pytest
 
 from datspace_cli.deploy.account import Account
 from datspace_cli.deploy.cloudflare import Cloudflare
-from datspace_cli.deploy.preflight import domains_for
 from datspace_cli.deploy.roll_back import RollBack
 from datspace_cli.project.build import build
 from datspace_cli.project.toolchain import Toolchain
-from datspace_contract.content.site import Site
-from support import example
 from support.cloudflare_api import ACCOUNT, CREDENTIALS, CloudflareApi
 from support.command import lend_tools, starter, stub
 from support.network import ROOT
@@ -33,14 +29,6 @@ def test_a_dry_run_of_the_committed_configs_needs_no_account(datspace, tmp_path,
         ran = datspace("deploy", "--dry-run", "--json", CLOUDFLARE_API_BASE_URL=api.url)
     assert ran.json["dryRun"] and api.asked == []
     assert ran.err.count("Total Upload") == 2 and "env.LEDGER (Ledger)" in ran.err
-
-
-def test_the_tuners_domain_stays_with_the_agents_when_they_have_no_other():
-    def split(**domains):
-        return domains_for(Site(name="n", description="d", domains=domains))
-
-    assert split(io="a.test", fm="b.test") == {"ai": ["a.test", "b.test"], "web": []}
-    assert split(io="a.test", ai="b.test") == {"ai": ["b.test"], "web": ["a.test"]}
 
 
 @pytest.fixture
@@ -93,22 +81,6 @@ def test_a_first_upload_and_a_roll_back_to_it(api, project):
     command = roll_back.advice()[-1].partition("npx wrangler ")[2]
     tools.run([*tools.wrangler(), *shlex.split(command)])
     assert cloud.live("example-ai") == good
-
-
-@pytest.mark.parametrize(
-    ("for_deploy", "for_upload"), [({"routes": False}, {}), ({}, {"routes": False})]
-)
-def test_a_config_without_its_domains_keeps_the_rest(tmp_path, monkeypatch, for_deploy, for_upload):
-    project, seen = example.write_project(tmp_path), {}
-
-    def run(self, command, *rest):
-        seen.update(json.loads(Path(command[2].removeprefix("--config=")).read_text()))
-
-    monkeypatch.setattr(Cloudflare, "_vendor", lambda *_: None)
-    monkeypatch.setattr(Cloudflare, "_run", run)
-    Cloudflare(project, **for_deploy).upload("ai", {}, {}, **for_upload)
-    committed = project.config("ai")
-    assert seen | {"routes": committed["routes"]} == committed and "routes" not in seen
 
 
 @pytest.mark.slow

@@ -1,0 +1,35 @@
+"""The domains in the config that each Worker is uploaded with."""
+
+import json
+from pathlib import Path
+
+import pytest
+
+from datspace_cli.deploy.cloudflare import Cloudflare
+from datspace_cli.deploy.preflight import domains_for
+from datspace_contract.content.site import Site
+from support import example
+
+
+def test_the_tuners_domain_stays_with_the_agents_when_they_have_no_other():
+    def split(**domains):
+        return domains_for(Site(name="n", description="d", domains=domains))
+
+    assert split(io="a.test", fm="b.test") == {"ai": ["a.test", "b.test"], "web": []}
+    assert split(io="a.test", ai="b.test") == {"ai": ["b.test"], "web": ["a.test"]}
+
+
+@pytest.mark.parametrize(
+    ("for_deploy", "for_upload"), [({"routes": False}, {}), ({}, {"routes": False})]
+)
+def test_a_config_without_its_domains_keeps_the_rest(tmp_path, monkeypatch, for_deploy, for_upload):
+    project, seen = example.write_project(tmp_path), {}
+
+    def run(self, command, *rest):
+        seen.update(json.loads(Path(command[2].removeprefix("--config=")).read_text()))
+
+    monkeypatch.setattr(Cloudflare, "_vendor", lambda *_: None)
+    monkeypatch.setattr(Cloudflare, "_run", run)
+    Cloudflare(project, **for_deploy).upload("ai", {}, {}, **for_upload)
+    committed = project.config("ai")
+    assert seen | {"routes": committed["routes"]} == committed and "routes" not in seen
