@@ -2,30 +2,36 @@
 PYTHON ?= python3
 PORT ?= 8787
 STATE ?= .datspace/state
-MARKS ?= not slow
 BIN := .venv/bin
 UV := $(shell grep -o '^uv==[0-9.]*' constraints.txt)
 # The tests start `datspace` hundreds of times, and each would compile its imports anew.
 unexport PYTHONDONTWRITEBYTECODE
+PYTEST := $(BIN)/pytest -n 2 --dist loadgroup --no-loadscope-reorder
 
-.PHONY: dev test test-all test-fast test-browsers lint bench docs constraints
+.PHONY: dev test test-slow test-all test-fast test-browsers lint bench docs constraints
 
 dev: .venv/ready
 	@exec $(BIN)/datspace dev --port "$(PORT)" --state "$(STATE)"
 
+# Each main path, once.
 test: lint
 	$(BIN)/datspace build
-	$(BIN)/pytest -n 2 --dist loadgroup --no-loadscope-reorder -m "$(MARKS)"
+	$(PYTEST) -m "not slow"
 
-# With the tests marked slow, which would take `make test` past twelve minutes.
-test-all:
-	$(MAKE) test MARKS=
+# The rest: details, repeats and long runs.
+test-slow: .venv/ready
+	$(PYTEST) -m slow
+
+# Both in one run, which starts each shared server once.
+test-all: lint
+	$(BIN)/datspace build
+	$(PYTEST)
 
 # No workerd, browser, npm or network.
 test-fast: .venv/ready
-	$(BIN)/pytest -q tests/unit/contract tests/unit/objects tests/unit/worker tests/unit/extensions
+	$(BIN)/pytest -q -m "not slow" $(addprefix tests/unit/,contract objects worker extensions fm)
 
-# Firefox and WebKit. docs/site.md lists what to install.
+# The Firefox and WebKit part of test-slow. docs/contributing/tests.md lists what to install.
 test-browsers: .venv/ready
 	$(BIN)/pytest tests/browser/firefox_and_webkit
 

@@ -12,18 +12,14 @@ __all__ = ["browser", "datspace"]
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
-# Run only when named, as by `make test-browsers`.
-collect_ignore = ["browser/firefox_and_webkit"]
 
 
 @pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(items):
-    """One process takes a whole file, and all of tests/stored_data, which shares its set-up."""
+    """One process takes a whole file. The short ones go last, so the processes end together."""
+    items.sort(key=lambda item: item.nodeid.startswith("tests/unit/"))
     for item in items:
-        group = (
-            "stored" if item.path.parent.name == "stored_data" else item.nodeid.partition("::")[0]
-        )
-        item.add_marker(pytest.mark.xdist_group(group))
+        item.add_marker(pytest.mark.xdist_group(item.nodeid.partition("::")[0]))
 
 
 @pytest.fixture(scope="session", autouse=True)

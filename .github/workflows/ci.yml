@@ -10,12 +10,12 @@ permissions:
 jobs:
   test:
     runs-on: ubuntu-latest
-    timeout-minutes: 40
+    timeout-minutes: 60
     steps:
       - uses: actions/checkout@v5
         with:
           persist-credentials: false
-          fetch-depth: 0 # tests/release runs the released commit
+          fetch-depth: 0 # tests/stored_data runs the released commits
       - uses: ./.github/actions/setup
       - run: make test-all
 

@@ -1,4 +1,4 @@
-"""The JavaScript verifier against the vectors that tests/contract/test_audit.py gives Python."""
+"""The JavaScript verifier against the vectors that Python's is tested with."""
 
 from support.tamperings import VECTORS
 

@@ -7,6 +7,7 @@ import shlex
 import zipfile
 from pathlib import Path
 
+import pytest
 from playwright.sync_api import expect
 
 from datspace_contract import verifier
@@ -61,6 +62,7 @@ def test_growth_is_accepted_and_a_rewrite_refused_at_every_small_size(modules):
     assert accepted == [True, False] * (len(cases) // 2)
 
 
+@pytest.mark.slow
 def test_an_unsigned_or_empty_ledger_says_so(visit, network):
     visit.expect_error("404")
     ledger = Forgery(0)
@@ -109,12 +111,14 @@ def test_the_button_answers_every_case_and_can_fail(visit, network):
     expect(page.locator(".result", has_text="fail")).to_contain_text("lacks")
 
 
+@pytest.mark.slow
 def test_a_link_to_a_tool_unfolds_it(visit, network):
     page = visit(network.band("ai"))
     page.get_by_role("link", name="get_work").click()
     expect(page.locator("details[open]")).to_contain_text(f"{network.url}/api/work/")
 
 
+@pytest.mark.slow
 def test_each_mcp_line_works_as_copied(visit, network, memory):
     page = open_forged(visit, network, Forgery(1))
     lines = page.locator(".snippet", has_text="MCP tools/call").locator("code").all_text_contents()
@@ -130,6 +134,7 @@ def test_each_mcp_line_works_as_copied(visit, network, memory):
             assert "structuredContent" in reply["result"], line
 
 
+@pytest.mark.slow
 def test_a_phone_shows_a_tools_output_and_each_seq_and_date(visit, network):
     page = visit(network.band("dev"), **TOUCH)
     verdict(page)

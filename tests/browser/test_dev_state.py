@@ -14,6 +14,7 @@ from support.dev_band import TOUCH, check, open_forged, saved, verdict
 from support.forgery import Forgery
 from support.tamperings import edit
 
+pytestmark = pytest.mark.slow
 __all__ = ["datspace"]
 
 EDITED = "Broken: event 12 does not match its hash"
@@ -71,7 +72,6 @@ def test_a_deploy_that_nothing_vouches_for_is_not_listed(visit, network):
     assert page.locator("#deployed td:nth-child(4)").all_inner_texts() == ["c0ffee0"]
 
 
-@pytest.mark.slow
 def test_no_verdict_outlives_its_look(visit, network):
     visit.expect_error("429|503")
     ledger = Forgery(25, page_size=10)
@@ -116,7 +116,6 @@ def test_python_that_fails_or_stalls_leaves_the_rest_standing(visit, network):
     expect(page.locator("#python .detail")).to_contain_text("did not download in 120 seconds")
 
 
-@pytest.mark.slow
 def test_a_reset_stays_broken_until_it_is_trusted_anew_and_the_evidence_stays(visit, network):
     ledger = Forgery(25)
     page, evidence = open_forged(visit, network, ledger, **TOUCH), ledger.trust()
@@ -142,7 +141,6 @@ def test_a_reset_stays_broken_until_it_is_trusted_anew_and_the_evidence_stays(vi
     assert axe_violations(page) == [] and not scrolls_sideways(page)
 
 
-@pytest.mark.slow
 def test_a_damaged_kept_checkpoint_is_not_blamed_on_the_ledger(visit, network):
     page = open_forged(visit, network, Forgery(25))
     for damage in ("kept.replace('n25', 'n26')", "kept.slice(9)"):

@@ -118,6 +118,7 @@ def test_a_local_network_sends_nobody_to_the_deployed_one(visit, network):
         assert page.url == network.url + path
 
 
+@pytest.mark.slow
 def test_a_link_to_a_real_domain_stays_on_the_preview(visit, network):
     page = visit(f"{network.url}/s/harbour")
     link = page.get_by_role("link", name="How it is built")
@@ -125,6 +126,7 @@ def test_a_link_to_a_real_domain_stays_on_the_preview(visit, network):
 
 
 @pytest.mark.parametrize(("path", "lands_on"), [("/dev", AI), ("/music", WEB)])
+@pytest.mark.slow
 def test_a_band_that_needs_the_api_leaves_a_host_without_it(visit, network, path, lands_on):
     def from_loopback(route):
         reply = network.http.get(f"{network.url}/{route.request.url.split('/', 3)[3]}")

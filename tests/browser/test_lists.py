@@ -9,12 +9,12 @@ from support.browser import DESK, PHONE, axe_violations, scrolls_sideways
 from support.journal import LONG, UNPUBLISHED, journal, site
 from support.small_site import build_site
 
+pytestmark = pytest.mark.slow
 __all__ = ["site"]
 COLOURS = 'colours = { ink = "#22303c", paper = "#fbf7ef", accent = "#0a7c72" }'
 
 
 @pytest.mark.parametrize(("viewport", "colours"), [(PHONE, COLOURS), (DESK, "")], ids=["p", "d"])
-@pytest.mark.slow
 def test_each_page_is_accessible_and_fits(visit, tmp_path, viewport, colours):
     site = build_site(tmp_path, journal() | UNPUBLISHED, colours, drafts=True)
 

@@ -6,6 +6,7 @@ from support.browser import PHONE, axe_violations, scrolls_sideways, until
 from support.own_look import COLOURS, MENU, head_of, out
 from support.restyled_site import open_built
 
+pytestmark = pytest.mark.slow
 __all__ = ["out"]
 # Drawing is over by the time that a test can look, unless the canvas keeps its picture.
 KEEP_PICTURE = """const open = HTMLCanvasElement.prototype.getContext;

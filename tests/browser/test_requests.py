@@ -2,10 +2,13 @@
 
 import re
 
+import pytest
 from playwright.sync_api import expect
 
 from support.dev_band import check, open_forged, verdict
 from support.forgery import Forgery
+
+pytestmark = pytest.mark.slow
 
 
 def hang(route):

@@ -52,6 +52,7 @@ def test_the_tuner_is_silent_until_asked(visit, network):
 
 
 @pytest.mark.parametrize("motion", ["no-preference", "reduce"])
+@pytest.mark.slow
 def test_one_sleeve_plays_at_a_time(visit, network, motion):
     page = visit(network.band("music"), script=PROBE, reduced_motion=motion)
     expect(page.locator(".spine b")).to_have_text([f"LTN{n:03}" for n in range(1, 13)])
@@ -69,6 +70,7 @@ def test_one_sleeve_plays_at_a_time(visit, network, motion):
     until(page, "peak() === 0")
 
 
+@pytest.mark.slow
 def test_a_record_stays_in_view_and_can_be_stopped_from_anywhere(visit, network):
     page = visit(network.band("music"), script=PROBE, viewport=PHONE, has_touch=True)
     sleeve = page.get_by_role("button", name="LTN001")
@@ -85,6 +87,7 @@ def test_a_record_stays_in_view_and_can_be_stopped_from_anywhere(visit, network)
 
 
 @pytest.mark.parametrize(("path", "button"), [("/#92.3", "Sound"), ("/music", "LTN001")])
+@pytest.mark.slow
 def test_sound_that_the_device_halts_can_be_resumed(visit, network, path, button):
     page = visit(network.url + path, script=WATCH_SOUND)
     page.get_by_role("button", name=button).click()

@@ -2,6 +2,8 @@
 
 import re
 
+import pytest
+
 from datspace_site.pages.builder import file_of
 from support.themed import FILES, LOGO, MANUAL, STATION, STYLE, build
 
@@ -31,6 +33,7 @@ def test_two_lines_change_one_font(build, visit):
     assert computed(page, "html", "backgroundColor") == "rgb(0, 0, 0)"
 
 
+@pytest.mark.slow
 def test_each_documented_variable_takes_effect(build, visit):
     effects = {
         "--ink": ("rgb(1, 2, 3)", ".masthead", "borderBottomColor"),
@@ -47,6 +50,7 @@ def test_each_documented_variable_takes_effect(build, visit):
         assert computed(page, selector, name) == value
 
 
+@pytest.mark.slow
 def test_an_owners_own_files_load(build, visit):
     theme = {
         "templates/base.html": FILES,
@@ -63,6 +67,7 @@ def test_an_owners_own_files_load(build, visit):
     assert page.eval_on_selector(".wordmark img", "(logo) => logo.naturalWidth") == 24
 
 
+@pytest.mark.slow
 def test_a_module_is_shadowed_for_all_that_import_it(build, visit):
     hosts = 'export * from "default:hosts.js"; export const bandUrl = (band) => `/to/${band}`;'
     page = open_page(visit, build({"static/hosts.js": hosts}), "/about")

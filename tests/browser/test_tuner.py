@@ -66,6 +66,7 @@ def test_wheel_drag_and_scale(visit, network):
     reads(page, "99.5 MHz, orchard")
 
 
+@pytest.mark.slow
 def test_a_finger_drags_the_dial(visit, network):
     page = visit(network.url, viewport=PHONE, has_touch=True, is_mobile=True)
     touch = page.context.new_cdp_session(page)
@@ -74,6 +75,7 @@ def test_a_finger_drags_the_dial(visit, network):
     reads(page, "88.7 MHz, harbour")
 
 
+@pytest.mark.slow
 def test_seek_glides_to_the_next_station_and_goes_round(visit, network):
     page = visit(network.url)
     page.get_by_label("Seek up").click()
@@ -83,6 +85,7 @@ def test_seek_glides_to_the_next_station_and_goes_round(visit, network):
     expect(page.locator("#tape-count")).to_have_text("2")
 
 
+@pytest.mark.slow
 def test_readouts(visit, network):
     page = visit()
     page.clock.set_fixed_time(datetime(1973, 1, 2, tzinfo=UTC))
@@ -106,6 +109,7 @@ def test_enter_opens_a_lock_and_back_returns_to_it(visit, network):
     reads(page, "98.9 MHz, orchard")
 
 
+@pytest.mark.slow
 def test_the_fragment_survives_a_reload_and_adds_no_history(visit, network):
     page = visit(f"{network.url}/#96.0")
     history = page.evaluate("history.length")
@@ -135,6 +139,7 @@ def test_a_frequency_is_read_as_people_write_it(modules):
     assert read == [923] * len(written) + [920, 1080, None, None, None, None]
 
 
+@pytest.mark.slow
 def test_the_dial_is_where_it_was_left_after_a_station_is_read(visit, network):
     page = visit(f"{network.url}/#99,5MHz.", reduced_motion="reduce")
     page.wait_for_url(f"{network.url}/#99.5")
@@ -159,6 +164,7 @@ def test_a_lock_shows_the_glyph_in_its_hue(visit, network):
 
 
 @pytest.mark.parametrize(("motion", "still"), [("reduce", True), ("no-preference", False)])
+@pytest.mark.slow
 def test_static_moves_unless_motion_is_reduced(visit, network, motion, still):
     page = visit(f"{network.url}/#90.4", script=KEEP_PICTURE, reduced_motion=motion)
     first = page.evaluate("field()")
@@ -170,6 +176,7 @@ def test_static_moves_unless_motion_is_reduced(visit, network, motion, still):
     assert page.evaluate("field()") != first
 
 
+@pytest.mark.slow
 def test_the_field_comes_back_after_a_lost_context(visit, network):
     page = visit(f"{network.url}/#99.5", script=KEEP_PICTURE)
     before = page.evaluate("field()")
@@ -186,6 +193,7 @@ def test_the_field_comes_back_after_a_lost_context(visit, network):
 @pytest.mark.parametrize(
     ("fragment", "heading"), [("", "Index"), ("#99.5", "orchard"), ("#96.1", "Index")]
 )
+@pytest.mark.slow
 def test_without_webgl_the_station_or_the_index_opens_and_says_why(
     visit, network, fragment, heading
 ):
@@ -219,12 +227,14 @@ def test_without_javascript_every_station_is_reached(visit, network):
     ],
     ids=["corrupt", "wrong shape", "blocked", "full"],
 )
+@pytest.mark.slow
 def test_the_dial_works_whatever_the_tape_holds(visit, network, script, count):
     page = visit(f"{network.url}/#88.7", script=script)
     reads(page, "88.7 MHz, harbour")
     expect(page.locator("#tape-count")).to_have_text(count)
 
 
+@pytest.mark.slow
 def test_a_dial_with_no_live_station_is_all_static(visit, network):
     html = re.sub(r'"stations":\[.*?\}\]', '"stations":[]', network.http.get("/").text)
     page = visit()

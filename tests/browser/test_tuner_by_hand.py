@@ -6,6 +6,8 @@ from playwright.sync_api import expect
 from support.browser import DESK, PHONE, scrolls_sideways
 from support.dial import place_of, reads, swipe
 
+pytestmark = pytest.mark.slow
+
 TOUCH = {"viewport": PHONE, "has_touch": True, "is_mobile": True, "reduced_motion": "reduce"}
 # The pairs of the tuner's parts that lie on one another, and those that leave the screen sideways.
 CLASHES = """() => {

@@ -5,6 +5,8 @@ from playwright.sync_api import expect
 
 from support.example import BUNDLE
 
+pytestmark = pytest.mark.slow
+
 PATHS = ["/tape", "/cv", "/s/harbour", *(f"/{band}" for band in BUNDLE.site.bands)]
 CONTROLS = "button:enabled:visible, input:enabled:visible, [role=slider]:visible"
 OWN_SCRIPTS = "**/assets/{*/page,*/*-page,*/studio,*/studies}.*.js"
@@ -19,7 +21,6 @@ def throw(route):
 
 
 @pytest.mark.parametrize("fault", ["off", "lost", "throws"])
-@pytest.mark.slow
 def test_every_page_says_why_it_has_no_controls(visit, network, fault):
     visit.expect_error("planted|ERR_FAILED")
     page = visit(java_script_enabled=fault != "off")

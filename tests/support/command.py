@@ -17,7 +17,7 @@ from datspace_cli.dev.configs import SECRETS
 from datspace_cli.main import main
 from datspace_cli.project.starter import write_starter
 from datspace_contract.content.site import BANDS
-from support.network import eventually, lend_tools
+from support.network import eventually, lend_tools, refuse_in_a_unit_test
 
 COMMAND = [sys.executable, "-m", "datspace_cli"]
 NOWHERE = "http://127.0.0.1:9"
@@ -104,6 +104,7 @@ def polling(url):
 @contextmanager
 def dev(folder, port, *flags, command=COMMAND, env=None):
     """A `datspace dev` process that is on the air. `.printed()` gives all of its output."""
+    refuse_in_a_unit_test("workerd")
     log = folder.parent / f"dev-{port}.log"
     with log.open("w") as file:
         words = [*command, "dev", "--port", str(port), *map(str, flags)]

@@ -3,6 +3,7 @@
 import atexit
 import hmac
 import itertools
+import os
 import shutil
 import signal
 import socket
@@ -47,6 +48,11 @@ def new_client():
     """Headers of a client that has used up no limit."""
     number = next(_addresses)
     return {"cf-connecting-ip": f"198.18.{number // 256}.{number % 256}"}
+
+
+def refuse_in_a_unit_test(what):
+    is_unit = os.environ.get("PYTEST_CURRENT_TEST", "").startswith("tests/unit/")
+    assert not is_unit, f"tests/unit runs on CPython alone. Move this test, which needs {what}."
 
 
 def free_port():
@@ -149,6 +155,7 @@ class Network(Served):
     def __init__(
         self, folder, *, project=None, rate_limits=False, vars=None, secrets=None, port=None
     ):
+        refuse_in_a_unit_test("workerd")
         self.folder, self.port = folder, port or free_port()
         self.project = project or example_project()
         self.build = built(self.project)

@@ -9,7 +9,7 @@ from selenium.webdriver.common.by import By
 from selenium.webdriver.support.wait import WebDriverWait
 
 # Long enough for Pyodide to start on a busy machine.
-_PATIENCE_S = 150
+_WAIT_SECONDS = 150
 _RATE = 22050
 
 
@@ -52,7 +52,7 @@ class Person:
 
     def waits(self, condition, what):
         ignored = [StaleElementReferenceException]
-        wait = WebDriverWait(self.driver, _PATIENCE_S, 0.1, ignored)
+        wait = WebDriverWait(self.driver, _WAIT_SECONDS, 0.1, ignored)
         try:
             return wait.until(lambda _: condition())
         except TimeoutException:

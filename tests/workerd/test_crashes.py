@@ -22,14 +22,13 @@ from support.network import OWNER, Network, bearer, eventually, new_client
 from support.receipts import HEADER, act, by_json, read
 from support.snapshots import alone, from_snapshot
 
-pytestmark = pytest.mark.slow
-
 
 @pytest.fixture
 def ai(tmp_path_factory):
     return from_snapshot(alone(Network(tmp_path_factory.mktemp("crashes")), "ai"))
 
 
+@pytest.mark.slow
 def test_the_web_worker_serves_from_a_snapshot_and_sends_agents_on(tmp_path):
     with from_snapshot(alone(Network(tmp_path), "web")) as web:
         assert web.http.get("/about").status_code == 200
@@ -141,8 +140,10 @@ def kill_during_restore(network, export, pages):
             export.restore(client)
 
 
-def test_all_that_was_acknowledged_outlives_kills(ai, monkeypatch):
-    kills, in_restore = 20, 5
+@pytest.mark.parametrize(
+    ("kills", "in_restore"), [(1, 1), pytest.param(20, 5, marks=pytest.mark.slow)]
+)
+def test_all_that_was_acknowledged_outlives_kills(ai, monkeypatch, kills, in_restore):
     monkeypatch.setenv("DATSPACE_TRUST_DIR", str(ai.folder / "trust"))
     chance = random.Random(1973)
     with ai:

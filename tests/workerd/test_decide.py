@@ -11,6 +11,7 @@ from datspace_fm.models import Answers, Decided
 from support import example
 from support.listening import about
 from support.network import ROOT, Network, new_client
+from support.snapshots import alone
 
 BUDGET, LEFT = 20_000, 50
 FAULTS = ["throws", "stalls", "nothing", "null", "prose", "stream", "wrapped", "partial", "nan"]
@@ -27,7 +28,7 @@ def fresh():
 
 @pytest.fixture(scope="module")
 def fm(tmp_path_factory):
-    network = Network(tmp_path_factory.mktemp("fm"), rate_limits=True)
+    network = alone(Network(tmp_path_factory.mktemp("fm"), rate_limits=True), "ai")
     network.stand_in("AI", ROOT / "tests/support/model_stand_in.js")
     faults = {question.text: fault for fault, question in FAULTY.items()}
     network.configs["stand-in-ai"]["vars"] = {"FAULTS": faults}

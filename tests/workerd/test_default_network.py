@@ -1,8 +1,12 @@
 """The network in `content/`, whatever it holds. Every other test runs on a made-up one."""
 
+import pytest
+
 from datspace_site.loading.content import load
 from support.calls import over_json, over_mcp
 from support.network import PROJECT, ROOT, Network, new_client
+
+pytestmark = pytest.mark.slow
 
 
 def test_it_builds_and_answers_its_own_cases_over_mcp_and_json(tmp_path):

@@ -42,8 +42,9 @@ def test_openapi_is_valid_and_has_every_tool(network):
         assert document["paths"][tool.path][tool.method.lower()]["operationId"] == tool.name
 
 
-@pytest.mark.slow
-@pytest.mark.parametrize("with_token", [False, True], ids=["anonymous", "token"])
+@pytest.mark.parametrize(
+    "with_token", [False, pytest.param(True, marks=pytest.mark.slow)], ids=["anonymous", "token"]
+)
 def test_schemathesis_finds_no_5xx_and_nothing_off_its_schema(network, tmp_path, with_token):
     headers = new_client()
     if with_token:

@@ -77,6 +77,7 @@ def test_routes(ai):
     assert not set(first) & set(second)
 
 
+@pytest.mark.slow
 def test_the_worker_has_each_module_that_the_build_allows(ai):
     # Importing antigravity opens a browser.
     names = sorted(name for name in WORKER_MODULES - {"antigravity"} if not name.startswith("_"))
@@ -87,6 +88,7 @@ def test_the_catalog_stays_open_when_the_snapshots_garbage_is_collected(ai):
     assert ai.http.get("/collect").json()["kind"] == "cv"
 
 
+@pytest.mark.slow
 def test_a_kinds_page_and_twin_and_the_lists_that_hold_it(ai, web):
     page = web.http.get(RECIPE).text
     assert "A table for 6." in page
@@ -97,6 +99,7 @@ def test_a_kinds_page_and_twin_and_the_lists_that_hold_it(ai, web):
         assert RECIPE in web.http.get(path).text, path
 
 
+@pytest.mark.slow
 def test_the_reference_has_the_tools(web):
     reference = web.http.get("/dev").text
     assert "/api/greet-visitor?name=Ada" in reference
@@ -104,6 +107,7 @@ def test_the_reference_has_the_tools(web):
     assert "datspace echo --no-loud --from 1" in reference
 
 
+@pytest.mark.slow
 def test_the_web_workers_redirects_follow_the_route_table(project, web):
     def location(path):
         return web.http.get(path, headers={"host": "io.lantern.example"}).headers.get("location")

@@ -1,9 +1,13 @@
-"""Go's `sumdb` reads our checkpoints and proofs. tests/tiles has it read the tiles."""
+"""Go's `sumdb` reads our checkpoints and proofs. test_two_networks.py has it read the tiles."""
 
 import subprocess
 
+import pytest
+
 from support.calls import in_parallel
 from support.go import compiled, needs_go
+
+pytestmark = pytest.mark.slow
 
 
 @needs_go

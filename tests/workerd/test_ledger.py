@@ -21,6 +21,7 @@ from support.calls import (
 from support.damage import DAMAGE, UNGUARD
 from support.network import Network
 from support.old_ledger import old_rows, seed_old_ledger
+from support.snapshots import alone
 
 
 def test_200_parallel_calls_are_200_events_and_hold_nothing_of_the_callers(network):
@@ -94,7 +95,7 @@ def test_the_largest_safe_integer_crosses_to_the_object(network, path):
 
 @pytest.mark.slow
 def test_damaged_rows_are_served_by_workerd_and_the_first_is_named(tmp_path):
-    network = seed_old_ledger(Network(tmp_path), 100)
+    network = seed_old_ledger(alone(Network(tmp_path), "ai"), 100)
     changes = [
         f"UPDATE events SET {change} WHERE seq = {100 - at};" for at, change in enumerate(DAMAGE)
     ]
@@ -108,3 +109,15 @@ def test_damaged_rows_are_served_by_workerd_and_the_first_is_named(tmp_path):
         with pytest.raises(Broken) as caught:
             audited(network)
         assert caught.value.seq == first
+
+
+@pytest.mark.slow
+def test_a_page_with_over_2_mb_of_damage_is_served(tmp_path):
+    network = seed_old_ledger(alone(Network(tmp_path), "ai"), 1000)
+    change = "UPDATE events SET data = hex(zeroblob(4000)) WHERE seq >= 200"
+    with network.seed("Ledger", UNGUARD + change):
+        page = network.http.get("/ledger.json?limit=1000").raise_for_status().text
+        assert len(json.loads(page, parse_constant=pytest.fail)["events"]) == 1000
+        with pytest.raises(Broken) as caught:
+            audited(network)
+        assert caught.value.seq == 200

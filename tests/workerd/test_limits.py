@@ -8,6 +8,7 @@ import pytest
 
 from support.calls import MESSAGE, in_parallel, json_call, rpc
 from support.network import DEPLOYER, OWNER, Network, bearer, eventually, new_client
+from support.snapshots import alone
 
 DAY = 86_400
 
@@ -15,7 +16,7 @@ DAY = 86_400
 @pytest.fixture(scope="module")
 def limited(tmp_path_factory):
     folder, secrets = tmp_path_factory.mktemp("limited"), {"INBOX_TO": "owner@example.com"}
-    with Network(folder, rate_limits=True, secrets=secrets) as network:
+    with alone(Network(folder, rate_limits=True, secrets=secrets), "ai") as network:
         yield network
 
 

@@ -27,7 +27,11 @@ NEED_FIXTURES = [
 
 @pytest.mark.parametrize(
     ("version", "scenario"),
-    [(version, name) for version, names in SCENARIOS.items() for name in names.split()],
+    [
+        pytest.param(version, name, marks=[] if name == "tools-list" else pytest.mark.slow)
+        for version, names in SCENARIOS.items()
+        for name in names.split()
+    ],
 )
 def test_official_conformance(network, tmp_path, version, scenario):
     tools = Toolchain(PROJECT)

@@ -34,7 +34,7 @@ def assert_every_tool_answered(tools, results):
         schema.validate(result["structuredContent"])
 
 
-@pytest.mark.parametrize("mode", ["legacy", MODERN, "auto"])
+@pytest.mark.parametrize("mode", ["legacy", MODERN, pytest.param("auto", marks=pytest.mark.slow)])
 def test_python(network, examples, mode):
     async def visit():
         async with create_mcp_http_client(headers=SENDER) as http:
@@ -52,7 +52,12 @@ def test_python(network, examples, mode):
 
 
 @pytest.mark.parametrize(
-    ("mode", "protocol"), [("legacy", LEGACY), ({"pin": MODERN}, MODERN), ("auto", MODERN)]
+    ("mode", "protocol"),
+    [
+        ("legacy", LEGACY),
+        ({"pin": MODERN}, MODERN),
+        pytest.param("auto", MODERN, marks=pytest.mark.slow),
+    ],
 )
 def test_typescript(network, examples, mode, protocol):
     toolchain, folder = Toolchain(PROJECT), PROJECT.private / "mcp-client"

@@ -53,7 +53,7 @@ def test_mcp_and_json_agree(network, name, arguments, code):
         Draft202012Validator(TOOLS[name].listing()["outputSchema"]).validate(answer)
 
 
-@pytest.mark.parametrize("mode", ["legacy", "2026-07-28", "auto"])
+@pytest.mark.parametrize("mode", ["legacy", "2026-07-28"])
 def test_the_official_client_passes_the_cases_and_reads_the_resources(network, mode):
     async def visit():
         async with mcp.Client(f"{network.url}/mcp", mode=mode) as client:

@@ -1,4 +1,4 @@
-"""Firefox and WebKit, on a screen and speakers of their own. `make test-browsers` runs these."""
+"""Firefox and WebKit, on a screen and speakers of their own."""
 
 import os
 import shutil
@@ -14,7 +14,7 @@ from support.person import Person
 
 def program(*names):
     found = next(filter(None, map(shutil.which, names)), None)
-    return found or pytest.fail(f"{names[0]} is not on PATH; see docs/site.md", pytrace=False)
+    return found or pytest.skip(f"needs {names[0]}; see docs/contributing/tests.md")
 
 
 @contextmanager

@@ -1,4 +1,4 @@
-"""One visit to the whole network, in each browser that `make test` leaves out."""
+"""One visit to the whole network, in Firefox and in WebKit."""
 
 from io import BytesIO
 
@@ -8,6 +8,8 @@ from selenium.webdriver import Keys
 from selenium.webdriver.common.by import By
 
 from support.listening import HOUSE
+
+pytestmark = pytest.mark.slow
 
 ORCHARD_HUE = (240, 87, 66)
 

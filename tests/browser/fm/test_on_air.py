@@ -23,8 +23,6 @@ from support.listening import press_play, watching
 from support.network import Network, bearer, eventually, new_client
 from support.studio import heard, played, setting, socket_to
 
-pytestmark = pytest.mark.slow
-
 # workerd puts an object to sleep after ten seconds with nothing to do.
 HIBERNATION_SECONDS = 11
 
@@ -97,6 +95,7 @@ def test_three_pages_play_an_agents_edit_on_the_same_bar(visit, network, live):
         assert times[0] == pytest.approx(lands + beat * 60_000 / 97, abs=30)
 
 
+@pytest.mark.slow
 def test_a_listener_turns_their_own_sound_and_can_detach_rejoin_and_copy(visit, network, live):
     page = visit(network.band("studio"), viewport=PHONE, has_touch=True)
     expect(page.locator("#air-status")).to_contain_text("only you hear")
@@ -132,6 +131,7 @@ def test_a_listener_turns_their_own_sound_and_can_detach_rejoin_and_copy(visit, 
     expect(tempo).to_have_value("50")
 
 
+@pytest.mark.slow
 def test_the_owner_plays_from_one_tab_beside_an_agent(visit, network, live):
     played(network, "air", on=False)
     page = signed_in_page(visit, network, viewport=PHONE)
@@ -173,6 +173,7 @@ def test_the_owner_plays_from_one_tab_beside_an_agent(visit, network, live):
     assert patch_of(network) == started["patch"]
 
 
+@pytest.mark.slow
 def test_the_tuner_shows_when_the_studio_is_live(visit, network, live):
     eventually(lambda: network.http.get("/studio/live").json()["live"])
     page = visit(network.url, viewport=PHONE)
@@ -194,6 +195,7 @@ def test_a_socket_takes_nothing_but_ping(network, live):
     assert patch_of(network) == live["patch"]
 
 
+@pytest.mark.slow
 def test_past_its_addresss_limit_a_socket_is_refused_and_a_page_polls(visit, network, live):
     visit.expect_error("WebSocket")
     crowd = new_client()
@@ -212,6 +214,7 @@ def test_past_its_addresss_limit_a_socket_is_refused_and_a_page_polls(visit, net
     eventually(lambda: network.owner("GET", "/api/studio/patch")["listeners"] <= 1)
 
 
+@pytest.mark.slow
 def test_sockets_outlast_hibernation(network, live):
     def starts():
         return sum("OnAir starts" in line for line in network.log)
@@ -231,6 +234,7 @@ def test_sockets_outlast_hibernation(network, live):
         assert seqs == list(range(seqs[0], head + 1))
 
 
+@pytest.mark.slow
 def test_a_kill_loses_no_change_and_no_watcher_skips_or_repeats(visit, network, live, tmp_path):
     visit.expect_error("WebSocket|ERR_CONNECTION|ERR_EMPTY|503|ERR_SOCKET")
     studio, feed = visit(network.band("studio")), visit(network.band("ai"))

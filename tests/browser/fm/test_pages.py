@@ -75,6 +75,7 @@ def test_three_answers_by_keyboard_tune_a_station_that_a_link_replays(visit, net
     assert_shows_the_draw(visit(page.evaluate("navigator.clipboard.readText()")))
 
 
+@pytest.mark.slow
 def test_skip_add_answers_up_to_seven_and_start_over(visit, network):
     page = visit(network.band("fm"))
     page.click("#skip")
@@ -116,6 +117,7 @@ def test_back_and_reload_keep_every_answer(visit, network):
     assert_shows_the_draw(page)
 
 
+@pytest.mark.slow
 def test_an_answer_can_be_changed_or_removed(visit, network):
     page = visit(network.band("fm") + HOUSE, viewport=PHONE, has_touch=True)
     change, remove = (page.get_by_role("button", name=name) for name in ("Change", "Remove"))
@@ -143,6 +145,7 @@ def test_an_answer_can_be_changed_or_removed(visit, network):
     expect(page.locator("#count")).to_have_text("Question 1 of 3")
 
 
+@pytest.mark.slow
 def test_a_link_may_end_a_sentence_and_only_a_broken_one_is_called_so(visit, network):
     page = visit(network.band("fm") + "/#q999a")
     expect(page.locator("#status")).to_contain_text("names no station")
@@ -163,6 +166,7 @@ def test_a_link_may_end_a_sentence_and_only_a_broken_one_is_called_so(visit, net
     expect(page.locator("#station")).to_be_visible()
 
 
+@pytest.mark.slow
 def test_the_page_leaves_the_agents_host(visit, network):
     page = visit(f"{network.band('ai')}/fm{HOUSE}")
     expect(page).to_have_url(f"{network.band('fm')}/{HOUSE}")
@@ -190,6 +194,7 @@ def test_without_the_server_the_page_draws_for_itself_says_why_and_asks_again(vi
     expect(page.locator("#retry")).to_be_hidden()
 
 
+@pytest.mark.slow
 def test_a_visitor_need_not_wait_for_a_server_that_hangs(visit, network):
     page = visit()
     page.route("**/decide", lambda route: None)
@@ -205,6 +210,7 @@ def test_a_visitor_need_not_wait_for_a_server_that_hangs(visit, network):
     expect(page.locator("#play")).to_be_focused()
 
 
+@pytest.mark.slow
 def test_the_page_says_who_decided_and_a_lock_colours_the_beam(visit, network):
     page = visit()
     paid = {"ms": 612, "inputTokens": 1390, "costUsd": 0.00005282}

@@ -73,6 +73,7 @@ def linked(page):
 
 
 @pytest.mark.parametrize("link", LINKS)
+@pytest.mark.slow
 def test_a_released_link_plays_the_notes_that_it_did(modules, link):
     def released(route):
         path = f"packages/site/datspace_site/static/{route.request.url.partition('/old/')[2]}"
@@ -132,6 +133,7 @@ def test_a_patch_is_built_by_finger_undone_and_shared(visit, network):
     expect(other.locator(".row:visible .lit")).to_have_count(2)
 
 
+@pytest.mark.slow
 def test_a_patch_is_built_by_keyboard_and_mouse(visit, network):
     page = visit(network.band("studio"), viewport=DESK)
     page.get_by_role("button", name="melody", exact=True).press("Enter")
@@ -179,6 +181,7 @@ def test_what_does_not_fit_is_refused_in_words(visit, network):
     expect(page.locator("#refusal")).to_be_empty()
 
 
+@pytest.mark.slow
 def test_some_bars_are_saved_as_wav_from_the_start_of_a_bar(visit, network):
     kick = {"id": "a", "voice": "kick", "steps": [{"at": 2}], "echo": 0, "reverb": 0}
     page = visit(network.band("studio") + link_to({"name": "A/B", "tempo": 180, "tracks": [kick]}))

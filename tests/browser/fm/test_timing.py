@@ -88,6 +88,7 @@ def test_a_drifting_crystal_is_followed_for_an_hour_with_few_requests(run):
     assert max(abs(minute["error"]) for minute in hour) < 10 and hour[-1]["asked"] <= 105
 
 
+@pytest.mark.slow
 def test_kicks_fall_on_the_true_beat_despite_a_late_reply_and_a_wrong_clock(visit, network):
     """At this tempo a kick falls on each beat, and neither error is a whole number of beats."""
     page, held = visit(script=watching("ds_kick", -7300)), []
@@ -109,6 +110,7 @@ def test_kicks_fall_on_the_true_beat_despite_a_late_reply_and_a_wrong_clock(visi
     until(page, f"notes.length > 1 && {on_the_beat} && {in_the_bar}", 60)
 
 
+@pytest.mark.slow
 def test_turning_the_tempo_never_doubles_a_kick(visit, network):
     url = network.band("studio") + "#tempo=110"
     page = visit(url, script=watching("ds_kick"), viewport=DESK)

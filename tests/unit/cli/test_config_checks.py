@@ -1,7 +1,6 @@
 """What `build`, `dev` and `deploy` make of a config with something missing."""
 
 import re
-import subprocess
 
 import pytest
 
@@ -10,8 +9,8 @@ from datspace_cli.project.configs.checks import Stops, check_locally, find_fault
 from datspace_cli.project.project import Project
 from datspace_cli.project.starter import write_starter
 from datspace_contract.hosting.hosts import BANDS
-from support.command import COMMAND, edit, lend_tools
-from support.network import PROJECT, free_port
+from support.command import edit
+from support.network import PROJECT
 
 AI, WEB = "wrangler.toml", "workers/web/wrangler.toml"
 EVERYTHING, DEPLOY, NOTHING = Stops.EVERYTHING, Stops.DEPLOY, Stops.NOTHING
@@ -96,15 +95,3 @@ def test_content_alone_can_be_built(project):
     for file in (AI, WEB):
         (project.root / file).unlink()
     assert [fault.stops for fault in find_faults(project)] == [DEPLOY, DEPLOY]
-
-
-@pytest.mark.slow
-def test_dev_is_not_on_the_air_until_a_call_has_worked(project):
-    lend_tools(project.root)
-    # No check of the config can know that this Worker is not running.
-    edit(project.root / AI, 'class_name = "Inbox"', 'class_name = "Inbox", script_name = "gone"')
-    rewrite(project.root / AI, "^Inbox.*")
-    words = [*COMMAND, "dev", "--port", str(free_port())]
-    ran = subprocess.run(words, cwd=project.root, capture_output=True, text=True, timeout=300)
-    assert (ran.returncode, ran.stdout) == (1, "")
-    assert "The Inbox answered GET /api/rules/verify with 5" in ran.stderr

@@ -16,6 +16,7 @@ from support.command import NOWHERE, edit, playing, refusal, stub
 from support.forgery import Forgery
 from support.network import SECRETS
 
+pytestmark = pytest.mark.slow
 __all__ = ["account"]
 
 

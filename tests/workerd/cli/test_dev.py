@@ -16,8 +16,6 @@ from support.browser import until
 from support.command import COMMAND, dev, edit, polling, save_by_rename, starter
 from support.network import eventually, free_port
 
-pytestmark = pytest.mark.slow
-
 
 def _process_table():
     listing = subprocess.check_output(
@@ -63,6 +61,7 @@ def test_it_serves_the_projects_bands_and_records_its_deploy(datspace, run):
     assert len(datspace("ledger", "--type=deploy", "--json", "--api", run.url).json["events"]) == 1
 
 
+@pytest.mark.slow
 def test_a_second_run_gets_neither_its_port_nor_its_data(run, tmp_path):
     def second(*flags):
         words = [*COMMAND, "dev", *map(str, flags)]
@@ -127,6 +126,7 @@ def test_edits_show_in_the_browser_and_no_request_is_refused(run, browser):
     assert set(statuses) == {200}
 
 
+@pytest.mark.slow
 def test_a_bad_edit_is_named_and_the_last_good_build_is_served(datspace, run):
     station, config = run.root / "content/stations/tide-clock.md", run.root / "wrangler.toml"
     edit(station, "frequency: 91.5", "frequency: 9")
@@ -159,6 +159,7 @@ def test_a_bad_edit_is_named_and_the_last_good_build_is_served(datspace, run):
         ("/api/transmit", "content-length: 99\r\n\r\n"),
     ],
 )
+@pytest.mark.slow
 def test_a_client_that_leaves_in_mid_body_puts_no_traceback_in_the_log(run, path, rest):
     before = len(run.printed())
     is_served = partial(httpx.get, f"{run.url}/api/stations", timeout=120, trust_env=False)
@@ -171,6 +172,7 @@ def test_a_client_that_leaves_in_mid_body_puts_no_traceback_in_the_log(run, path
 
 
 @pytest.mark.parametrize("dying", [slice(2), slice(1), slice(1, 2)], ids=["both", "one", "other"])
+@pytest.mark.slow
 def test_it_answers_again_with_its_data_and_edits_after_workerd_dies(datspace, run, dying):
     ask, word = partial(datspace, DATSPACE_API=run.url), f"Curlew{dying.start}{dying.stop}"
     deploys = ask("ledger", "--type=deploy", "--json").json["events"]
@@ -198,6 +200,7 @@ def test_a_kill_leaves_no_process_and_no_copy_of_the_secrets(run):
     eventually(lambda: not children.keys() & running())
 
 
+@pytest.mark.slow
 def test_the_data_outlasts_a_kill_and_a_clean_stop_leaves_nothing(datspace, tmp_path):
     root = starter(tmp_path / "site", domain="heron.example", bands=["io", "dev"]).root
     port = free_port()
@@ -216,3 +219,15 @@ def test_the_data_outlasts_a_kill_and_a_clean_stop_leaves_nothing(datspace, tmp_
             children = descendants(process.pid)
     assert process.returncode == 0 and list((root / ".datspace").glob("run-*")) == []
     eventually(lambda: not children.keys() & running())
+
+
+@pytest.mark.slow
+def test_it_is_not_on_the_air_until_a_call_has_worked(tmp_path):
+    config = starter(tmp_path, domain="example.test").root / "wrangler.toml"
+    # No check of the config can know that this Worker is not running.
+    edit(config, 'class_name = "Inbox"', 'class_name = "Inbox", script_name = "gone"')
+    edit(config, "\nInbox = ", "\n# Inbox = ")
+    words = [*COMMAND, "dev", "--port", str(free_port())]
+    ran = subprocess.run(words, cwd=tmp_path, capture_output=True, text=True, timeout=300)
+    assert (ran.returncode, ran.stdout) == (1, "")
+    assert "The Inbox answered GET /api/rules/verify with 5" in ran.stderr

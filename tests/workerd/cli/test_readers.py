@@ -131,6 +131,7 @@ def test_transmit_takes_a_pipe_or_prompts(network):
     assert found[typed.stdout] == ("typed@example.com", "Typed in", "cli")
 
 
+@pytest.mark.slow
 def test_watch_misses_nothing_in_a_burst_and_adds_nothing(network, tmp_path):
     start, log = network.settled_head(), tmp_path / "watched"
     words = [*COMMAND, "watch", "--json", "--interval=0.1", "--api", network.url]

@@ -58,7 +58,6 @@ def installed(command, datspace, tmp_path):
     return site, run, dev(site, port, command=[command], env=env), env["DATSPACE_API"]
 
 
-@pytest.mark.slow
 def test_an_installed_package_makes_a_network_of_ones_own(installed):
     site, run, serving, _ = installed
     assert [path.name for path in (site / "extensions").iterdir()] == ["reading_time.py"]

@@ -48,7 +48,6 @@ def project(tmp_path):
     return project
 
 
-@pytest.mark.slow
 def test_a_first_upload_and_a_roll_back_to_it(api, project):
     cloud, cloudflare, account = api.cloud, Cloudflare(project), Account(project)
     cloud.dns_records = {"example.test"}

@@ -9,8 +9,6 @@ from datspace_contract.verifier import Broken
 from support.calls import audited, over_json, over_mcp
 from support.damage import DAMAGE, UNGUARD
 from support.logs import grow
-from support.network import Network
-from support.old_ledger import seed_old_ledger
 
 
 @pytest.fixture
@@ -105,12 +103,3 @@ def test_an_event_that_is_gone_from_both_tables_stops_the_signing_alone(ledger):
 def test_a_missing_event_is_not_given_its_neighbours_proof(ledger):
     damage(ledger, "DELETE FROM events WHERE seq = 3")
     assert "event 3 is missing" in ledger.http.get("/ledger/proof/3").json()["error"]["message"]
-
-
-@pytest.mark.slow
-def test_workerd_serves_a_page_with_over_2_mb_of_damage(tmp_path):
-    network = seed_old_ledger(Network(tmp_path), 1000)
-    change = "UPDATE events SET data = hex(zeroblob(4000)) WHERE seq >= 200"
-    with network.seed("Ledger", UNGUARD + change):
-        assert len(read_strictly(network, "/ledger.json?limit=1000")) == 1000
-        assert fault_in(network).seq == 200
