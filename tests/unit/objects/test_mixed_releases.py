@@ -87,3 +87,14 @@ def test_a_store_that_is_newer_than_the_code_is_refused_in_words(memory, store):
     memory.restart()
     reply = memory.http.get("/admin/export", headers=OWNER)
     assert reply.status_code == 503 and "from a newer release" in reply.json()["error"]["message"]
+
+
+async def test_a_deadline_and_keywords_reach_the_transport():
+    sent = []
+
+    async def transport(*call):
+        sent.append(call)
+        return []
+
+    await Stub(transport).within(2).call(MessagesApi.list, before="t_1")
+    assert sent == [("list", [100, "t_1"], 2)]

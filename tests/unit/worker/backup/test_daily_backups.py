@@ -393,3 +393,15 @@ def test_health_tells_of_the_last_backup_and_the_ledgers_size(network, run, keep
     assert finding("Ledger").startswith(f"ok: It has {network.head()} events, in ")
     monkeypatch.setattr(network.objects.hosts["ledger"].sql, "size", lambda: 8_100_000_000)
     assert finding("Ledger").startswith("warning") and "8.1 GB of the 10.0 GB" in finding("Ledger")
+
+
+def test_one_that_has_yet_to_read_a_part_which_a_deploy_folded_begins_again(network):
+    sent(network)
+    network.wait_for(network.ports.blobs.put(keys(network).asked, "now"))
+    network.wait_for(take_turn(network))
+    progress = network.wait_for(writer.Progress.load(network.ports.blobs, keys(network)))
+    progress.run.position.ends["message_keys"] = 1
+    network.wait_for(progress.save(network.ports.blobs, keys(network)))
+    for _ in range(8):
+        network.wait_for(take_turn(network))
+    assert "failure" not in status(network) and newest(network).counts["messages"] == 1
