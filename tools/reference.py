@@ -18,7 +18,7 @@ from datspace_ai.features.inbox.messages import MAX_ERASURES
 from datspace_ai.features.reviews import queue, reviewer
 from datspace_ai.web import addresses, http, limits
 from datspace_cli.commands import table
-from datspace_cli.commands.actions import action_commands
+from datspace_cli.commands.derived.actions import action_commands
 from datspace_contract.content.site import InboxLimits, Site
 from datspace_contract.core.schema import schema_of
 from datspace_contract.inbox import tools as messages

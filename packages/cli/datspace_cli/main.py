@@ -8,7 +8,7 @@ from typing import Annotated
 import typer
 
 from datspace_cli.commands import table
-from datspace_cli.commands.tools import tool_command
+from datspace_cli.commands.derived.tools import tool_command
 from datspace_cli.failure import Failure
 from datspace_cli.options import VERSION, connect, project_address
 from datspace_cli.terminal import note, say

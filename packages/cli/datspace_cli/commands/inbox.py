@@ -20,7 +20,7 @@ from datspace_ai.features.inbox.messages import (
 from datspace_ai.features.inbox.screens import mailto
 from datspace_cli.client.actions import act
 from datspace_cli.client.client import Client
-from datspace_cli.commands.parameters import Field
+from datspace_cli.commands.derived.parameters import Field
 from datspace_cli.options import Json, OwnApi, connect_as_owner
 from datspace_cli.output import as_reply, report
 from datspace_cli.polling import attempts

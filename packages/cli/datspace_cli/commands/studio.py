@@ -10,7 +10,7 @@ from typing import Annotated, Any
 import typer
 from pydantic_core import from_json
 
-from datspace_cli.commands.parameters import keyword, with_parameters
+from datspace_cli.commands.derived.parameters import keyword, with_parameters
 from datspace_cli.failure import Misuse
 from datspace_cli.options import Json, OwnApi, Token, connect, connect_as_owner
 from datspace_cli.output import report

@@ -1,19 +1,34 @@
 """Every command: a tool's, an owner's action's, or one that a module here has in `COMMANDS`."""
 
-import pkgutil
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from importlib import import_module
+from itertools import chain
 
 import typer
 
-from datspace_cli import commands as package
-from datspace_cli.commands.tools import tool_command
+from datspace_cli.commands.derived.tools import tool_command
 from datspace_contract.tools import TOOLS
 
 # By their words, such as "token mint".
 Commands = dict[str, Callable[..., None]]
 
 _TOOLS = {tool.command: tool for tool in TOOLS.values()}
+# The modules here that have `COMMANDS`, with their first words. One is imported when it is typed.
+_MODULES = {
+    "backup": ["backup", "export", "reerase"],
+    "cite": ["cite"],
+    "deploy": ["deploy", "check"],
+    "importing": ["import"],
+    "inbox": ["inbox", "message"],
+    "project": ["init", "dev", "build", "upgrade"],
+    "receipts": ["receipt", "confirm", "invocations"],
+    "reviews": ["review", "reviews"],
+    "secrets": ["console", "trail", "rotate"],
+    "studio": ["studio"],
+    "verify": ["verify"],
+    "watch": ["watch", "hewitt"],
+    "witness": ["witness"],
+}
 _OTHERS = "Run your site"
 # The panels of --help, in order. A first word that is not here goes under `_OTHERS`.
 _PANELS = {
@@ -42,16 +57,23 @@ def commands_under(first: str) -> Commands:
     """Those with this first word."""
     if first in _TOOLS:
         return {first: tool_command(_TOOLS[first].usage)}
-    return {words: run for words, run in _own().items() if words.split()[0] == first}
+    found = _written(module for module, firsts in _MODULES.items() if first in firsts)
+    if first not in found:
+        found |= _of_actions()
+    return {words: run for words, run in found.items() if words.split()[0] == first}
 
 
 def every() -> Commands:
-    return {name: tool_command(tool.usage) for name, tool in _TOOLS.items()} | _own()
+    of_tools = {name: tool_command(tool.usage) for name, tool in _TOOLS.items()}
+    return of_tools | _of_actions() | _written(_MODULES)
 
 
 def own_names() -> set[str]:
     """The first words that no tool may take."""
-    return {"help", *(words.split()[0] for words in _own())}
+    from datspace_cli.commands.derived.actions import action_commands
+
+    of_actions = (words.split()[0] for words in action_commands())
+    return {"help", *of_actions, *chain(*_MODULES.values())}
 
 
 def register(app: typer.Typer, commands: Commands) -> None:
@@ -70,10 +92,13 @@ def register(app: typer.Typer, commands: Commands) -> None:
         groups[first].command(second)(commands[words])
 
 
-def _own() -> Commands:
-    from datspace_cli.commands.actions import action_command, action_commands
+def _written(modules: Iterable[str]) -> Commands:
+    tables = (import_module(f"{__package__}.{module}").COMMANDS for module in modules)
+    return {words: run for commands in tables for words, run in commands.items()}
 
-    found = {words: action_command(choices) for words, choices in action_commands().items()}
-    for module in pkgutil.iter_modules(package.__path__, f"{package.__name__}."):
-        found |= getattr(import_module(module.name), "COMMANDS", {})
-    return found
+
+def _of_actions() -> Commands:
+    # Here, because it imports all of the Worker's features.
+    from datspace_cli.commands.derived.actions import action_command, action_commands
+
+    return {words: action_command(choices) for words, choices in action_commands().items()}

@@ -31,6 +31,8 @@ class Field:
     # One argument, all the remaining ones, or a flag.
     typed_as: Literal["word", "words"] | Flag
     is_required: bool = False
+    # Whether a number out of its range is a wrong command line, or the network's to refuse.
+    checks_range: bool = False
 
     def parameter(self, key: str) -> Parameter:
         """`key` stands for the name, which a Python parameter may not be able to have."""
@@ -71,6 +73,12 @@ class Field:
             most, default = (schema[key] // flag.unit for key in ("maximum", "default"))
             scaled = typer.Option(flag.name, min=0, max=most, help=help, show_default=str(default))
             return Annotated[float | None, scaled]
+        if self.checks_range and schema.get("type") == "integer":
+            least, most, shown = map(schema.get, ("minimum", "maximum", "default"))
+            ranged = typer.Option(
+                flag.name, min=least, max=most, help=help, show_default=str(shown or "") or False
+            )
+            return Annotated[int | None, ranged]
         choices = [as_help(choice) for choice in schema.get("enum", [])]
 
         def complete() -> Iterable[str]:

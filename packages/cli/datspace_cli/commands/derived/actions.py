@@ -10,7 +10,7 @@ import typer
 from datspace_ai.built_in import BUILT_IN
 from datspace_cli.client.actions import act
 from datspace_cli.client.client import Client
-from datspace_cli.commands.parameters import Field, as_help, keyword, with_parameters
+from datspace_cli.commands.derived.parameters import Field, as_help, keyword, with_parameters
 from datspace_cli.failure import Misuse
 from datspace_cli.options import Json, OwnApi, Token, connect_for
 from datspace_cli.output import as_reply, report
@@ -34,16 +34,16 @@ class ActionCommand:
     def fields(self) -> Iterator[Field]:
         command, schema = self.command, schema_of(self.action.input or Nothing)
         for name in self.action.route.fields:
-            yield Field(name, _ID, "words" if command.combine else "word", is_required=True)
+            about = _ID if name == "id" else {}
+            yield Field(name, about, "words" if command.combine else "word", is_required=True)
         for name in dict.fromkeys([*command.arguments, *schema["properties"]]):
             if name in command.fixed:
                 continue
             typed_as: Any = command.flags.get(name) or Flag("--" + name.replace("_", "-"))
             if name in command.arguments:
                 typed_as = "words" if command.rest and name == command.arguments[-1] else "word"
-            yield Field(
-                name, schema["properties"][name], typed_as, name in schema.get("required", ())
-            )
+            is_required = name in schema.get("required", ())
+            yield Field(name, schema["properties"][name], typed_as, is_required, checks_range=True)
 
     def run(self, network: Client, given: dict[str, Any], as_json: bool) -> None:
         command = self.command

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import Any
 
-from datspace_cli.commands.parameters import Field, as_help, keyword, with_parameters
+from datspace_cli.commands.derived.parameters import Field, as_help, keyword, with_parameters
 from datspace_cli.options import Api, Json, Token, connect
 from datspace_cli.terminal import say_json
 from datspace_cli.views import VIEWS
