@@ -5,6 +5,7 @@ import sqlite3
 from datspace_contract.content.catalog import Catalog, write_catalog
 from datspace_contract.content.entry import Entry
 from datspace_contract.cv.profile import Profile
+from datspace_site.cv.dates import dates_in
 from support import example
 
 KINDS = example.CONTENT.registry.kinds
@@ -23,10 +24,12 @@ def entry(id, text="", *, title="Untitled", summary="", **given):
 def catalog_of(*entries, aliases=None, **sections):
     """`sections` are those of the CV, which is otherwise empty."""
     basics = {"name": "Robin", "label": "", "summary": ""}
+    profile = Profile(basics=basics, contact={"email": ""}, **sections)
     bundle = example.BUNDLE.model_copy(
         update={
             "site": example.BUNDLE.site.model_copy(update={"aliases": aliases or {}}),
-            "profile": Profile(basics=basics, contact={"email": ""}, **sections),
+            "profile": profile,
+            "cv_dates": dates_in(profile),
         }
     )
     db = sqlite3.connect(":memory:")

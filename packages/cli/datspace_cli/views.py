@@ -7,13 +7,13 @@ from datspace_cli.terminal import note, one_line, say, say_quoted, say_table, wr
 from datspace_contract.content.entry_tools import Entries, Fetched
 from datspace_contract.content.work import Work
 from datspace_contract.content.work_tools import Stations
-from datspace_contract.cv.outline import Item, outline, ways_to_reach
 from datspace_contract.cv.profile import Profile
 from datspace_contract.inbox.tools import Erased, Exchange, Sent
 from datspace_contract.ledger.events import Event
 from datspace_contract.ledger.tools import Events
 from datspace_contract.search.replies import Matches
 from datspace_contract.skills.tools import Findings
+from datspace_site.cv.outline import Item, outline, ways_to_reach
 
 
 def _stations(answer: Stations) -> None:

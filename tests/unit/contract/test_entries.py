@@ -7,9 +7,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from datspace_contract.content.dates import read_date
 from datspace_site.loading import dial, entries
 from datspace_site.loading.content import load
+from datspace_site.loading.dates import read_date
 from datspace_site.loading.reading import ContentError
 from datspace_site.loading.slugs import slugify
 from support.calls import over_json, rpc
@@ -83,6 +83,9 @@ def test_each_way_to_write_a_post_gives_the_same_one(tmp_path, name, text):
         ("2nd of April, 2025 at 5pm", "2025-04-02T17:00:00+00:00"),
         ("12:30 AM APR 2 2025", "2025-04-02T00:30:00+00:00"),
         ("20250402", "2025-04-02"),
+        ("20250402 9:05", "2025-04-02T09:05:00+00:00"),
+        ("2025 2 April", "2025-04-02"),
+        ("2025-04-02 10:00 UTC-5", "2025-04-02T10:00:00-05:00"),
     ],
 )
 def test_dates_are_taken_as_people_write_them(written, read):

@@ -143,3 +143,20 @@ def test_past_a_limit_the_build_stops(tmp_path, monkeypatch, module, limit, prob
     given |= {"posts/b/index.md": entry("B", "[c](c.txt)"), "posts/b/c.txt": "Mine"}
     with pytest.raises(ContentError, match=problem):
         build_site(tmp_path, given)
+
+
+def test_every_address_has_the_security_headers(tmp_path):
+    path, *lines = build_site(tmp_path, {}).text("/_headers").split("\n/")[0].split("\n  ")
+    assert path == "/*"
+    assert dict(line.split(": ", 1) for line in lines) == {
+        "Content-Security-Policy": (
+            "default-src 'self'; script-src 'self'; object-src 'none'; base-uri 'none'; "
+            "form-action 'self'; frame-ancestors 'none'"
+        ),
+        "Cross-Origin-Opener-Policy": "same-origin",
+        "Permissions-Policy": "camera=(), geolocation=(), microphone=(), payment=(), usb=()",
+        "Referrer-Policy": "strict-origin-when-cross-origin",
+        "Strict-Transport-Security": "max-age=31536000",
+        "X-Content-Type-Options": "nosniff",
+        "X-Frame-Options": "DENY",
+    }

@@ -9,8 +9,8 @@ from selectolax.lexbor import LexborHTMLParser
 from datspace_cli.project.build import build
 from datspace_cli.project.project import Project
 from datspace_cli.project.toolchain import Toolchain
-from datspace_contract.cv.dates import iso_date
 from datspace_contract.tools import TOOLS
+from datspace_site.cv.dates import iso_date
 from datspace_site.cv.page import as_resume
 from datspace_site.cv.profile import cv_entry, read_profile
 from datspace_site.loading.content import load
@@ -128,7 +128,7 @@ def test_dates():
         **dict.fromkeys(["2024-9", "09/2024", "Sept. 2024", "september 2024"], "2024-09"),
         **dict.fromkeys(["2024/09/13", "13.9.2024", "Sep 13th, 2024"], "2024-09-13"),
         "2024-09-13T23:00:00.000Z": "2024-09-13",
-        **dict.fromkeys(["3/9/2024", "2024-13", "2023-02-29", "24", "Spring 2024", ""]),
+        **dict.fromkeys(["3/9/2024", "2024-13", "2019-21", "2023-02-29", "24", "Spring 2024", ""]),
     }
     assert {written: iso_date(written) for written in dates} == dates
 

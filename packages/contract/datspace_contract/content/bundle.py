@@ -19,6 +19,8 @@ class Clock(Model):
 class Bundle(Model):
     site: Site
     profile: Profile
+    # Its dates in ISO 8601, by how they are written. Only the build can read them.
+    cv_dates: dict[str, str] = {}
     clock: Clock
     # The dial, in ascending frequency.
     stations: list[Station]

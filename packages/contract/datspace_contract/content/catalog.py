@@ -124,7 +124,7 @@ class Catalog:
 
     @cached_property
     def cv_records(self) -> list[Record]:
-        return records_of(self.bundle.profile)
+        return records_of(self.bundle.profile, self.bundle.cv_dates)
 
     @cached_property
     def _heading(self) -> Callable[[int], Sequence[str]]:

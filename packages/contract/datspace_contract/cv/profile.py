@@ -53,7 +53,7 @@ class Basics(Model):
 class Job(Model):
     name: Stated
     position: Stated
-    # Dates are as the owner wrote them: see `dates.py`.
+    # Dates are as the owner wrote them: see `Bundle.cv_dates`.
     startDate: Stated
     endDate: Text | None = None
     summary: Text | None = None

@@ -1,10 +1,9 @@
 """Where a CV shows a skill, and for how long."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from datetime import date
 from typing import NamedTuple
 
-from datspace_contract.cv.dates import iso_date
 from datspace_contract.cv.profile import Profile
 from datspace_contract.cv.sections import DATE_KEYS, JOB, SECTIONS, line_of, texts_of
 from datspace_contract.search.names import Name
@@ -43,12 +42,12 @@ class Record(NamedTuple):
         return self.end or self.start
 
 
-def records_of(profile: Profile) -> list[Record]:
+def records_of(profile: Profile, iso_dates: Mapping[str, str]) -> list[Record]:
     data, records = profile.plain(), []
     ranked = sorted((each.evidence, name) for name, each in SECTIONS.items() if each.evidence)
     for (_, kind, title, sentences, labels), section in ranked:
         for record in data.get(section, []):
-            start, ended = iso_date(line_of(record, DATE_KEYS)), record.get("endDate")
+            start, ended = iso_dates.get(line_of(record, DATE_KEYS)), record.get("endDate")
             is_current = bool(kind == JOB and start and not ended)
             records.append(
                 Record(
@@ -57,7 +56,7 @@ def records_of(profile: Profile) -> list[Record]:
                     [each for text in texts_of(record, sentences) for each in passages_of(text)],
                     texts_of(record, labels),
                     start,
-                    iso_date(ended) if ended else start,
+                    iso_dates.get(ended) if ended else start,
                     is_current,
                 )
             )

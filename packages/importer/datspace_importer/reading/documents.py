@@ -4,11 +4,11 @@ import posixpath
 import re
 from typing import Any
 
-from datspace_contract.content.dates import read_date
 from datspace_importer.reading import values
 from datspace_importer.reading.body import Body
 from datspace_importer.reading.model import Document
 from datspace_importer.reading.source import Source, parse
+from datspace_site.loading.dates import read_date
 from datspace_site.loading.reading import load_json_at, split_front_matter
 
 MARKDOWN = (".md", ".markdown", ".mdown", ".mkd", ".mkdn")

@@ -5,10 +5,10 @@ from typing import Any
 from urllib.parse import unquote, urlsplit
 
 from datspace_contract.content.bundle import Bundle
-from datspace_contract.cv.dates import iso_date, year_of
-from datspace_contract.cv.outline import bare, outline, ways_to_reach
 from datspace_contract.cv.profile import CV, Profile
 from datspace_contract.cv.sections import DATE_KEYS
+from datspace_site.cv.dates import iso_date, year_of
+from datspace_site.cv.outline import bare, outline, ways_to_reach
 from datspace_site.cv.profile import profile_file
 from datspace_site.loading.slugs import slugify
 from datspace_site.pages.builder import SiteBuilder

@@ -7,9 +7,9 @@ from typing import Any
 
 from datspace_contract.content.entry import Entry
 from datspace_contract.content.site import Site
-from datspace_contract.cv.outline import Item, Part, outline, ways_to_reach
 from datspace_contract.cv.profile import CV, Place, Profile
 from datspace_contract.cv.tools import GET_PROFILE
+from datspace_site.cv.outline import Item, Part, outline, ways_to_reach
 from datspace_site.cv.privacy import withhold
 from datspace_site.cv.resume import read_resume
 from datspace_site.loading.reading import Reader

@@ -11,9 +11,9 @@ from pydantic import TypeAdapter, ValidationError
 
 from datspace_contract.core.errors import echo, nearest
 from datspace_contract.core.model import Email, Model, Url
-from datspace_contract.cv.dates import iso_date
 from datspace_contract.cv.profile import Basics, Place, Profile
 from datspace_contract.cv.sections import DATE_KEYS
+from datspace_site.cv.dates import iso_date
 from datspace_site.loading.private_marks import may_hold_back
 from datspace_site.loading.reading import Reader
 

@@ -19,6 +19,7 @@ from datspace_contract.registry.network import Network
 from datspace_contract.registry.usage import Usage
 from datspace_fm.bank import Bank
 from datspace_site.assets.palette import check_contrast
+from datspace_site.cv.dates import dates_in
 from datspace_site.cv.profile import cv_entry, profile_file, read_profile
 from datspace_site.loading.cache import LoadCache, stamps_in
 from datspace_site.loading.entries import read_entries
@@ -118,6 +119,7 @@ def load(root: Path, *, drafts: bool = False, cache: LoadCache | None = None) ->
     bundle = Bundle(
         site=site,
         profile=profile,
+        cv_dates=dates_in(profile),
         clock=clock,
         stations=[item.work.station for item in items if item.work and item.work.slug in dial],
         questions=bank.plain() if bank else None,

@@ -7,11 +7,12 @@ from typing import Annotated, Any
 
 from pydantic import AfterValidator, BeforeValidator, Field
 
-from datspace_contract.content.dates import read_date, split_dated, start_of
+from datspace_contract.content.dates import split_dated, start_of
 from datspace_contract.content.entry import Kind
 from datspace_contract.content.site import Band, Link
 from datspace_contract.content.work import Frequency, Status
 from datspace_contract.core.model import Model, Slug, Text
+from datspace_site.loading.dates import read_date
 from datspace_site.loading.files import is_index
 from datspace_site.loading.private_marks import may_hold_back
 from datspace_site.loading.reading import Reader, parse_markdown

@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from datspace_contract.cv.dates import month_of
 from datspace_contract.cv.profile import Availability, Profile
 from datspace_contract.cv.sections import DATE_KEYS, SECTIONS, Section, line_of, texts_of
+from datspace_site.cv.dates import month_of
 
 
 @dataclass(frozen=True)
