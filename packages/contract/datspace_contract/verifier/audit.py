@@ -13,18 +13,11 @@ from dataclasses import dataclass, field
 from datspace_contract.verifier import Broken, Unreadable
 from datspace_contract.verifier.chain import missing
 from datspace_contract.verifier.note import Checkpoint, CheckSignature, VerifierKey
-from datspace_contract.verifier.reading import (
-    PAGE_SIZE,
-    Fetch,
-    Progress,
-    events_between,
-    extends,
-    pages,
-)
+from datspace_contract.verifier.reading import Fetch, Progress, events_between, extends
 from datspace_contract.verifier.replay import Place, Replay
 from datspace_contract.verifier.sample import check_sample
 
-__all__ = ["PAGE_SIZE", "Fetch", "Progress", "Report", "Trust", "audit", "current_trust", "pages"]
+__all__ = ["Fetch", "Progress", "Report", "Trust", "audit", "current_trust"]
 
 READ_WHOLE_UP_TO = 100_000
 

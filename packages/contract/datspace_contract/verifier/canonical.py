@@ -2,7 +2,6 @@
 
 import math
 import re
-from collections.abc import Callable
 from decimal import Decimal
 from json.encoder import encode_basestring
 from typing import Any
@@ -12,26 +11,22 @@ _ARRAY_INDEX = re.compile("0|[1-9][0-9]{0,9}")
 _EXACT_INTEGERS = 2**53
 
 
-def rfc8785_order(key: str) -> bytes:
-    """By UTF-16 code unit (RFC 8785, section 3.2.3)."""
-    return key.encode("utf-16-be", "surrogatepass")
-
-
-def javascript_order(key: str) -> tuple[float, bytes]:
-    """As a JavaScript object lists sorted keys: array indexes first. The chain is hashed so."""
+def _order(key: str) -> tuple[float, bytes]:
+    """Sorts keys as a JavaScript object lists them, since the chain is hashed so: array indexes
+    first, and the rest by UTF-16 code unit (RFC 8785, section 3.2.3)."""
     is_index = key.isdigit() and _ARRAY_INDEX.fullmatch(key) and int(key) < 2**32 - 1
-    return int(key) if is_index else math.inf, rfc8785_order(key)
+    return int(key) if is_index else math.inf, key.encode("utf-16-be", "surrogatepass")
 
 
-def canonical(value: Any, order: Callable[[str], Any] = javascript_order) -> str:
+def canonical(value: Any) -> str:
     if isinstance(value, str):
         quoted = encode_basestring(value)
         return quoted if quoted.isascii() else _SURROGATE.sub(_escaped, quoted)
     if isinstance(value, dict):
-        pairs = [f"{canonical(k)}:{canonical(value[k], order)}" for k in sorted(value, key=order)]
+        pairs = [f"{canonical(k)}:{canonical(value[k])}" for k in sorted(value, key=_order)]
         return f"{{{','.join(pairs)}}}"
     if isinstance(value, list):
-        return f"[{','.join([canonical(item, order) for item in value])}]"
+        return f"[{','.join([canonical(item) for item in value])}]"
     if isinstance(value, bool):
         return "true" if value else "false"
     if value is None:

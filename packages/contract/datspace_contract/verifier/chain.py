@@ -41,9 +41,6 @@ class Chain:
     seq: int = 0
     hash: str = GENESIS
 
-    def copy(self) -> "Chain":
-        return Chain(self.seq, self.hash)
-
     def follow(self, event: Mapping[str, Any]) -> bytes:
         """Takes the next event and returns its entry, or raises Broken."""
         seq, expected = event["seq"], self.seq + 1

@@ -22,11 +22,7 @@ class Frontier:
     """A tree held as its complete subtrees, largest first: enough to append and to give a root."""
 
     def __init__(self, size: int = 0, peaks: Sequence[bytes] = ()) -> None:
-        self.size, self._peaks = size, list(peaks)
-
-    @property
-    def peaks(self) -> list[bytes]:
-        return self._peaks.copy()
+        self.size, self.peaks = size, list(peaks)
 
     @classmethod
     def load(cls, subtrees: Subtrees, size: int, start: int = 0) -> "Frontier":
@@ -34,24 +30,24 @@ class Frontier:
         for level in reversed(range(size.bit_length())):
             if size >> level & 1:
                 frontier.size += 1 << level
-                frontier._peaks.append(subtrees(level, start + frontier.size))
+                frontier.peaks.append(subtrees(level, start + frontier.size))
         return frontier
 
     def copy(self) -> "Frontier":
-        return Frontier(self.size, self._peaks)
+        return Frontier(self.size, self.peaks)
 
     def append(self, entry: bytes) -> list[bytes]:
         """Returns the roots of the subtrees that this entry completes, by level."""
         completed = [leaf(entry)]
         self.size += 1
         while not self.size >> (len(completed) - 1) & 1:
-            completed.append(node(self._peaks.pop(), completed[-1]))
-        self._peaks.append(completed[-1])
+            completed.append(node(self.peaks.pop(), completed[-1]))
+        self.peaks.append(completed[-1])
         return completed
 
     def root(self) -> bytes:
-        root = self._peaks[-1] if self._peaks else EMPTY_ROOT
-        for peak in reversed(self._peaks[:-1]):
+        root = self.peaks[-1] if self.peaks else EMPTY_ROOT
+        for peak in reversed(self.peaks[:-1]):
             root = node(peak, root)
         return root
 
@@ -67,15 +63,11 @@ def _root(subtrees: Subtrees, start: int, end: int) -> bytes:
     return Frontier.load(subtrees, end - start, start).root()
 
 
-def _middle(start: int, end: int) -> int:
-    return start + (1 << (end - start - 1).bit_length() - 1)
-
-
-def inclusion_proof(subtrees: Subtrees, index: int, size: int) -> list[bytes]:
-    """Section 2.1.1."""
+def inclusion_proof(subtrees: Subtrees, index: int, size: int, width: int = 1) -> list[bytes]:
+    """Section 2.1.1, for the complete subtree of `width` entries that begins at `index`."""
     proof, start, end = [], 0, size
-    while end - start > 1:
-        middle = _middle(start, end)
+    while end - start > width:
+        middle = start + (1 << (end - start - 1).bit_length() - 1)
         if index < middle:
             proof.append(_root(subtrees, middle, end))
             end = middle
@@ -86,19 +78,13 @@ def inclusion_proof(subtrees: Subtrees, index: int, size: int) -> list[bytes]:
 
 
 def consistency_proof(subtrees: Subtrees, old_size: int, size: int) -> list[bytes]:
-    """Section 2.1.2, for 0 < old_size <= size."""
-    proof, start, end = [], 0, size
-    while end != old_size:
-        middle = _middle(start, end)
-        if old_size <= middle:
-            proof.append(_root(subtrees, middle, end))
-            end = middle
-        else:
-            proof.append(_root(subtrees, start, middle))
-            start = middle
-    if start:
-        proof.append(_root(subtrees, start, end))
-    return proof[::-1]
+    """Section 2.1.2, for 0 < old_size <= size: the old tree's last peak, and then its path."""
+    if old_size == size:
+        return []
+    width = old_size & -old_size
+    start = old_size - width
+    path = inclusion_proof(subtrees, start, size, width)
+    return [_root(subtrees, start, old_size), *path] if start else path
 
 
 def _climb(at: int, last: int, start: bytes, proof: Sequence[bytes]) -> tuple[bytes, bytes] | None:

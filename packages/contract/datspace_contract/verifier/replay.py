@@ -2,7 +2,7 @@
 
 from collections import Counter
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from datspace_contract.verifier import Broken, Unreadable
 from datspace_contract.verifier.chain import GENESIS, Chain, missing
@@ -46,7 +46,7 @@ class Replay:
         """Raises Broken or Unreadable."""
         signed_size = self._signed.size if self._signed else 0
         async for page, total in pages(self._fetch, self.chain.seq):
-            self._marks.append((self.chain.copy(), self._tree.copy()))
+            self._marks.append((replace(self.chain), self._tree.copy()))
             for event in page:
                 entry = self.chain.follow(event)
                 self.types[event["type"]] += 1
