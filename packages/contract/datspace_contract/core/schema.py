@@ -119,7 +119,7 @@ def shape_of(model: type[BaseModel]) -> Shape:
 @cache
 def schema_of(model: type[BaseModel]) -> Json:
     shape = shape_of(model)
-    return {"$schema": DIALECT, **_flat(shape, shape.schema, ())}
+    return {"$schema": DIALECT, **_flat(shape, shape.schema, (), is_reply=False)}
 
 
 @cache
@@ -127,30 +127,16 @@ def reply_schema_of(model: type[BaseModel]) -> Json:
     """For MCP's `outputSchema`, which a model reads on every turn. It leaves out the dialect, which
     is MCP's default, the bounds of values, and any ban on further fields, as replies gain them."""
     shape = shape_of(model)
-    schema: Json = _open(_flat(shape, shape.schema, ()))
-    return schema
+    return dict(_flat(shape, shape.schema, (), is_reply=True))
 
 
-def _open(node: Any) -> Any:
+def _flat(root: Shape, node: Any, within: tuple[str, ...], is_reply: bool) -> Any:
+    """The node with its references written out.
+
+    `within` has the references that led here. A second round of one gives only its type.
+    """
     if isinstance(node, list):
-        return [_open(item) for item in node]
-    if not isinstance(node, dict):
-        return node
-    schema = {}
-    for key, value in node.items():
-        if key in _NAMED_SCHEMAS:
-            schema[key] = {name: _open(part) for name, part in value.items()}
-        elif key not in _BOUNDS and (key != "additionalProperties" or isinstance(value, dict)):
-            schema[key] = value if key in _VALUES else _open(value)
-    if "enum" in schema:
-        schema.pop("type", None)
-    return schema
-
-
-def _flat(root: Shape, node: Any, within: tuple[str, ...]) -> Any:
-    """`within` has the references that led here. A second round of one gives only its type."""
-    if isinstance(node, list):
-        return [_flat(root, item, within) for item in node]
+        return [_flat(root, item, within, is_reply) for item in node]
     if not isinstance(node, dict):
         return node
     schema = root.of(node).schema
@@ -160,10 +146,18 @@ def _flat(root: Shape, node: Any, within: tuple[str, ...]) -> Any:
         within = (*within, node["$ref"])
     flat = {}
     for key, value in schema.items():
+        if is_reply and not _tells_a_reader(key, schema):
+            continue
         if key in _NAMED_SCHEMAS:
-            flat[key] = {name: _flat(root, part, within) for name, part in value.items()}
+            flat[key] = {name: _flat(root, part, within, is_reply) for name, part in value.items()}
         elif key in _VALUES:
             flat[key] = value
         elif key != "discriminator":  # Its mapping is made of references.
-            flat[key] = _flat(root, value, within)
+            flat[key] = _flat(root, value, within, is_reply)
     return flat
+
+
+def _tells_a_reader(keyword: str, schema: Json) -> bool:
+    if keyword == "additionalProperties":
+        return isinstance(schema[keyword], dict)
+    return keyword not in _BOUNDS and not (keyword == "type" and "enum" in schema)

@@ -88,11 +88,10 @@ def _entry_sections(network: Network, origin: str) -> dict[str, list[str]]:
         if room < 0:
             break
         lines[entry.kind].append(line)
+    sections: dict[str, list[str]] = {}
     for kind, listed in lines.items():
         if more := counts[kind] - len(listed):
             listed.append(f"- [{more} more]({origin}/api/entries?kind={kind})")
-    sections: dict[str, list[str]] = {}
-    for kind, listed in lines.items():
         sections.setdefault(network.kinds[kind].title, []).extend(listed)
     return sections
 
@@ -101,12 +100,9 @@ def full_text(network: Network, entries: Iterable[Entry]) -> str:
     """What llms-full.txt has after llms.txt. It is the same at every origin."""
     inputs = {name: tool.usage.inputSchema for name, tool in network.tools.items()}
     parts = [entry.markdown for entry in entries if not entry.is_unlisted]
-    parts.append(json_document("Tool inputs", inputs))
+    listed = json.dumps(inputs, indent=2, ensure_ascii=False)
+    parts.append(f"# Tool inputs\n\n```json\n{listed}\n```\n")
     return "".join(f"\n---\n\n{part}" for part in parts)
-
-
-def json_document(title: str, value: Any) -> str:
-    return f"# {title}\n\n```json\n{json.dumps(value, indent=2, ensure_ascii=False)}\n```\n"
 
 
 def _host(origin: str) -> str:

@@ -6,9 +6,9 @@ A result is kept as its members' JSON text without the braces, so that a fixed o
 
 import re
 from base64 import b64decode
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass
-from functools import cached_property
+from functools import lru_cache
 from typing import Any
 
 from pydantic_core import to_json
@@ -16,6 +16,7 @@ from pydantic_core import to_json
 from datspace_contract import API_VERSION
 from datspace_contract.content.addresses import locate
 from datspace_contract.core.errors import Problem, echo, nearest
+from datspace_contract.core.schema import Json
 from datspace_contract.registry.network import Network
 from datspace_contract.registry.tool import Tool
 from datspace_contract.tools import FIRST_TOOLS
@@ -38,11 +39,10 @@ _ADVICE = (
     "Start with list_stations or search. fetch reads any entry, get_profile the CV and "
     "availability, and check_skills shows the evidence for skills."
 )
-_CACHING = {"ttlMs": 60_000, "cacheScope": "public"}
+_CACHED_MS = 60_000
 
 Id = str | int
 Headers = Mapping[str, str]
-Json = dict[str, Any]
 
 
 @dataclass(slots=True)
@@ -127,28 +127,28 @@ class Server:
                 raise RpcError(-32602, "params must be an object.")
             if method == "tools/call":
                 return ToolCall(id, *self._call(params), is_modern)
-            members = self._describe(method, params, origin, is_modern)
-            caching = _CACHING
-            if scope and method == "tools/list" and (theirs := self._listed_for(scope)):
-                members, caching = theirs, _CACHING | {"cacheScope": "private"}
+            opened = [tool for tool in self._network.scoped_tools.values() if tool.scope in scope]
+            members = self._describe(method, params, origin, is_modern, opened)
         except RpcError as error:
             return error.answer(id)
-        if is_modern:
-            extra = {"resultType": "complete", **caching, "_meta": {_SERVER_INFO: self._info}}
-            members += f",{_members(extra)}"
-        return _result(id, members)
+        cache_scope = "private" if opened and method == "tools/list" else "public"
+        return self._result(id, members, is_modern, ttlMs=_CACHED_MS, cacheScope=cache_scope)
 
     def finish(self, call: ToolCall, members: str, receipt: str | None = None) -> Answered:
         """`members` is from `tool_result` or `tool_error`."""
-        meta: Json = {}
-        if call.is_modern:
-            members += ',"resultType":"complete"'
-            meta[_SERVER_INFO] = self._info
-        if receipt:
-            meta[RECEIPT_META] = receipt
-        if meta:
+        return self._result(call.id, members, call.is_modern, receipt)
+
+    def _result(
+        self, id: Id, members: str, is_modern: bool, receipt: str | None = None, **caching: Any
+    ) -> Answered:
+        meta: Json = {RECEIPT_META: receipt} if receipt else {}
+        if is_modern:
+            meta = {_SERVER_INFO: self._info} | meta
+            members += f",{_members({'resultType': 'complete', **caching, '_meta': meta})}"
+        elif meta:
             members += f",{_members({'_meta': meta})}"
-        return _result(call.id, members)
+        text = f'{{"jsonrpc":"2.0","id":{to_json(id).decode()},"result":{{{members}}}}}'
+        return Answered(id, text)
 
     def _call(self, params: Json) -> tuple[Tool[Any, Any], Json]:
         tools, name, arguments = self._network.tools, params.get("name"), params.get("arguments")
@@ -160,7 +160,10 @@ class Server:
             raise RpcError(-32602, "arguments must be an object.")
         return self._network.every_tool[name], arguments or {}
 
-    def _describe(self, method: str, params: Json, origin: str, is_modern: bool) -> str:
+    def _describe(
+        self, method: str, params: Json, origin: str, is_modern: bool, opened: list[Tool[Any, Any]]
+    ) -> str:
+        """Any result but a call's. `opened` are the tools that only the caller's scope shows."""
         if method.endswith("/list") and method != "resources/list" and params.get("cursor"):
             raise RpcError(-32602, "This list is one page, so no cursor is valid.")
         match method:
@@ -175,7 +178,7 @@ class Server:
             case "server/discover" if is_modern:
                 return _members({"supportedVersions": [MODERN_PROTOCOL], **self._about})
             case "tools/list":
-                return self._tool_list
+                return _listed(*self._network.tools.values(), *opened)
             case "resources/list":
                 return _members(self._resources(params.get("cursor"), origin))
             case "resources/templates/list":
@@ -183,15 +186,6 @@ class Server:
             case "resources/read":
                 return self._resource(str(params.get("uri")), origin, is_modern)
         raise RpcError(-32601, f"There is no method {echo(method)}.", 404 if is_modern else 200)
-
-    @cached_property
-    def _tool_list(self) -> str:
-        return _listed(self._network.tools.values())
-
-    def _listed_for(self, scope: Collection[str]) -> str | None:
-        """The list with the tools that only this scope opens, if there are any."""
-        opened = [tool for tool in self._network.scoped_tools.values() if tool.scope in scope]
-        return _listed([*self._network.tools.values(), *opened]) if opened else None
 
     def _resources(self, cursor: Any, origin: str) -> Json:
         """A cursor is how many resources came before its page."""
@@ -230,16 +224,13 @@ class Server:
         return _members({"contents": [text]})
 
 
-def _listed(tools: Iterable[Tool[Any, Any]]) -> str:
+@lru_cache(maxsize=8)
+def _listed(*tools: Tool[Any, Any]) -> str:
     return _members({"tools": [t.listing(names_dialect=t.name in FIRST_TOOLS) for t in tools]})
 
 
 def _members(result: Json) -> str:
     return to_json(result).decode()[1:-1]
-
-
-def _result(id: Id, members: str) -> Answered:
-    return Answered(id, f'{{"jsonrpc":"2.0","id":{to_json(id).decode()},"result":{{{members}}}}}')
 
 
 def _id_of(message: Any) -> Id | None:

@@ -5,14 +5,12 @@ from typing import Any
 from datspace_contract import API_VERSION
 from datspace_contract.core.errors import Code
 from datspace_contract.core.model import Model, Nothing
-from datspace_contract.core.schema import schema_of
+from datspace_contract.core.schema import Json, schema_of
 from datspace_contract.inbox.tools import MAX_KEY_LENGTH, TRANSMIT
 from datspace_contract.receipts.models import RECEIPT_HEADER
 from datspace_contract.registry.network import Network
 from datspace_contract.registry.routes import Route
 from datspace_contract.registry.tool import Tool
-
-Json = dict[str, Any]
 
 
 class _Error(Model):
@@ -68,9 +66,8 @@ def _operation(route: Route) -> Json:
 def _parameters(route: Route) -> list[Json]:
     schema = _schema(route.input or Nothing)
     fields = schema["properties"]
-    in_path = _schema(route.path_model)["properties"] if route.path_model else fields
     parameters = [
-        _parameter(name, "path", in_path.get(name, {"type": "string"})) for name in route.fields
+        _parameter(name, "path", fields.get(name, {"type": "string"})) for name in route.fields
     ]
     if route.method != "GET":
         return parameters
