@@ -78,14 +78,11 @@ class Erased(Model):
 
 TRANSMIT = Tool(
     name="transmit",
-    title="Transmit",
     description="Sends the owner a message, within a daily quota, and returns its id.",
     input=Message,
     output=Sent,
     run=lambda source, given: source.transmit(given),
-    path="/api/transmit",
     method="POST",
-    command="transmit",
     example={"reply_to": "you@example.com", "body": "Hello"},
 )
 _EXAMPLE = {"id": "00000000-0000-4000-8000-000000000000", "key": KEY_PREFIX + "0" * KEY_DIGITS}

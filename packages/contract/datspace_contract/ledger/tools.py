@@ -26,7 +26,6 @@ class Events(Model):
 
 GET_LEDGER = Tool(
     name="get_ledger",
-    title="Get ledger",
     description="Returns the newest events of the public log of deploys, calls and messages.",
     input=LedgerQuery,
     output=Events,

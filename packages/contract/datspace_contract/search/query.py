@@ -1,7 +1,7 @@
 """Turns a query into the terms to look for. It has no syntax, and bounds the work that follows."""
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from datspace_contract.search.index import Index, Term
@@ -31,26 +31,21 @@ class _Subject(NamedTuple):
     name: Name | None
 
 
-@dataclass
 class Query:
-    index: Index
-    sought: list[Sought] = field(default_factory=list)
-    # The words that appear nowhere, each with what was sought in its place.
-    unknown: dict[str, list[str]] = field(default_factory=dict)
-    _guesses_left: int = _MOST_GUESSED
-
-    def read(self, text: str) -> None:
+    def __init__(self, index: Index, text: str) -> None:
+        self.index, self._guesses_left = index, _MOST_GUESSED
+        self.sought: list[Sought] = []
+        # The words that appear nowhere, each with what was sought in its place.
+        self.unknown: dict[str, list[str]] = {}
         every = list(self._subjects(words_in(text)))
-        wanted = [each for each in every if not _is_filler(each, text)] or every
-        distinct = list(dict.fromkeys(wanted))
-        for subject in distinct:
+        wanted = Counter([each for each in every if not _is_filler(each, text)] or every)
+        for subject, repeats in wanted.items():
             before = len(self.sought)
             if subject.name:
                 self._add_name(subject.name, subject.words)
             else:
                 # A long query has words enough, and looser matches would only blur it.
-                self._add_word(subject.words[0], is_widened=len(distinct) <= _MOST_GUESSED)
-            repeats = wanted.count(subject)
+                self._add_word(subject.words[0], is_widened=len(wanted) <= _MOST_GUESSED)
             if repeats > 1:
                 self.sought[before:] = [s._replace(repeats=repeats) for s in self.sought[before:]]
         # Every word is looked up, since silence about an absent one would say that it is here.

@@ -24,8 +24,7 @@ class Ranking:
     """The answer to one query."""
 
     def __init__(self, index: Index, text: str) -> None:
-        query = Query(index)
-        query.read(text)
+        query = Query(index, text)
         self._index = index
         # Rarest first.
         weighed = [(self._weight(sought), sought) for sought in query.sought]
@@ -57,8 +56,8 @@ class Ranking:
         return passage
 
     def _weight(self, sought: Sought) -> float:
-        holders = max(len(term.documents) for term in sought.terms)
-        rarity = math.log(1 + (len(self._index.rows) - holders + 0.5) / (holders + 0.5))
+        found_in = max(len(term.documents) for term in sought.terms)
+        rarity = math.log(1 + (len(self._index.rows) - found_in + 0.5) / (found_in + 0.5))
         return rarity * sought.repeats
 
     def _ranked(self) -> list[int]:

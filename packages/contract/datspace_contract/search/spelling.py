@@ -27,8 +27,8 @@ class Spellings:
             return []
         piece = word if is_anywhere else f"\n{word}"
         lengths = range(len(word) + 1, LONGEST_WORD + 1)
-        holders = islice(self._holding(piece, lengths), 4 * MOST_GUESSES)
-        return sorted(holders, key=lambda holder: not holder.startswith(word))[:MOST_GUESSES]
+        found = islice(self._holding(piece, lengths), 4 * MOST_GUESSES)
+        return sorted(found, key=lambda each: not each.startswith(word))[:MOST_GUESSES]
 
     def typos(self, word: str) -> list[str]:
         """The words that are one slip away."""

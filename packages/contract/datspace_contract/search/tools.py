@@ -25,13 +25,10 @@ def _a_title(bundle: Bundle) -> str:
 
 SEARCH = Tool(
     name="search",
-    title="Search",
     description="Returns the works, posts, pages and CV that match any of some words, best first.",
     input=SearchQuery,
     output=Matches,
     run=lambda source, given: source.catalog.search(given.query, given.limit, source.origin),
-    path="/api/search",
-    command="search",
     positional="query",
     query_names={"query": "q"},
     example=lambda catalog: {"query": _a_title(catalog.bundle), "limit": 3},

@@ -1,13 +1,14 @@
 """Edits to a patch. An agent's and those of the owner's own tab are the same few."""
 
 from collections.abc import Collection, Iterable, Sequence
-from typing import TYPE_CHECKING, Annotated, Any, Literal
+from typing import TYPE_CHECKING, Annotated, Literal
 
 from pydantic import Field
 from pydantic_core import to_json
 
 from datspace_contract.core.errors import Problem, echo, nearest
 from datspace_contract.core.model import OneLine, Trimmed
+from datspace_contract.core.schema import Json
 from datspace_contract.core.validation import validated
 from datspace_contract.studio.patch import Part, Patch, Track, TrackId
 from datspace_contract.studio.presets import PRESETS
@@ -23,7 +24,6 @@ if TYPE_CHECKING:
 else:
     PresetName = Literal[tuple(PRESETS)]
 Line = Annotated[str, Field(max_length=MAX_LINE), Trimmed, OneLine]
-Json = dict[str, Any]
 
 _OTHER_PATTERN = {"steps": "euclid", "euclid": "steps"}
 

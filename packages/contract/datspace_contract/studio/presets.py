@@ -2,39 +2,6 @@
 
 from typing import Any
 
-_WET = {"echo": 100, "reverb": 100}
-
-# Links that name the eight knobs of `static/studio/eight-knobs.js` are changes to this one.
-DEFAULT: dict[str, Any] = {
-    "name": "House",
-    "chords": [0, 0, 5, 3],
-    "tracks": [
-        {"id": "kick", "voice": "kick", "euclid": {"hits": 4}, "level": 63, **_WET},
-        {"id": "hat", "voice": "hat", "euclid": {"hits": 4, "rotate": 2}, "level": 44, **_WET},
-        {
-            "id": "bass",
-            "voice": "fold",
-            "steps": [
-                {"at": at, "note": 7 if at in (3, 11) else 0} for at in (2, 3, 6, 10, 11, 14)
-            ],
-            "length": 2.4,
-            "level": 50,
-            **_WET,
-        },
-        {
-            "id": "melody",
-            "voice": "fm",
-            "euclid": {"hits": 5, "sway": 2},
-            "length": 3.2,
-            "wander": 6,
-            "seed": "57d10a04",
-            "level": 55,
-            **_WET,
-        },
-        {"id": "mist", "voice": "cloud", "level": 30, **_WET},
-    ],
-}
-
 
 def _steps(*places: int, **shared: int) -> list[dict[str, int]]:
     return [{"at": at, **shared} for at in places]
@@ -49,6 +16,26 @@ def _track(id: str, voice: str, level: int, **rest: Any) -> dict[str, Any]:
 
 
 _DRY = {"echo": 0, "reverb": 5}
+_WET = {"echo": 100, "reverb": 100}
+
+# Links that name the eight knobs of `static/studio/eight-knobs.js` are changes to this one.
+DEFAULT: dict[str, Any] = {
+    "name": "House",
+    "chords": [0, 0, 5, 3],
+    "tracks": [
+        _track("kick", "kick", 63, euclid={"hits": 4}, **_WET),
+        _track("hat", "hat", 44, euclid={"hits": 4, "rotate": 2}, **_WET),
+        _track(
+            "bass", "fold", 50, length=2.4, **_WET,
+            steps=_tune({2: 0, 3: 7, 6: 0, 10: 0, 11: 7, 14: 0}),
+        ),
+        _track(
+            "melody", "fm", 55, length=3.2, wander=6, seed="57d10a04", **_WET,
+            euclid={"hits": 5, "sway": 2},
+        ),
+        _track("mist", "cloud", 30, **_WET),
+    ],
+}  # fmt: skip
 
 _DUB = {
     "name": "Dub",
