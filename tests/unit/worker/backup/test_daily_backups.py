@@ -395,6 +395,7 @@ def test_health_tells_of_the_last_backup_and_the_ledgers_size(network, run, keep
     assert finding("Ledger").startswith("warning") and "8.1 GB of the 10.0 GB" in finding("Ledger")
 
 
+@pytest.mark.usefixtures("run")  # It works in a temporary folder.
 def test_one_that_has_yet_to_read_a_part_which_a_deploy_folded_begins_again(network):
     sent(network)
     network.wait_for(network.ports.blobs.put(keys(network).asked, "now"))
