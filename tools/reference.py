@@ -16,7 +16,7 @@ from datspace_ai.features.backup import restore as backup
 from datspace_ai.features.fm import decide
 from datspace_ai.features.inbox.messages import MAX_ERASURES
 from datspace_ai.features.reviews import queue, reviewer
-from datspace_ai.web import addresses, http, limits
+from datspace_ai.web import http, limits
 from datspace_cli.commands import table
 from datspace_cli.commands.derived.actions import action_commands
 from datspace_contract.content.site import InboxLimits, Site
@@ -173,7 +173,7 @@ def render() -> str:
         commands=_table("Command|Route|Does", _command_rows()),
         routes=_table("Route|Arguments|Gives|Access|Limit|Does", rows),
         rate_limits=_table("Limit|Requests from one address or token|In seconds", rates),
-        factor=addresses.RANGE_FACTOR,
+        factor=limits.RANGE_FACTOR,
         inbox=_table("Key|Default|Meaning", quotas),
         fixed_limits=_table("What|At most", fixed),
         secrets=_table("Secret|For", [(f"`{name}`", use) for name, use in SECRETS.items()]),

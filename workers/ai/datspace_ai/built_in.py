@@ -2,12 +2,10 @@
 
 from datspace_ai.features.agents import discovery, json_api, mcp
 from datspace_ai.features.fm import decide
-from datspace_ai.features.inbox import for_visitors as inbox
+from datspace_ai.features.inbox import contact, rules_check
 from datspace_ai.features.ledger import citations, tiles
 from datspace_ai.features.ledger import routes as ledger
 from datspace_ai.features.receipts import routes as receipts
-from datspace_ai.features.receipts import sharing
-from datspace_ai.features.studio import clock
 from datspace_ai.features.studio import routes as studio
 from datspace_contract.content.page import PAGE
 from datspace_contract.content.post import POST
@@ -17,6 +15,14 @@ from datspace_contract.registry.extension import Deferred, Extension
 from datspace_contract.tools import TOOLS
 
 _OWNERS_PATHS = ("/admin/", "/console")
+# The console's menu is in this order.
+_OWNERS_MODULES = (
+    *("ledger.deploys", "witness.for_owner", "backup.for_owner"),
+    *("inbox.messages", "inbox.conversations", "inbox.rules", "inbox.checks"),
+    *("insights.visits", "insights.unanswered"),
+    *("receipts.tokens", "receipts.invocations", "receipts.receipt_screen", "reviews.actions"),
+    *("owner.health", "owner.trail", "owner.sessions"),
+)
 
 
 def _on_first_use(module: str, *public_paths: str) -> Deferred:
@@ -32,19 +38,12 @@ BUILT_IN: list[Extension | Deferred] = [
     tiles.extension,
     ledger.extension,
     citations.extension,
-    inbox.extension,
+    contact.extension,
+    rules_check.extension,
     receipts.extension,
     decide.extension,
-    clock.extension,
     studio.extension,
-    sharing.extension,
-    _on_first_use("ledger.deploys"),
     _on_first_use("witness.routes", "/ledger/witness/"),
-    _on_first_use("backup.for_owner"),
-    # The console's menu is in this order.
-    _on_first_use("inbox.for_owner"),
-    _on_first_use("insights.for_owner"),
-    _on_first_use("receipts.for_owner"),
-    _on_first_use("reviews.for_owner", "/api/scores"),
-    _on_first_use("owner.for_owner"),
+    _on_first_use("reviews.public_scores", "/api/scores"),
+    *map(_on_first_use, _OWNERS_MODULES),
 ]

@@ -5,7 +5,7 @@ from datetime import UTC, date, datetime
 
 from datspace_ai.calls.recorder import Recorder
 from datspace_ai.features.inbox.sending import Messenger
-from datspace_ai.features.ledger.publications import Publications
+from datspace_ai.features.ledger.citations import Publications
 from datspace_ai.features.studio.broadcast import AgentPlayer, Broadcast
 from datspace_ai.ports import Clock
 from datspace_ai.web.http import Caller

@@ -13,9 +13,9 @@ from urllib.parse import urlsplit
 
 import typer
 
-from datspace_ai.features.owner.sign_in import LINK
+from datspace_ai.features.owner.sessions import LINK
 from datspace_ai.features.owner.trail import LEFT_OPEN, TRAIL, VERIFY, LeftOpen, in_words
-from datspace_ai.features.receipts.links import UNSHARE
+from datspace_ai.features.receipts.receipt_screen import UNSHARE
 from datspace_ai.features.receipts.tokens import REVOKE
 from datspace_cli.client.actions import act
 from datspace_cli.client.client import Client

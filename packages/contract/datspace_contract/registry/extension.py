@@ -23,8 +23,8 @@ class Extension(Definition):
     actions: Sequence[Action[Any]] = ()
     # Services that the Budget's alarm runs. Their names are stored, so they must not change.
     jobs: Mapping[str, type] = field(default_factory=dict)
-    # Services that each add lines to Health, by the name under which a failure is shown.
-    checks: Mapping[str, type] = field(default_factory=dict)
+    # Functions of services that each give lines of Health, by the name that a failure is shown as.
+    checks: Mapping[str, Callable[..., Any]] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
         lists = {"tools": Tool, "routes": Route, "kinds": Kind, "actions": Action}
@@ -37,16 +37,6 @@ class Extension(Definition):
         """Its own, after those that its tools and actions yield."""
         yielding: list[Tool[Any, Any] | Action[Any]] = [*self.tools, *self.actions]
         return [*(route for each in yielding for route in each.routes()), *self.routes]
-
-
-def joined(*parts: Extension) -> Extension:
-    """One extension of a feature's several modules."""
-    return Extension(
-        routes=[route for part in parts for route in part.routes],
-        actions=[action for part in parts for action in part.actions],
-        jobs={name: job for part in parts for name, job in part.jobs.items()},
-        checks={name: check for part in parts for name, check in part.checks.items()},
-    )
 
 
 @dataclass(frozen=True)
@@ -99,7 +89,7 @@ class Registry:
     def jobs(self) -> dict[str, type]:
         return {name: job for each in self.extensions() for name, job in each.jobs.items()}
 
-    def checks(self) -> dict[str, type]:
+    def checks(self) -> dict[str, Callable[..., Any]]:
         return {name: check for each in self.extensions() for name, check in each.checks.items()}
 
 

@@ -222,4 +222,4 @@ def test_a_visitor_s_routes_import_nothing_of_the_owner_s():
     program = "import sys, datspace_ai.app, datspace_ai.built_in; print(*sys.modules)"
     modules = subprocess.check_output([sys.executable, "-c", program], text=True).split()
     loaded = {name.partition("features.receipts.")[2] for name in modules}
-    assert loaded == {"", "claims", "ids", "reading", "reruns", "routes", "sharing"}
+    assert loaded == {"", "ids", "reading", "reruns", "routes"}

@@ -6,7 +6,7 @@ import random
 import pytest
 
 from datspace_ai.features.receipts import reading
-from datspace_ai.features.receipts.claims import CLAIM_SECONDS
+from datspace_ai.features.receipts.reruns import CLAIM_SECONDS
 from support.backups import assert_every_reference_holds, rows_of
 from support.calls import MESSAGE
 from support.interleaving import cut_short, jitter, send, together

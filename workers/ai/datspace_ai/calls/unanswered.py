@@ -15,7 +15,7 @@ from datspace_contract.registry.network import Network
 
 _PAUSE_SECONDS = 1
 # After this, the task that was to send a batch is taken to have been killed.
-_PATIENCE_SECONDS = 30
+_SEND_SECONDS = 30
 _DAY_SECONDS = 86_400
 
 
@@ -38,7 +38,7 @@ class Unanswered:
             if (tool, word) in self._waiting or len(self._waiting) < MAX_DAILY_WORDS:
                 self._waiting[tool, word] += 1
         if self._waiting and (now := self.clock.now()) >= self._sending_until:
-            self._sending_until = now + _PATIENCE_SECONDS
+            self._sending_until = now + _SEND_SECONDS
             self.tasks.later(self._send_soon())
 
     async def flush(self) -> None:
@@ -50,7 +50,7 @@ class Unanswered:
                 await self.budget.call(BudgetApi.count_words, batch)
 
     async def work(self) -> float | None:
-        """The chore that drops old words at each midnight, or all once the setting is off."""
+        """The job that drops old words at each midnight, or all once the setting is off."""
         now, kept_days = self.clock.now(), KEPT_DAYS if self.tools else 0
         if await self.budget.call(BudgetApi.forget_words, kept_days):
             return now - now % _DAY_SECONDS + _DAY_SECONDS

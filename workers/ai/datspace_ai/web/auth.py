@@ -4,10 +4,9 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 
 from datspace_ai.ports import Clock
-from datspace_ai.web.addresses import AddressCounts
 from datspace_ai.web.bearers import SECRETS, Bearers
 from datspace_ai.web.http import Request
-from datspace_ai.web.limits import PERIOD_SECONDS, too_many
+from datspace_ai.web.limits import PERIOD_SECONDS, AddressCounts, too_many
 from datspace_contract.core.bounded import BoundedDict
 from datspace_contract.core.errors import Problem
 from datspace_contract.receipts.models import Authority

@@ -5,7 +5,7 @@ another service.
 """
 
 import inspect
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import is_dataclass
 from typing import Any, TypeVar
 
@@ -24,11 +24,14 @@ class Services:
         if wanted not in self._made:
             if not is_dataclass(wanted) or wanted in (Request, Reply, Form):
                 raise LookupError(getattr(wanted, "__name__", wanted))
-            fields = inspect.signature(wanted, eval_str=True).parameters.values()
-            needs = {p.name: self.get(p.annotation) for p in fields if p.default is p.empty}
-            self._made[wanted] = wanted(**needs)
+            self._made[wanted] = self.call(wanted)
         service: T = self._made[wanted]
         return service
+
+    def call(self, function: Callable[..., T]) -> T:
+        """Fills in each parameter that has no default by its type."""
+        every = inspect.signature(function, eval_str=True).parameters.values()
+        return function(**{p.name: self.get(p.annotation) for p in every if p.default is p.empty})
 
     def provide(self, protocol: Any, service: type) -> None:
         """Has a service stand for a Protocol, for code that may not import the service."""

@@ -3,7 +3,8 @@
 `inbox/done.html` is in the `templates/` of that feature, and a name with no folder in ours.
 The blank page is the site's own `base.html`, so it has the theme and the site's headers.
 A template holds what goes in `<main>`. It is Jinja, run by MiniJinja, and escapes every value.
-Beside its own values it sees `title`, `site`, `path`, `session` and `template_filters.py`.
+Beside its own values it sees `title`, `site`, `path`, `session`, `problem` and
+`template_filters.py`.
 """
 
 from collections.abc import Callable, Mapping
@@ -35,13 +36,18 @@ _OF_THE_FILE = ("etag", "content-length", "content-encoding", "last-modified")
 PAGE_HEADERS = {"cache-control": "no-store", "referrer-policy": "strict-origin"}
 
 
-@dataclass(frozen=True)
+@dataclass
 class View:
     template: str
     title: str
     values: Mapping[str, Any] = field(default_factory=dict)
+    # A refusal for the template to show. The page then has its status and its headers.
+    problem: Problem | None = None
     status: int = 200
-    headers: Mapping[str, str] = field(default_factory=dict)
+
+    def __post_init__(self) -> None:
+        if self.problem:
+            self.status = self.problem.status
 
 
 def see_other(path: str, notice: str = "") -> Reply:
@@ -62,19 +68,17 @@ def screen(template: str, title: str) -> Callable[[Any], View]:
 
 def problem_view(problem: Problem) -> View:
     title = {404: "Not found", 429: "Not so fast", 500: "That failed", 503: "Not available"}
-    heading = title.get(problem.status, "That was refused")
-    return View("problem.html", heading, {"problem": problem}, problem.status, problem.headers)
+    return View("problem.html", title.get(problem.status, "That was refused"), problem=problem)
 
 
 def sign_in_view(
     request: Request, next: str, has_secret: bool, code: str = "", problem: Problem | None = None
 ) -> View:
     """`next` is the path that a sign-in leads on to."""
-    values = {"next": next, "has_secret": has_secret, "code": code, "problem": problem}
+    values = {"next": next, "has_secret": has_secret, "code": code}
     values["is_from_elsewhere"] = is_cross_origin(request)
-    if problem:
-        return View("sign_in.html", "Sign in", values, problem.status, problem.headers)
-    return View("sign_in.html", "Sign in", values, 200 if request.path == SIGN_IN_PATH else 401)
+    status = 200 if request.path == SIGN_IN_PATH else 401
+    return View("sign_in.html", "Sign in", values, problem, status)
 
 
 def _template_source(name: str) -> str:
@@ -95,8 +99,9 @@ class Views:
             "title": view.title,
             "site": self.network.site,
             "path": request.path,
+            "session": request.session,
+            "problem": view.problem,
         }
-        given["session"] = request.session
         slots = {
             "title": escape(view.title),
             "notice": self._templates.render_template("notice.html", notice=notice),
@@ -111,7 +116,7 @@ class Views:
                 "The web Worker lacks the blank page for this.", "Deploy both Workers."
             )
         headers = {name: text for name, text in blank.headers.items() if name not in _OF_THE_FILE}
-        headers |= PAGE_HEADERS | dict(view.headers)
+        headers |= PAGE_HEADERS | (view.problem.headers if view.problem else {})
         if notice:
             headers |= clearing(NOTICE_COOKIE)
         return Reply(filled(blank.body, slots), view.status, headers)

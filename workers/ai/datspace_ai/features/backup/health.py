@@ -1,6 +1,5 @@
 """What Health says of the backups."""
 
-from dataclasses import dataclass
 from datetime import datetime
 
 from datspace_ai.features.backup.actions import SCREEN
@@ -13,32 +12,28 @@ _LINK = ("See the backups", SCREEN)
 _OVERDUE_SECONDS = 2 * DAY_SECONDS
 
 
-@dataclass
-class BackupsCheck:
-    backups: Backups
-    clock: Clock
+async def check_backups(backups: Backups, clock: Clock) -> list[Finding]:
+    if not backups.blobs.is_bound:
+        fix = "Bind an R2 bucket as PAYLOADS in wrangler.toml, or run datspace export your"
+        return [Finding("Backups", "off", "There is no bucket to keep them in.", fix)]
+    status = await backups.status()
+    return [_own(status, clock), *_others(status)]
 
-    async def findings(self) -> list[Finding]:
-        if not self.backups.blobs.is_bound:
-            fix = "Bind an R2 bucket as PAYLOADS in wrangler.toml, or run datspace export yourself."
-            return [Finding("Backups", "off", "There is no bucket to keep them in.", fix)]
-        status = await self.backups.status()
-        return [self._own(status), *_others(status)]
 
-    def _own(self, status: BackupList) -> Finding:
-        detail, age = "None has been made yet.", 0.0
-        if last := next((one for one in status.finished if not one.other), None):
-            age = self.clock.now() - datetime.fromisoformat(last.at).timestamp()
-            detail = f"The last was made {relative(-age)}, and is {byte_size(last.bytes or 0)}."
-        if failure := status.failure:
-            detail = f"The last try failed. {failure.message}"
-            return Finding("Backups", "failing", detail, failure.fix, link=_LINK)
-        if not status.keep:
-            fix = "For a daily one, raise keep_backups in site.toml."
-            return Finding("Backups", "off", detail, fix, link=_LINK)
-        if not last or age > _OVERDUE_SECONDS:
-            return Finding("Backups", "warning", detail, "datspace backup now", link=_LINK)
-        return Finding("Backups", "ok", detail, link=_LINK)
+def _own(status: BackupList, clock: Clock) -> Finding:
+    detail, age = "None has been made yet.", 0.0
+    if last := next((one for one in status.finished if not one.other), None):
+        age = clock.now() - datetime.fromisoformat(last.at).timestamp()
+        detail = f"The last was made {relative(-age)}, and is {byte_size(last.bytes or 0)}."
+    if failure := status.failure:
+        detail = f"The last try failed. {failure.message}"
+        return Finding("Backups", "failing", detail, failure.fix, link=_LINK)
+    if not status.keep:
+        fix = "For a daily one, raise keep_backups in site.toml."
+        return Finding("Backups", "off", detail, fix, link=_LINK)
+    if not last or age > _OVERDUE_SECONDS:
+        return Finding("Backups", "warning", detail, "datspace backup now", link=_LINK)
+    return Finding("Backups", "ok", detail, link=_LINK)
 
 
 def _others(status: BackupList) -> list[Finding]:

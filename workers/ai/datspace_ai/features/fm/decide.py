@@ -14,8 +14,8 @@ from typing import Any
 from pydantic_core import to_json
 
 from datspace_ai.ports import Cache, Clock, Models
-from datspace_ai.web.addresses import AddressCounts
 from datspace_ai.web.http import Reply, Request, preflight
+from datspace_ai.web.limits import AddressCounts
 from datspace_contract.budget import BudgetApi
 from datspace_contract.core.errors import Problem
 from datspace_contract.core.remote import Refused, Remote

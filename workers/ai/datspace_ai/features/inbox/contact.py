@@ -3,7 +3,6 @@
 The key travels only in a link's fragment and in the bodies of forms, so no address holds it.
 """
 
-from collections.abc import Mapping
 from dataclasses import dataclass
 
 from pydantic import ValidationError
@@ -22,6 +21,8 @@ from datspace_contract.registry.extension import Extension
 from datspace_contract.registry.network import Network
 from datspace_contract.registry.routes import CONTACT_PATH, FORM_PATH, Route
 
+_TITLE = "Your conversation"
+
 
 @dataclass
 class ContactPages:
@@ -32,9 +33,8 @@ class ContactPages:
     def form(self, form: Form, problem: Problem | None = None) -> View:
         profile = self.network.bundle.profile
         values = {"stamp": self.robots.stamp_for(form), "email": profile.contact.email}
-        return self._view(
-            "inbox/contact.html", f"Write to {profile.basics.name}", values, form, problem
-        )
+        title = f"Write to {profile.basics.name}"
+        return View("inbox/contact.html", title, self._shared(form) | values, problem)
 
     async def conversation(
         self, id: str, form: Form, request: Request, problem: Problem | None = None, told: str = ""
@@ -47,26 +47,16 @@ class ContactPages:
             return self.locked(id, form, refusal)
         link = request.origin + private_path(found.id, keyed.key)
         values = {"conversation": found, "key": keyed.key, "link": link, "told": told}
-        return self._view("inbox/private.html", "Your conversation", values, form, problem)
+        return View("inbox/private.html", _TITLE, self._shared(form) | values, problem)
 
     def locked(self, id: str, form: Form, problem: Problem | None = None) -> View:
         if problem and problem.status == 404:
             problem = Problem("not_found", problem.message, "Paste the whole of your private link.")
-        return self._view("inbox/locked.html", "Your conversation", {"id": id}, form, problem)
+        return View("inbox/locked.html", _TITLE, self._shared(form) | {"id": id}, problem)
 
-    def _view(
-        self,
-        template: str,
-        title: str,
-        own: Mapping[str, object],
-        form: Form,
-        problem: Problem | None,
-    ) -> View:
+    def _shared(self, form: Form) -> dict[str, object]:
         owner = self.network.bundle.profile.basics.name
-        values = {**own, "form": form, "problem": problem, "owner": owner, "most": MAX_BODY_LENGTH}
-        if problem:
-            return View(template, title, values, problem.status, problem.headers)
-        return View(template, title, values)
+        return {"form": form, "owner": owner, "most": MAX_BODY_LENGTH}
 
 
 async def contact(request: Request, pages: ContactPages, own: PageServer) -> View | Reply:

@@ -29,8 +29,6 @@ _DISTINCTIVE_LENGTH = 20
 _PAGE = 200
 # Each payload may be a request to R2, and a Worker may make only so many.
 _UNREAD_PAGE, _UNREAD_PAGES = 100, 5
-# Each takes several requests to D1 and the Inbox.
-_ERASED_AT_ONCE = 20
 
 # The message's receipts and the given ones, with the failed calls that repairs and replays link.
 # The + keeps SQLite from walking the index of every call that sent no message.
@@ -78,15 +76,6 @@ class Erased:
     since: str
 
 
-@dataclass(frozen=True)
-class SenderErased:
-    messages: list[str]
-    # None if there was nothing to erase.
-    erased: Erased | None
-    # If true, ask again for the rest.
-    more: bool
-
-
 @dataclass
 class Eraser:
     store: Store
@@ -97,8 +86,10 @@ class Eraser:
 
     async def message(self, id: str) -> Erased | None:
         """None if no receipt held it and the Inbox has none."""
-        receipts = await self._payloads_of(id) if self.store.database.is_bound else []
-        parts = [await self._erased(receipts)]
+        parts = []
+        if self.store.database.is_bound:
+            await self._mark_unread(erasing=id)
+            parts.append(await self._erased(await self._erase_copies(id)))
         if arrival := await self.inbox.call(MessagesApi.arrival, id):
             parts.append(Erased([], arrival))
             await self.withdrawals.record("messages", [id])
@@ -107,13 +98,10 @@ class Eraser:
             parts += [await self.message(follow_up) for follow_up in follow_ups]
         return _together(parts)
 
-    async def sender(self, address: str) -> SenderErased:
-        """Erases the messages and the failed calls from this mailbox, whatever their `+tag`."""
-        found = await self.inbox.call(MessagesApi.ids_from, address, _ERASED_AT_ONCE + 1)
-        ids = found[:_ERASED_AT_ONCE]
+    async def sender(self, address: str, ids: list[str]) -> Erased | None:
+        """Erases these messages, and the failed calls from this mailbox, whatever their `+tag`."""
         tries = await self._tries_from(address) if self.store.database.is_bound else []
-        parts = [await self._erased(tries), *[await self.message(id) for id in ids]]
-        return SenderErased(ids, _together(parts), more=len(found) > len(ids))
+        return _together([await self._erased(tries), *[await self.message(id) for id in ids]])
 
     async def oldest(self, receipts: list[str]) -> str:
         """When the first of these receipts was stored."""
@@ -144,10 +132,6 @@ class Eraser:
     async def _tries_from(self, address: str) -> list[str]:
         await self._mark_unread()
         return await self.receipts(await self._ids(_MARKED, json.dumps([sender_mark(address)])))
-
-    async def _payloads_of(self, id: str) -> list[str]:
-        await self._mark_unread(erasing=id)
-        return await self._erase_copies(id)
 
     async def _erase_copies(self, id: str) -> list[str]:
         found = await self._ids(_SENT, id, id)
@@ -190,7 +174,7 @@ class Eraser:
         return None
 
     async def _mark_unread(self, erasing: str = "") -> None:
-        """Reads, once, the payloads that an earlier release stored without marks."""
+        """Reads, once, the payloads that are stored without marks."""
         query = _TEXTS.format(ids=f"{_MARKED} LIMIT {_UNREAD_PAGE}")
         for _ in range(_UNREAD_PAGES):
             rows = await self.store.rows(query, '["unread"]')

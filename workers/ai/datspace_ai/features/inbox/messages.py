@@ -9,13 +9,7 @@ from pydantic import AfterValidator, Field
 from datspace_ai.features.backup.actions import still_held
 from datspace_ai.features.backup.bucket import Backup, Backups
 from datspace_ai.features.inbox.erasing import Eraser
-from datspace_ai.features.inbox.lookup import (
-    AS_OPENED,
-    MessageId,
-    MessageIds,
-    Seen,
-    no_message,
-)
+from datspace_ai.features.inbox.lookup import AS_OPENED, MessageId, MessageIds, Seen, no_message
 from datspace_ai.features.inbox.screens import INBOX, shown_again
 from datspace_ai.web.forms import Form
 from datspace_ai.web.http import Reply
@@ -33,6 +27,8 @@ from datspace_contract.registry.lines import Line, Note
 from datspace_contract.registry.network import Network
 
 MAX_ERASURES = 500
+# Each takes several requests to D1 and the Inbox.
+_ERASED_AT_ONCE = 20
 
 
 class MessagesQuery(Model):
@@ -131,10 +127,11 @@ async def erase_sender(
     if not address:
         fix = "Give `reply_to`, or the `id` of a message."
         raise no_message(id) if id else Problem("invalid_input", "No sender is named.", fix)
-    done = await eraser.sender(address)
-    receipts = done.erased.receipts if done.erased else []
-    held = await backups.holding(done.erased.since) if done.erased else []
-    return ErasedSender(receipts, held, done.messages, address, done.more)
+    theirs = await eraser.inbox.call(MessagesApi.ids_from, address, _ERASED_AT_ONCE + 1)
+    deleted = theirs[:_ERASED_AT_ONCE]
+    erased = await eraser.sender(address, deleted)
+    receipts, held = (erased.receipts, await backups.holding(erased.since)) if erased else ([], [])
+    return ErasedSender(receipts, held, deleted, address, more=len(theirs) > len(deleted))
 
 
 async def erase_receipts(wanted: Receipts, eraser: Eraser, backups: Backups) -> ErasedReceipts:

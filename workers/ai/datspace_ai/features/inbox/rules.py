@@ -10,18 +10,17 @@ from pydantic import Field, ValidationInfo, field_validator
 
 from datspace_ai.features.inbox.lookup import MessageId, existing
 from datspace_ai.features.inbox.screens import INBOX
-from datspace_ai.features.ledger.routes import problem_for
+from datspace_ai.features.ledger.routes import refuse_while_restoring
 from datspace_ai.storage.withdrawals import Withdrawals
 from datspace_ai.web.http import Reply, Request, positive
 from datspace_ai.web.views import see_other
 from datspace_contract.core.errors import Problem, echo
 from datspace_contract.core.mailbox import ascii_domain, banned_as, read_mailbox
 from datspace_contract.core.model import DOMAIN_PATTERN, Model, Trimmed
-from datspace_contract.core.remote import Refused, Remote
+from datspace_contract.core.remote import Remote
 from datspace_contract.core.validation import validated
 from datspace_contract.inbox.api import Rule, RulesApi
 from datspace_contract.inbox.conversations import ConversationsApi
-from datspace_contract.ledger.api import LedgerApi
 from datspace_contract.registry.action import Action, Command, InConsole
 from datspace_contract.registry.extension import Extension
 from datspace_contract.registry.lines import Line, Note, Table
@@ -76,7 +75,8 @@ async def add(
     wanted: NewRule, request: Request, inbox: Remote[RulesApi], withdrawals: Withdrawals
 ) -> Added:
     """Append a rule, unless the same one is in force."""
-    await _refuse_while_restoring(withdrawals.ledger)
+    # A new entry would fork the chain that a restore is loading.
+    await refuse_while_restoring(withdrawals.ledger)
     added = await inbox.call(RulesApi.add_rule, wanted.kind, wanted.text)
     if wanted.kind == "ban":
         await withdrawals.record_change("bans", wanted.text)
@@ -99,7 +99,7 @@ async def ban(
 
 async def retire(seq: str, inbox: Remote[RulesApi], withdrawals: Withdrawals) -> Retired:
     """Append an entry that ends the rule with this number."""
-    await _refuse_while_restoring(withdrawals.ledger)
+    await refuse_while_restoring(withdrawals.ledger)
     rule = await inbox.call(RulesApi.retire_rule, positive(seq) or 0)
     if not rule:
         fix = "`datspace rule list` gives each one's number."
@@ -110,12 +110,6 @@ async def retire(seq: str, inbox: Remote[RulesApi], withdrawals: Withdrawals) ->
     if all(other.text != rule.text for other in bans):
         await withdrawals.record_change("lifted-bans", rule.text)
     return Retired(rule, [other.seq for other in bans if other.text in banned_as(rule.text)])
-
-
-async def _refuse_while_restoring(ledger: Remote[LedgerApi]) -> None:
-    # A new entry would fork the chain that a restore is loading.
-    if await ledger.call(LedgerApi.restoring):
-        raise problem_for(Refused("restoring"))
 
 
 def _lines(*rules: Rule) -> Iterator[Line]:

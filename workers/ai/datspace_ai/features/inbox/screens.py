@@ -15,36 +15,13 @@ MAX_REPLY_LENGTH = 5000
 
 
 async def conversation_screen(
-    id: MessageId, inbox: Remote[ConversationsApi], network: Network
+    id: MessageId,
+    inbox: Remote[ConversationsApi],
+    network: Network,
+    draft: Form | None = None,
+    problem: Problem | None = None,
 ) -> View:
     """A conversation. Its sender then sees that it was read."""
-    return await _opened(id, inbox, network, Form(), None)
-
-
-async def shown_again(
-    id: MessageId, form: Form, problem: Problem, inbox: Remote[ConversationsApi], network: Network
-) -> View:
-    draft = form if "body" in form.fields else Form()
-    try:
-        return await _opened(id, inbox, network, draft, problem)
-    except Problem:
-        if not draft.fields:
-            raise problem from None
-        # Erased meanwhile, or out of reach. The owner still gets the text back.
-        values = {"form": draft, "problem": problem}
-        return View("inbox/unsent.html", "Not sent", values, problem.status)
-
-
-def mailto(address: str, site: str, body: str) -> str:
-    """A link by which the owner mails a reply by hand (RFC 6068)."""
-    lines = "\r\n".join(body.splitlines())
-    subject = quote(f"Your message to {site}", safe="")
-    return f"mailto:{quote(address, safe='@')}?subject={subject}&body={quote(lines, safe='')}"
-
-
-async def _opened(
-    id: str, inbox: Remote[ConversationsApi], network: Network, draft: Form, problem: Problem | None
-) -> View:
     found = existing(id, await inbox.call(ConversationsApi.open, id))
     by_hand = {
         turn.id: mailto(found.reply_to, network.site.name, turn.body)
@@ -54,10 +31,28 @@ async def _opened(
     values = {
         "conversation": found,
         "by_hand": by_hand,
-        "form": draft,
-        "problem": problem,
+        "form": draft or Form(),
         "most": MAX_REPLY_LENGTH,
     }
     # Not the sender's name, which a browser's history would keep after an erasure.
-    title = "Conversation"
-    return View("inbox/conversation.html", title, values, problem.status if problem else 200)
+    return View("inbox/conversation.html", "Conversation", values, problem)
+
+
+async def shown_again(
+    id: MessageId, form: Form, problem: Problem, inbox: Remote[ConversationsApi], network: Network
+) -> View:
+    draft = form if "body" in form.fields else None
+    try:
+        return await conversation_screen(id, inbox, network, draft, problem)
+    except Problem:
+        if not draft:
+            raise problem from None
+        # Erased meanwhile, or out of reach. The owner still gets the text back.
+        return View("inbox/unsent.html", "Not sent", {"form": draft}, problem)
+
+
+def mailto(address: str, site: str, body: str) -> str:
+    """A link by which the owner mails a reply by hand (RFC 6068)."""
+    lines = "\r\n".join(body.splitlines())
+    subject = quote(f"Your message to {site}", safe="")
+    return f"mailto:{quote(address, safe='@')}?subject={subject}&body={quote(lines, safe='')}"

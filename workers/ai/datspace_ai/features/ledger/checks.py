@@ -1,7 +1,5 @@
 """The Ledger's lines in Health: whether it is signed, and how full it is."""
 
-from dataclasses import dataclass
-
 from datspace_ai.features.ledger.routes import Notary, accepted
 from datspace_ai.features.ledger.tiles import room_used, storage
 from datspace_ai.ports import Blobs
@@ -11,31 +9,22 @@ from datspace_contract.ledger.api import LedgerApi
 from datspace_contract.owner.console import Finding
 
 
-@dataclass
-class CheckpointCheck:
-    notary: Notary
-
-    async def findings(self) -> list[Finding]:
-        accepted(await self.notary.ledger.call(LedgerApi.checkpoint))
-        if self.notary.has_key:
-            detail = f"The Ledger's checkpoint is signed as {(await self.notary.key()).name}."
-            return [Finding("Checkpoints", "ok", detail)]
-        detail = "They are not signed, so a reader cannot prove that the Ledger was rewritten."
-        fix = "LEDGER_KEY=$(openssl rand -hex 32) datspace deploy"
-        return [Finding("Checkpoints", "off", detail, fix)]
+async def check_checkpoints(notary: Notary) -> list[Finding]:
+    accepted(await notary.ledger.call(LedgerApi.checkpoint))
+    if notary.has_key:
+        detail = f"The Ledger's checkpoint is signed as {(await notary.key()).name}."
+        return [Finding("Checkpoints", "ok", detail)]
+    detail = "They are not signed, so a reader cannot prove that the Ledger was rewritten."
+    fix = "LEDGER_KEY=$(openssl rand -hex 32) datspace deploy"
+    return [Finding("Checkpoints", "off", detail, fix)]
 
 
-@dataclass
-class StorageCheck:
-    ledger: Remote[LedgerApi]
-    blobs: Blobs
-
-    async def findings(self) -> list[Finding]:
-        size = await storage(self.ledger, self.blobs)
-        if size.warning:
-            return [Finding("Ledger", "warning", size.warning, size.fix)]
-        used = f"{room_used(size.bytes)} that an object holds"
-        detail = f"It has {counted(size.events, 'event')}, in {used}."
-        if size.archived:
-            detail += f" The first {size.archived:,} are in R2."
-        return [Finding("Ledger", "ok", detail)]
+async def check_storage(ledger: Remote[LedgerApi], blobs: Blobs) -> list[Finding]:
+    size = await storage(ledger, blobs)
+    if size.warning:
+        return [Finding("Ledger", "warning", size.warning, size.fix)]
+    used = f"{room_used(size.bytes)} that an object holds"
+    detail = f"It has {counted(size.events, 'event')}, in {used}."
+    if size.archived:
+        detail += f" The first {size.archived:,} are in R2."
+    return [Finding("Ledger", "ok", detail)]

@@ -92,5 +92,5 @@ RECORD_DEPLOY = Action("POST", "/admin/deploy", deploy, access="deployer")
 extension = Extension(
     actions=[RUNNING, RECORD_DEPLOY],
     routes=[Route("GET", "/admin/*", no_route, any_method=True)],
-    checks={"Ledger": checks.CheckpointCheck, "Storage": checks.StorageCheck},
+    checks={"Ledger": checks.check_checkpoints, "Storage": checks.check_storage},
 )

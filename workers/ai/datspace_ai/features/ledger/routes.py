@@ -52,6 +52,11 @@ def accepted(answer: T | Refused) -> T:
     return answer
 
 
+async def refuse_while_restoring(ledger: Remote[LedgerApi]) -> None:
+    if await ledger.call(LedgerApi.restoring):
+        raise problem_for(Refused("restoring"))
+
+
 @dataclass
 class Notary:
     """Signs what the Ledger reports."""

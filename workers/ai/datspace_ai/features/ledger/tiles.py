@@ -1,9 +1,8 @@
 """The Ledger as C2SP's tlog-tiles, who has cosigned it, and how full it is."""
 
 from contextlib import suppress
-from dataclasses import dataclass
 
-from datspace_ai.features.ledger.routes import Notary, problem_for
+from datspace_ai.features.ledger.routes import Notary, accepted
 from datspace_ai.ports import Blobs, Cache, Tasks
 from datspace_ai.web.http import Reply, Request
 from datspace_ai.web.template_filters import byte_size
@@ -28,41 +27,35 @@ _HEADERS = {
 }
 
 
-@dataclass
-class Tiles:
-    notary: Notary
-    ledger: Remote[LedgerApi]
-    cache: Cache
-    tasks: Tasks
-
-    async def read(self, tile: Tile, origin: str) -> bytes:
-        # By the key, since a ledger that is begun anew at this address must have a new one.
-        mark = self.notary.log_key.mark if tile.width == WIDTH else None
-        url = f"{origin}/ledger/cached/{mark}/{tile.path}"
-        with suppress(Problem):
-            if mark and (cached := await self.cache.get(url)):
-                return decode(cached)
-        found = await self.ledger.call(LedgerApi.tile, tile.level, tile.index, tile.width)
-        if isinstance(found, Refused):
-            if found.reason == "unknown":
-                message, fix = f"{tile.path} is past the end.", "/ledger/checkpoint has the size."
-                raise Problem("not_found", message, fix)
-            raise problem_for(found)
-        if mark:
-            self.tasks.later(self._keep(url, found))
-        return decode(found)
-
-    async def _keep(self, url: str, text: str) -> None:
-        with suppress(Problem):
-            await self.cache.put(url, text, _CACHED_SECONDS)
+async def _read(tile: Tile, origin: str, notary: Notary, cache: Cache, tasks: Tasks) -> str:
+    """In base64. A full tile never changes, and is cached."""
+    # By the key, since a ledger that is begun anew at this address must have a new one.
+    mark = notary.log_key.mark if tile.width == WIDTH else None
+    url = f"{origin}/ledger/cached/{mark}/{tile.path}"
+    with suppress(Problem):
+        if mark and (cached := await cache.get(url)):
+            return cached
+    found = await notary.ledger.call(LedgerApi.tile, tile.level, tile.index, tile.width)
+    if isinstance(found, Refused) and found.reason == "unknown":
+        message, fix = f"{tile.path} is past the end.", "/ledger/checkpoint has the size."
+        raise Problem("not_found", message, fix)
+    text = accepted(found)
+    if mark:
+        tasks.later(_keep(cache, url, text))
+    return text
 
 
-async def tile(request: Request, tiles: Tiles) -> Reply:
+async def _keep(cache: Cache, url: str, text: str) -> None:
+    with suppress(Problem):
+        await cache.put(url, text, _CACHED_SECONDS)
+
+
+async def tile(request: Request, notary: Notary, cache: Cache, tasks: Tasks) -> Reply:
     wanted = Tile.parse(request.path.removeprefix("/ledger/"))
     if not wanted:
         fix = "Write it as tile/0/x001/234, tile/1/000.p/17 or tile/entries/005."
         raise Problem("not_found", f"There is no tile {echo(request.path)}.", fix)
-    reply = Reply(await tiles.read(wanted, request.origin), 200, _HEADERS)
+    reply = Reply(decode(await _read(wanted, request.origin, notary, cache, tasks)), 200, _HEADERS)
     if wanted.level != ENTRIES:
         return reply
     reply = reply.with_headers({"vary": "accept-encoding"})

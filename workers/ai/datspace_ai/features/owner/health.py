@@ -1,10 +1,10 @@
-"""Health: what is set up and what is missing, each with its fix."""
+"""Health: what is set up and what is missing, each with its fix. Each feature adds its checks."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import Protocol
 
-from datspace_ai.features.owner import checks
+from datspace_ai.ports import Limiter, Settings
+from datspace_ai.web.bearers import SECRETS
 from datspace_ai.web.services import Services
 from datspace_ai.web.views import screen
 from datspace_contract.core.errors import Problem
@@ -13,15 +13,33 @@ from datspace_contract.registry.action import Action, Command, InConsole
 from datspace_contract.registry.extension import Extension
 from datspace_contract.registry.lines import Failed, Line, Paragraph
 from datspace_contract.registry.network import Network
+from datspace_contract.registry.routes import LONG_TOKEN_LENGTH
 
+_LIMITS = ("AGENT_LIMIT", "FEED_LIMIT")
 _WORST_FIRST = ("failing", "warning", "off", "ok")
 
 
-class Check(Protocol):
-    """A service that an extension names in its `checks`."""
+async def check_secrets(settings: Settings) -> list[Finding]:
+    tokens = {name: (settings.get(name) or "").strip() for name in SECRETS["deployer"]}
+    fix = "datspace rotate {}"
+    if tokens["DEPLOY_TOKEN"] == tokens["OWNER_TOKEN"]:
+        detail = "DEPLOY_TOKEN is the same as OWNER_TOKEN, so CI can do all that you can."
+        return [Finding("Secrets", "warning", detail, fix.format("OWNER_TOKEN"))]
+    detail = f"It is under {LONG_TOKEN_LENGTH} characters, so wrong guesses can lock it out."
+    short = [
+        Finding(name, "warning", detail, fix.format(name))
+        for name, token in tokens.items()
+        if 0 < len(token) < LONG_TOKEN_LENGTH
+    ]
+    return short or [Finding("Secrets", "ok", "The tokens are too long to guess.")]
 
-    async def findings(self) -> list[Finding]:
-        """A Problem that it raises is shown as a failure."""
+
+async def check_limits(limiter: Limiter) -> list[Finding]:
+    if missing := [limit for limit in _LIMITS if not limiter.has(limit)]:
+        detail = f"These are not bound: {', '.join(missing)}."
+        fix = "Add them under ratelimits in wrangler.toml."
+        return [Finding("Rate limits", "warning", detail, fix)]
+    return [Finding("Rate limits", "ok", "Each address and each token is counted.")]
 
 
 @dataclass(frozen=True)
@@ -32,10 +50,9 @@ class Health:
 async def health(network: Network, services: Services) -> Health:
     """Show what is set up and what is missing, worst first, each with its fix."""
     found = []
-    for name, service in network.registry.checks().items():
-        check: Check = services.get(service)
+    for name, check in network.registry.checks().items():
         try:
-            found += await check.findings()
+            found += await services.call(check)
         except Problem as problem:
             found.append(Finding(name, "failing", problem.message, problem.fix))
     return Health(sorted(found, key=lambda finding: _WORST_FIRST.index(finding.state)))
@@ -62,5 +79,5 @@ extension = Extension(
             ),
         )
     ],
-    checks={"Secrets": checks.SecretsCheck, "Limits": checks.LimitsCheck},
+    checks={"Secrets": check_secrets, "Limits": check_limits},
 )

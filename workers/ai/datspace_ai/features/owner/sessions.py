@@ -1,20 +1,108 @@
-"""The browsers that are signed in, and ending their sessions."""
+"""The console's sessions: signing in by OWNER_TOKEN or a one-time link, listing and ending them."""
 
+import re
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Annotated
 
+from datspace_ai.web.auth import Guard
+from datspace_ai.web.cookies import SESSION_COOKIE, clearing, setting
+from datspace_ai.web.forms import Form
+from datspace_ai.web.http import Reply, Request
 from datspace_ai.web.ids import MOST_MATCHES, Ids
 from datspace_ai.web.sessions import Sessions
-from datspace_ai.web.views import back_to, screen
+from datspace_ai.web.views import View, back_to, screen, see_other, sign_in_view
 from datspace_contract.core.errors import Problem, echo
 from datspace_contract.core.remote import Remote
 from datspace_contract.owner.api import Session, SessionsApi
+from datspace_contract.owner.console import (
+    CONSOLE_PATH,
+    LINK_SECONDS,
+    SESSION_SECONDS,
+    SIGN_IN_PATH,
+)
 from datspace_contract.registry.action import Action, Command, InConsole
 from datspace_contract.registry.extension import Extension
 from datspace_contract.registry.lines import Line, Note, Table, minute
+from datspace_contract.registry.network import Network
+from datspace_contract.registry.routes import Route
 
+# A path of this host: a browser would read `//host` and `/\host` as another one.
+_OWN_PATH = re.compile(r"/(?![/\\])[!-~]*")
 _SCREEN = "/console/sessions"
+
+
+@dataclass(frozen=True)
+class SignInLink:
+    url: str
+    expires_at: str
+
+
+async def sign_in_page(request: Request, sessions: Sessions) -> View | Reply:
+    """The sign-in form. Opening a link does not use it up, as a chat's preview would."""
+    next = _own_path(request.parameters.get("next", ""))
+    if await sessions.of(request):
+        return see_other(next)
+    return sign_in_view(request, next, bool(sessions.secret), request.parameters.get("code", ""))
+
+
+async def sign_in(form: Form, request: Request, sessions: Sessions, guard: Guard) -> View | Reply:
+    """Starts a session."""
+    next = _own_path(form.text("next"))
+    code = form.text("code")
+    try:
+        if not code:
+            await _check_token(form.text("token"), request, guard)
+        elif not await sessions.use_link(code):
+            message = f"This link was used, or is over {LINK_SECONDS // 60} minutes old."
+            raise Problem("invalid_input", message, "Run datspace console for another.", status=401)
+    except Problem as problem:
+        return sign_in_view(request, next, bool(sessions.secret), problem=problem)
+    request.session, value = await sessions.start(request)
+    request.subject = "by link" if code else "by token"
+    return see_other(next).with_headers(setting(SESSION_COOKIE, value, SESSION_SECONDS))
+
+
+async def sign_out(request: Request, inbox: Remote[SessionsApi]) -> Reply:
+    """Ends this session."""
+    assert request.session, "the route's access is a session"
+    await inbox.call(SessionsApi.end_session, request.session.id)
+    return see_other(SIGN_IN_PATH).with_headers(clearing(SESSION_COOKIE))
+
+
+async def link(request: Request, sessions: Sessions) -> SignInLink:
+    """A link that signs one browser in to the console on this host."""
+    code, expires_at = await sessions.new_link()
+    return SignInLink(f"{request.origin}{SIGN_IN_PATH}?code={code}", expires_at)
+
+
+def first_screen(network: Network) -> Reply:
+    """Leads to the first screen of the menu."""
+    return see_other(network.routes.menu[0].path)
+
+
+def no_screen(request: Request) -> Reply:
+    if request.path.endswith("/") and request.method == "GET":
+        return see_other(request.path.rstrip("/"))
+    raise Problem(
+        "not_found", f"There is no screen {echo(request.path)}.", "The menu has them all."
+    )
+
+
+async def _check_token(token: str, request: Request, guard: Guard) -> None:
+    """As a bearer of it would be, so that guesses here and at /admin count together."""
+    bearing = replace(request, headers=request.headers | {"authorization": f"Bearer {token}"})
+    try:
+        await guard.admit("owner", bearing)
+    except Problem as problem:
+        if problem.status != 401:
+            raise
+        message, fix = "That is not this network's OWNER_TOKEN.", "Paste it again, whole."
+        raise Problem("invalid_input", message, fix, status=401) from None
+
+
+def _own_path(path: str) -> str:
+    return path if _OWN_PATH.fullmatch(path) else CONSOLE_PATH
 
 
 @dataclass
@@ -58,8 +146,10 @@ def _lines(live: LiveSessions) -> Iterator[Line]:
         yield Note("No browser is signed in.")
 
 
+LINK = Action("POST", "/admin/sessions/link", link)
 extension = Extension(
     actions=[
+        LINK,
         Action(
             "GET",
             "/admin/sessions",
@@ -76,5 +166,12 @@ extension = Extension(
                 _SCREEN + "/{id}/revoke", back_to(_SCREEN, "That browser is signed out.")
             ),
         ),
-    ]
+    ],
+    routes=[
+        Route("GET", CONSOLE_PATH, first_screen, access="session"),
+        Route("GET", SIGN_IN_PATH, sign_in_page, page=True),
+        Route("POST", SIGN_IN_PATH, sign_in, page=True, action="sign-in"),
+        Route("POST", "/console/sign-out", sign_out, access="session", action="sign-out"),
+        Route("GET", "/console/*", no_screen, access="session", any_method=True),
+    ],
 )

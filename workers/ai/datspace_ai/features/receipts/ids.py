@@ -1,6 +1,7 @@
 """Finds the ids of tokens, receipts and traces by their first characters."""
 
 from dataclasses import dataclass
+from typing import Annotated
 
 from datspace_ai.storage.store import Store
 from datspace_ai.web.ids import MOST_MATCHES, Ids
@@ -41,3 +42,6 @@ class ReceiptIds(Ids):
 
     async def starting(self, start: str) -> list[str]:
         return await self.ledger.call(LedgerApi.receipts_starting, start, MOST_MATCHES)
+
+
+ReceiptId = Annotated[str, ReceiptIds]

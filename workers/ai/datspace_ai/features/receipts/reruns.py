@@ -1,15 +1,17 @@
 """Runs a recorded call again, or a corrected one in its place."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import AsyncIterator, Collection, Iterable
+from contextlib import asynccontextmanager, suppress
 from dataclasses import dataclass
-from typing import Annotated, Any
+from typing import Any
 
 from datspace_ai.calls.answers import Outcome
 from datspace_ai.calls.pipeline import Calls
 from datspace_ai.calls.receipt import Earlier
-from datspace_ai.features.receipts.claims import RepairClaims, already_repaired
-from datspace_ai.features.receipts.ids import ReceiptIds
-from datspace_ai.features.receipts.reading import Receipts
+from datspace_ai.features.receipts.ids import ReceiptId
+from datspace_ai.features.receipts.reading import REPAIRS, Receipts
+from datspace_ai.ports import Clock
+from datspace_ai.storage.store import Store
 from datspace_ai.web.http import Caller, Request
 from datspace_contract.core.errors import Problem, echo
 from datspace_contract.inbox.tools import Sent, needs_key
@@ -17,13 +19,23 @@ from datspace_contract.receipts.models import RECEIPT_HEADER, Authority, Repair,
 from datspace_contract.registry.network import Network
 from datspace_contract.registry.tool import Tool
 
+# How long a repair that was killed keeps others waiting.
+CLAIM_SECONDS = 60
+_CLAIM = f"""
+INSERT INTO repair_claims SELECT ?, ? WHERE NOT EXISTS ({REPAIRS})
+ON CONFLICT DO UPDATE SET expires = excluded.expires WHERE expires <= ? RETURNING expires
+"""
+_RELEASE = "DELETE FROM repair_claims WHERE invocation_id = ? AND expires = ?"
+_REPLAY_INSTEAD = "Replay it, or make a new call."
+
 
 @dataclass
 class Reruns:
     network: Network
     receipts: Receipts
     calls: Calls
-    claims: RepairClaims
+    store: Store
+    clock: Clock
 
     def still_served(self, name: str) -> Tool[Any, Any]:
         if name not in self.network.every_tool:
@@ -39,13 +51,26 @@ class Reruns:
         new, sent = dict(await self.receipts.read(outcome.receipt, holder)), outcome.answer.result
         return Rerun(**new, key=sent.key, url=sent.url) if isinstance(sent, Sent) else Rerun(**new)
 
+    @asynccontextmanager
+    async def claim(self, id: str) -> AsyncIterator[None]:
+        """Lets one repair of a call run at a time, across every isolate, until one has worked."""
+        now = int(self.clock.now())
+        expires = now + CLAIM_SECONDS
+        claimed, repairs = await self.store.batch((_CLAIM, [id, expires, id, now]), (REPAIRS, [id]))
+        if repairs:
+            raise _conflict(f"This call was repaired by {repairs[0]['id']}.", _REPLAY_INSTEAD)
+        if not claimed:
+            fix = f"Read the receipt in {CLAIM_SECONDS} seconds; repair it then if it needs it."
+            raise _conflict("Another repair of this call is running.", fix)
+        try:
+            yield
+        finally:
+            with suppress(Problem):  # Then it runs out by itself.
+                await self.store.rows(_RELEASE, id, expires)
+
 
 async def replay(
-    id: Annotated[str, ReceiptIds],
-    wanted: Replay,
-    holder: Authority,
-    request: Request,
-    reruns: Reruns,
+    id: ReceiptId, wanted: Replay, holder: Authority, request: Request, reruns: Reruns
 ) -> Rerun:
     """Run a recorded call again, and say whether the answer changed."""
     first = await reruns.receipts.read(id, holder)
@@ -65,24 +90,18 @@ async def replay(
 
 
 async def repair(
-    id: Annotated[str, ReceiptIds],
-    wanted: Repair,
-    holder: Authority,
-    request: Request,
-    reruns: Reruns,
+    id: ReceiptId, wanted: Repair, holder: Authority, request: Request, reruns: Reruns
 ) -> Rerun:
     """Run a corrected call in place of one that failed."""
     first = await reruns.receipts.read(id, holder)
     if wanted.tool is not None:
         require_tools(reruns.network.every_tool, [wanted.tool], "tool")
-    if first.lineage.repaired_by:
-        raise already_repaired(first.lineage.repaired_by)
     if first.status == "ok":
-        raise _conflict("This call did not fail.", "Replay it, or make a new call.")
+        raise _conflict("This call did not fail.", _REPLAY_INSTEAD)
     tool = reruns.still_served(wanted.tool or first.tool)
     caller = Caller(request, request.surface, repairs=id)
     earlier = Earlier("repairs", id, first.trace_id)
-    async with reruns.claims.hold(id):
+    async with reruns.claim(id):
         outcome = await reruns.calls.invoke(caller, holder, tool, wanted.arguments, earlier)
     return await reruns.receipt_of(outcome, holder)
 

@@ -21,6 +21,7 @@ from datspace_ai.web.views import View, back_to
 from datspace_contract.core.errors import Problem
 from datspace_contract.core.model import Model, OneLine, Trimmed, Whole
 from datspace_contract.ledger.events import timestamp
+from datspace_contract.owner.console import Finding
 from datspace_contract.receipts.models import MAX_TOKEN_SECONDS, TOKEN_PREFIX, Authority
 from datspace_contract.registry.action import Action, Command, Flag, InConsole
 from datspace_contract.registry.extension import Extension
@@ -106,6 +107,15 @@ async def revoke(
     return Token(**dict(await token_with_id(store, id)), state="revoked")
 
 
+async def check_database(store: Store) -> list[Finding]:
+    if not store.database.is_bound:
+        detail = "There is no database for tokens, receipts or reviews."
+        fix = "Bind a D1 database as RECEIPTS in wrangler.toml."
+        return [Finding("Receipts", "off", detail, fix)]
+    await store.rows("SELECT 1")
+    return [Finding("Receipts", "ok", "The database of tokens, receipts and reviews answers.")]
+
+
 def _readers(network: Network) -> list[str]:
     return [tool.name for tool in network.tools.values() if tool.read_only]
 
@@ -122,9 +132,8 @@ async def _screen(
         "last_calls": {row["id"]: row["at"] for row in calls},
         "scopes": network.scopes,
         "form": form or Form({"scope": _readers(network)}),
-        "problem": problem,
     }
-    return View("receipts/tokens.html", "Tokens", values, problem.status if problem else 200)
+    return View("receipts/tokens.html", "Tokens", values, problem)
 
 
 def _without_database(problem: Problem, store: Store) -> View:
@@ -182,4 +191,4 @@ REVOKE = Action(
         back_to(_SCREEN, lambda token: f"“{token.label}” is revoked. Its receipts stay."),
     ),
 )
-extension = Extension(actions=[_MINT, _LIST, REVOKE])
+extension = Extension(actions=[_MINT, _LIST, REVOKE], checks={"Receipts": check_database})

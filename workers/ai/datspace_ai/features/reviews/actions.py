@@ -5,12 +5,17 @@ from typing import Annotated
 
 from datspace_ai.features.reviews import screens
 from datspace_ai.features.reviews.kept import KeptReviews, ReviewIds, entry_named, id_named
-from datspace_ai.features.reviews.queue import QueueState, ReviewQueue
+from datspace_ai.features.reviews.queue import JOB, QueueState, ReviewQueue
 from datspace_ai.features.reviews.reviewer import Reviewer, Run
+from datspace_ai.features.reviews.screens import PATH
+from datspace_ai.ports import Models
 from datspace_ai.web.http import Request
 from datspace_ai.web.views import back_to
 from datspace_contract.content.catalog import Catalog
+from datspace_contract.owner.console import Finding
 from datspace_contract.registry.action import Action, InConsole
+from datspace_contract.registry.extension import Extension
+from datspace_contract.registry.routes import Route
 from datspace_contract.reviews.models import (
     NamedEntry,
     NewReview,
@@ -76,13 +81,21 @@ async def enqueue(
     return Queued(entry.id)
 
 
+async def check_models(models: Models) -> list[Finding]:
+    if models.is_bound:
+        return [Finding("Workers AI", "ok", "It is bound. No model is run to try it.")]
+    detail = "No review can be made, and fm draws its decisions by chance."
+    fix = 'Add ai = { binding = "AI" } to wrangler.toml.'
+    return [Finding("Workers AI", "off", detail, fix)]
+
+
 RUN = Action("POST", "/admin/reviews", review)
 LIST = Action("GET", "/admin/reviews", reviews)
 SHOW = Action(
     "GET",
     "/admin/reviews/{id}",
     one_review,
-    console=InConsole(screens.PATH + "/{id}", screens.draft_screen),
+    console=InConsole(PATH + "/{id}", screens.draft_screen),
 )
 LIST_QUEUE = Action("GET", "/admin/reviews/queue", queued)
 ENQUEUE = Action(
@@ -92,8 +105,16 @@ ENQUEUE = Action(
     status=202,
     trail="queue review",
     console=InConsole(
-        screens.PATH,
-        back_to(screens.PATH, lambda done: f"{done.queued} is queued for a review."),
+        PATH,
+        back_to(PATH, lambda done: f"{done.queued} is queued for a review."),
         refused=screens.queue_refused,
     ),
+)
+extension = Extension(
+    actions=[RUN, LIST, SHOW, LIST_QUEUE, ENQUEUE],
+    routes=[
+        Route("GET", PATH, screens.reviews_screen, ReviewsQuery, access="session", menu="Reviews")
+    ],
+    jobs={JOB: ReviewQueue},
+    checks={"Models": check_models},
 )

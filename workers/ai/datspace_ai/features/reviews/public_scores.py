@@ -7,35 +7,35 @@ from datspace_ai.ports import Clock
 from datspace_ai.web.http import Reply, json_reply
 from datspace_contract.content.catalog import Catalog
 from datspace_contract.core.errors import Problem
+from datspace_contract.registry.extension import Extension
+from datspace_contract.registry.routes import Route
 from datspace_contract.reviews.models import SCORES, ScoresQuery
 
 _SCORES_SECONDS = 60
+# No word that a model wrote.
+_PUBLIC = {"by", "model", "at", *SCORES}
 
 
 @dataclass
-class PublicScores:
-    """Numbers alone: no word that a model wrote."""
-
-    catalog: Catalog
-    kept: KeptReviews
-    clock: Clock
+class RecentScores:
     # By entry, each until a time, so that readers do not cost a query each.
-    _replies: dict[str, tuple[float, Reply]] = field(default_factory=dict)
-
-    async def of(self, id: str) -> Reply:
-        until, reply = self._replies.get(id, (0, None))
-        if reply is None or until <= self.clock.now():
-            latest = await self.kept.latest(self.catalog.entry(id))
-            public = {"by", "model", "at", *SCORES}
-            shown = [each.model_dump(include=public, exclude_none=True) for each in latest]
-            reply = json_reply({"scores": shown}, 200, _SCORES_SECONDS)
-            self._replies[id] = self.clock.now() + _SCORES_SECONDS, reply
-        return reply
+    replies: dict[str, tuple[float, Reply]] = field(default_factory=dict)
 
 
-async def scores(wanted: ScoresQuery, catalog: Catalog, public: PublicScores) -> Reply:
+async def scores(
+    wanted: ScoresQuery, catalog: Catalog, kept: KeptReviews, recent: RecentScores, clock: Clock
+) -> Reply:
     """Each model's latest scores for an entry as it is now, if the owner shows them."""
     if not catalog.bundle.site.reviews.show_scores:
         fix = "The owner can set show_scores under [reviews] in site.toml."
         raise Problem("not_found", "This network does not show its reviews' scores.", fix)
-    return await public.of(wanted.id)
+    until, reply = recent.replies.get(wanted.id, (0, None))
+    if reply is None or until <= clock.now():
+        latest = await kept.latest(catalog.entry(wanted.id))
+        shown = [each.model_dump(include=_PUBLIC, exclude_none=True) for each in latest]
+        reply = json_reply({"scores": shown}, 200, _SCORES_SECONDS)
+        recent.replies[wanted.id] = clock.now() + _SCORES_SECONDS, reply
+    return reply
+
+
+extension = Extension(routes=[Route("GET", "/api/scores", scores, ScoresQuery)])

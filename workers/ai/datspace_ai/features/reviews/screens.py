@@ -45,11 +45,8 @@ async def _overview(
             "SELECT id FROM entries ORDER BY row LIMIT ?", [_MOST_SUGGESTED]
         ).fetchall(),
         "typed": typed,
-        "problem": problem,
     }
-    return View(
-        "reviews/reviews.html", "Reviews", _SHARED | values, problem.status if problem else 200
-    )
+    return View("reviews/reviews.html", "Reviews", _SHARED | values, problem)
 
 
 async def _of_entry(id: str, query: ReviewsQuery, catalog: Catalog, kept: KeptReviews) -> View:

@@ -14,6 +14,7 @@ from datspace_ai.web.http import JSON, Json, Reply, Request, json_reply, text_re
 from datspace_ai.web.sessions import Sessions
 from datspace_ai.web.upgrades import is_handshake, join, offering
 from datspace_contract.core.errors import Problem
+from datspace_contract.core.model import Model
 from datspace_contract.core.remote import Refused, plain
 from datspace_contract.registry.extension import Extension
 from datspace_contract.registry.routes import Route
@@ -45,6 +46,14 @@ class Recent:
         if not 0 <= (now := self.clock.now()) - self._read_at < seconds:
             self._text, self._read_at = await self.broadcast.on_air.call(OnAirApi.state), now
         return self._text
+
+
+class Time(Model):
+    now: int = Field(description="Milliseconds since 1970.")
+
+
+def get_time(clock: Clock) -> Time:
+    return Time(now=round(clock.now() * 1000))
 
 
 async def air(request: Request, recent: Recent, sockets: Sockets) -> Reply:
@@ -100,6 +109,8 @@ _from_tab = partial(Route, "POST", input=FromTab, access="session")
 extension = Extension(
     tools=STUDIO_TOOLS,
     routes=[
+        # Listeners count bars by it.
+        Route("GET", "/api/time", get_time, output=Time, summary="The server's clock."),
         Route("GET", AIR_PATH, air),
         Route("GET", "/studio/live", lamp),
         Route("GET", "/studio/desk", owners_view, page=True),

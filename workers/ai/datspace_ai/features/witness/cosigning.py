@@ -7,7 +7,7 @@ a copy. So a point-in-time recovery of either object makes the witness forget no
 from dataclasses import dataclass
 from functools import cached_property
 
-from datspace_ai.features.ledger.routes import Notary, problem_for
+from datspace_ai.features.ledger.routes import Notary, refuse_while_restoring
 from datspace_ai.ports import Clock, Signer
 from datspace_contract.core.errors import Problem, echo
 from datspace_contract.core.model import MAX_SAFE_INTEGER
@@ -48,8 +48,7 @@ class Witness:
         """The cosignature's line, or the size that the request should have started from."""
         asked, signed, note = await self._opened(body)
         # What a restore is bringing back must be there first.
-        if await self.ledger.call(LedgerApi.restoring):
-            raise problem_for(Refused("restoring"))
+        await refuse_while_restoring(self.ledger)
         time = int(self.clock.now())
         key, signature = await self._sign(cosigned_message(parts_of(note)[0], time))
         line = key.line(time.to_bytes(TIME_SIZE) + signature)

@@ -54,27 +54,23 @@ def _reach(witness: Standing) -> str:
     return f"{last}; {witness.problem}" if witness.problem else last
 
 
-@dataclass
-class WitnessesCheck:
-    witness: Witness
-
-    async def findings(self) -> list[Finding]:
-        found = []
-        for other in await self.witness.ledger.call(LedgerApi.witnesses):
-            name = other.key.partition("+")[0]
-            if other.problem:
-                detail = f"{name} did not cosign: {other.problem}."
-                found.append(Finding("Witnesses", "warning", detail, "datspace witness list"))
-            else:
-                found.append(Finding("Witnesses", "ok", f"{name} is asked to cosign the Ledger."))
-        if not found:
-            detail = "There is none, so nobody vouches that all readers are shown one history."
-            found.append(Finding("Witnesses", "off", detail, "datspace witness add THEIR_ADDRESS"))
-        refused = (await self.witness.inbox.call(WitnessApi.witnessed)).contradictions
-        for origin in dict.fromkeys(each.origin for each in refused if each.isProved):
-            detail = f"{origin} signed two histories, and this network refused the second."
-            found.append(Finding("Fork", "warning", detail, "datspace witness list --json"))
-        return found
+async def check_witnesses(witness: Witness) -> list[Finding]:
+    found = []
+    for other in await witness.ledger.call(LedgerApi.witnesses):
+        name = other.key.partition("+")[0]
+        if other.problem:
+            detail = f"{name} did not cosign: {other.problem}."
+            found.append(Finding("Witnesses", "warning", detail, "datspace witness list"))
+        else:
+            found.append(Finding("Witnesses", "ok", f"{name} is asked to cosign the Ledger."))
+    if not found:
+        detail = "There is none, so nobody vouches that all readers are shown one history."
+        found.append(Finding("Witnesses", "off", detail, "datspace witness add THEIR_ADDRESS"))
+    refused = (await witness.inbox.call(WitnessApi.witnessed)).contradictions
+    for origin in dict.fromkeys(each.origin for each in refused if each.isProved):
+        detail = f"{origin} signed two histories, and this network refused the second."
+        found.append(Finding("Fork", "warning", detail, "datspace witness list --json"))
+    return found
 
 
 extension = Extension(
@@ -88,5 +84,5 @@ extension = Extension(
             trail="renew witness key",
         ),
     ],
-    checks={"Witnesses": WitnessesCheck},
+    checks={"Witnesses": check_witnesses},
 )

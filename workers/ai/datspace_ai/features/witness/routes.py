@@ -1,11 +1,10 @@
 """The routes by which other logs ask this network for a cosignature (C2SP's tlog-witness)."""
 
-from datspace_ai.features.witness import for_owner
 from datspace_ai.features.witness.cosigning import SPECIFICATION, Witness
 from datspace_ai.web.http import Reply, Request, text_reply
 from datspace_contract.core.errors import Problem
 from datspace_contract.ledger.api import LedgerApi
-from datspace_contract.registry.extension import Extension, joined
+from datspace_contract.registry.extension import Extension
 from datspace_contract.registry.routes import Route
 from datspace_contract.verifier.witness import origin_hash
 from datspace_contract.witness.api import WitnessApi
@@ -41,9 +40,10 @@ async def last_cosigned(log: str, witness: Witness) -> Reply:
     raise Problem("not_found", "This witness has cosigned nothing of that log.", fix)
 
 
-_PUBLIC = [
-    Route("GET", f"{WITNESS_PATH}/key", witness_key),
-    Route("POST", f"{WITNESS_PATH}/add-checkpoint", add_checkpoint),
-    Route("GET", f"{WITNESS_PATH}/{{log}}/checkpoint", last_cosigned),
-]
-extension = joined(Extension(routes=_PUBLIC), for_owner.extension)
+extension = Extension(
+    routes=[
+        Route("GET", f"{WITNESS_PATH}/key", witness_key),
+        Route("POST", f"{WITNESS_PATH}/add-checkpoint", add_checkpoint),
+        Route("GET", f"{WITNESS_PATH}/{{log}}/checkpoint", last_cosigned),
+    ]
+)

@@ -1,8 +1,7 @@
-"""The inbox's public routes. Its tools are in the contract."""
+"""The check of the rules' chain, which anyone may ask for."""
 
 from collections.abc import Iterator
 
-from datspace_ai.features.inbox import contact
 from datspace_contract.core.model import Model
 from datspace_contract.core.remote import Remote, plain
 from datspace_contract.inbox.api import RulesApi
@@ -39,4 +38,4 @@ VERIFY_RULES = Action(
     limit="AGENT_LIMIT",
     summary="Checks the rules' chain.",
 )
-extension = Extension(routes=contact.extension.routes, actions=[VERIFY_RULES])
+extension = Extension(actions=[VERIFY_RULES])
