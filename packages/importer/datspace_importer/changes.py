@@ -16,7 +16,7 @@ class Changes:
     in_the_way: set[str] = field(default_factory=set)
 
     def put(self, name: str, content: str | Path, *, is_edit: bool = False) -> None:
-        """`is_edit` says that the content keeps what the owner has there."""
+        """Plans to write a file. `is_edit` says that it keeps what the owner has there."""
         path = self.root / name
         is_example = name in self.removed
         self.removed.discard(name)
@@ -34,7 +34,7 @@ class Changes:
         return path.read_text("utf-8-sig").rstrip("\n").splitlines() if path.is_file() else []
 
     def add_lines(self, name: str, lines: list[str], heading: str) -> None:
-        """Adds those that a file lacks, after the owner's. A new file starts with a comment."""
+        """Adds the lines that a file lacks, after the owner's. A new file starts with a comment."""
         kept = self.lines_of(name)
         there = set(kept)
         if new := [line for line in dict.fromkeys(lines) if line not in there]:

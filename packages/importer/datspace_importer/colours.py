@@ -4,8 +4,8 @@ import re
 
 from datspace_contract.content.site import COLOUR_PATTERN, Colours
 from datspace_importer.reading import values
-from datspace_importer.reading.documents import suffix
 from datspace_importer.reading.model import OldSite
+from datspace_importer.reading.paths import suffix
 from datspace_importer.reading.source import Source
 from datspace_site.assets.palette import contrast, palette_of
 
@@ -25,7 +25,7 @@ _READABLE = 4.5
 
 
 def find_colours(source: Source, old: OldSite) -> dict[str, str]:
-    """Nothing, unless the background is known and the text can be read on it."""
+    """Colours for site.toml: none unless the background is known, and only readable ones."""
     said = [(key, values.line(value)) for key, value in old.params.items()]
     for file in source.files:
         is_built = file.partition("/")[0] in old.output_folders

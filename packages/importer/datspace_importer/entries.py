@@ -57,9 +57,9 @@ def usable_tags(document: Document) -> list[str]:
 
 
 def front_matter(entry: Entry, links: Links) -> dict[str, Any]:
-    """What has no key of ours goes under `params`, where a theme can reach it."""
+    """The new front matter. What has no key of ours goes under `params`, for a theme to use."""
     document = entry.document
-    old = document.front = values.table(values.get(document.front, "params")) | document.front
+    old = document.front = values.table(document.front, "params") | document.front
     spent = set(_SPENT)
 
     def first(*keys: str) -> str:
@@ -94,7 +94,7 @@ def front_matter(entry: Entry, links: Links) -> dict[str, Any]:
 def _cover(entry: Entry, links: Links, spent: set[str]) -> dict[str, str]:
     document = entry.document
     for key in _COVER:
-        said = next(iter(values.items(values.get(document.front, key))), None)
+        said = next(iter(values.items(document.front, key)), None)
         address = values.line(said) or values.text(said, "image", "src", "path", "url", "feature")
         if not address or address.lower() in ("true", "false"):
             continue
@@ -118,7 +118,7 @@ def _cover(entry: Entry, links: Links, spent: set[str]) -> dict[str, str]:
 
 def _links(old: dict[str, Any], spent: set[str]) -> list[dict[str, str]]:
     said = [(key, label, values.text(old, key)) for label, keys in _LINKS.items() for key in keys]
-    for link in values.items(values.get(old, "links")):
+    for link in values.items(old, "links"):
         label = values.text(link, "label", "name", "title", "text") or "Link"
         said.append(("", label, values.text(link, "url", "href", "link", "website")))
     found: dict[str, dict[str, str]] = {}

@@ -50,7 +50,7 @@ def _is_named(slug: str, text: str) -> bool:
 
 
 def _digest(path: Path) -> str:
-    """Git may have changed the line endings."""
+    """The start of a file's SHA-256, whichever line endings git gave it."""
     data = path.read_bytes().replace(b"\r\n", b"\n") if path.is_file() else b""
     return sha256(data).hexdigest()[:16]
 

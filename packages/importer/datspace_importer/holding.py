@@ -10,6 +10,7 @@ from typing import Any
 from datspace_contract.content.dates import start_of
 from datspace_importer.reading import documents, values
 from datspace_importer.reading.model import Document, OldSite
+from datspace_importer.reading.paths import stem
 from datspace_importer.reading.source import Source
 from datspace_importer.reading.time_limit import time_limit
 from datspace_site.loading.slugs import slugify
@@ -71,9 +72,7 @@ def read_marks(document: Document) -> None:
     _read_dates(document)
     if source.is_ignored(file):
         document.hold(_IGNORED)
-    if _REPOSITORY_NOTES.fullmatch(documents.stem(file)) and not values.get(
-        document.front, "title"
-    ):
+    if _REPOSITORY_NOTES.fullmatch(stem(file)) and not values.get(document.front, "title"):
         document.hold("it looks like the repository's own notes")
 
 
@@ -105,7 +104,7 @@ def _read_dates(document: Document) -> None:
 
 
 def hold_back(source: Source, old: OldSite) -> None:
-    """The last word on each page and static file, once all markup has been read."""
+    """Holds back each page and file that the host, the build or the markup did. It runs last."""
     output = old.output_folders[0]
     built = {_loosely(f"/{path}".removeprefix(old.base)) for path in source.under(output).values()}
     guards = dict(_guards(source, old))
@@ -156,6 +155,6 @@ def _guards(source: Source, old: OldSite) -> Iterator[tuple[str, str]]:
 
 
 def _loosely(address: str) -> str:
-    """The same for a page's address and its built file, whoever spelt them."""
+    """A key that is the same for a page's address and its built file, whoever spelt them."""
     path = re.sub(r"(/index)?\.html$", "", posixpath.normpath(address))
     return "/".join(slugify(part) or part for part in path.split("/") if part)

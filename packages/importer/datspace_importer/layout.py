@@ -17,21 +17,12 @@ from datspace_contract.content.post import POST
 from datspace_contract.content.site import Site
 from datspace_contract.content.work import WORK
 from datspace_contract.hosting.redirects import page_key
-from datspace_importer.network_paths import NetworkPaths
+from datspace_importer.network_paths import OUR_FILES, NetworkPaths
 from datspace_importer.reading import values
 from datspace_importer.reading.body import quoted
-from datspace_importer.reading.documents import own_name, suffix
-from datspace_importer.reading.model import (
-    CV,
-    HOME,
-    POSTS,
-    SITEMAP,
-    WORKS,
-    Document,
-    OldSite,
-    list_for,
-    tag_page,
-)
+from datspace_importer.reading.lists import CV, HOME, POSTS, SITEMAP, WORKS, list_for, tag_page
+from datspace_importer.reading.model import Document, OldSite
+from datspace_importer.reading.paths import own_name, suffix
 from datspace_importer.reading.source import Source
 from datspace_site.addresses.files import MAX_FILE_BYTES
 from datspace_site.loading.slugs import slugify
@@ -82,7 +73,7 @@ class Entry:
 
 
 class Layout:
-    """`moves` holds every address of the old site, with its base, and where that leads now."""
+    """Where everything goes. `moves` holds each old address, with its base, and its new one."""
 
     def __init__(self, source: Source, old: OldSite, site: Site, ours: NetworkPaths) -> None:
         self.source, self.old, self.ours = source, old, ours
@@ -106,7 +97,7 @@ class Layout:
         self.moves = {address: self.nearest(new) for address, new in self.moves.items()}
 
     def nearest(self, target: str) -> str:
-        """A list that has nothing in it has no page."""
+        """A target, or the next best if it is a list with nothing in it, which has no page."""
         if target == SITEMAP:
             return target if self._has_domain else WORKS
         if target in self.pages or not (target == POSTS or target.startswith("/tags/")):
@@ -161,7 +152,7 @@ class Layout:
         return [self.old.base + address for address in own + document.aliases if address]
 
     def _is_entry(self, document: Document) -> bool:
-        """A page that only held a list, a form or an error message is not one."""
+        """Whether to import a document. Not a page that only held a list, a form or an error."""
         if document.kind != "page":
             return True
         address = document.address
@@ -196,7 +187,7 @@ class Layout:
         return False
 
     def _ids(self, renderer: Renderer, root: Path, document: Document) -> dict[str, str] | None:
-        """None if the build would refuse the text."""
+        """The ids in its page, or None if the build would refuse the text."""
         rendered = renderer.render(document.body.text, root / "content/pages/page.md", "/page")
         if rendered.problems and not rendered.html:
             self.source.note(document.file, f"was not imported: {rendered.problems[0][1]}")
@@ -247,7 +238,7 @@ class Layout:
         taken = {page_key(quote(path)) for path in paths}
         for path, file in self.old.static.items():
             address = self.old.base + path
-            if self.ours.replaces(path):
+            if path in OUR_FILES:
                 if file not in self.source.used:
                     self.source.note(file, "was not imported: the network makes its own")
                 self.moves.setdefault(address, path.removesuffix("index.html"))

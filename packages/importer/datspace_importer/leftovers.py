@@ -4,7 +4,7 @@ import posixpath
 from collections import Counter
 
 from datspace_importer.layout import Layout
-from datspace_importer.reading.documents import suffix
+from datspace_importer.reading.paths import HTML, MARKDOWN, suffix
 
 _THEME_FOLDERS = (
     *("themes", "theme", "layouts", "archetypes", "i18n", "_vendor", "_layouts", "_includes"),
@@ -13,18 +13,7 @@ _THEME_FOLDERS = (
 _STYLES = (".css", ".scss", ".sass", ".less", ".styl")
 _CODE = (".astro", ".js", ".mjs", ".cjs", ".jsx", ".ts", ".tsx", ".svelte", ".vue", ".py", ".rb")
 _DATA = (".json", ".yaml", ".yml", ".toml", ".csv", ".bib", ".xml")
-_TEXTS = (
-    ".md",
-    ".markdown",
-    ".mdx",
-    ".rst",
-    ".adoc",
-    ".org",
-    ".ipynb",
-    ".textile",
-    ".html",
-    ".rmd",
-)
+_TEXTS = (*MARKDOWN, *HTML, ".mdx", ".rst", ".adoc", ".org", ".ipynb", ".textile", ".rmd")
 # More files than this in one folder, left for one reason, share a line.
 _MOST_LISTED = 8
 

@@ -12,13 +12,14 @@ from PIL import Image
 
 from datspace_contract.content.site import Site
 from datspace_contract.core.model import DOMAIN_PATTERN
-from datspace_contract.hosting.redirects import Redirects, page_key
+from datspace_contract.hosting.redirects import Redirects, Rule, page_key
 from datspace_importer.layout import Entry, Layout
 from datspace_importer.markup.snippets import FILE_SCHEME, PICTURES, destination
 from datspace_importer.reading.body import quoted
-from datspace_importer.reading.documents import HTML, MARKDOWN, suffix
+from datspace_importer.reading.model import Redirect
+from datspace_importer.reading.paths import HTML, MARKDOWN, suffix
 from datspace_importer.reading.time_limit import timed
-from datspace_importer.redirects import follow
+from datspace_site.addresses.moved import MAX_HOPS
 
 _LABEL = r"(?:[^\[\]\\\n]|\\.|\n(?!\s*\n)|\[(?:[^\[\]\n]|\[[^\[\]\n]*\])*\])*+"
 _INLINE = (
@@ -50,10 +51,10 @@ class Elsewhere(Dead):
 
 
 class Links:
-    def __init__(self, layout: Layout, rules: Redirects, site: Site) -> None:
+    def __init__(self, layout: Layout, rules: list[Redirect], site: Site) -> None:
         self.layout, self.source, self.old = layout, layout.source, layout.old
-        self._rules, self._domains = rules, site.domains.values()
-        self._picture_hosts = site.picture_hosts
+        self._rules = Redirects(Rule(rule.source, rule.target, int(rule.status)) for rule in rules)
+        self._domains, self._picture_hosts = site.domains.values(), site.picture_hosts
         self._host = _bare_host(urlsplit(self.old.url).netloc)
         self._moves = {_key(old): new for old, new in reversed(layout.moves.items())}
         self._served = {file: address for address, file in layout.served.items()}
@@ -111,13 +112,13 @@ class Links:
             body.sub(re.compile(use, re.IGNORECASE), lambda found: found[1] or found[2] or "")
         body.sub(_TAG, lambda found: _rewritten_tag(found, attempt))
         left = [f for f in _FILE_IN_TEXT.finditer(body.text) if not body.is_comment(f.start())]
-        body.edit([(*found.span(), self._in_text(found[0], entry)) for found in left])
+        body.edit((*f.span(), self.working_link(f[0], entry) or _shown(f[0])) for f in left)
 
-    def _in_text(self, address: str, entry: Entry) -> str:
+    def working_link(self, address: str, entry: Entry | None) -> str | None:
         try:
             return self.link(address, entry)
         except Dead:
-            return _shown(address)
+            return None
 
     def link(self, address: str, entry: Entry | None) -> str:
         """The address to write in its place. Raises Dead."""
@@ -197,14 +198,19 @@ class Links:
         return found or _raise("leads nowhere")
 
     def _of_address(self, address: str, entry: Entry | None) -> str | None:
-        for step in follow(self._rules, address):
-            if "://" in step:
-                return step
-            if new := self._moves.get(_key(step)):
-                is_own = entry and new in self._beside and new.startswith(f"{entry.path}/")
-                return new.removeprefix(f"{entry.path}/") if entry and is_own else new
-            if step.rstrip("/") in self.layout.public or step in self.layout.pages:
-                return step if step in self.layout.pages else step.rstrip("/")
+        """Follows the old site's own rules until it meets something that is still there."""
+        for _ in range(MAX_HOPS):
+            if "://" in address:
+                return address
+            if new := self._moves.get(_key(address)):
+                return new.removeprefix(f"{entry.path}/") if entry and new in self._beside else new
+            if address in self.layout.pages:
+                return address
+            if address.rstrip("/") in self.layout.public:
+                return address.rstrip("/")
+            if not (rule := self._rules.find(quote(address))):
+                break
+            address = rule.target if "://" in rule.target else unquote(urlsplit(rule.target).path)
         return None
 
     def _of_file(self, file: str, entry: Entry | None, *, is_named: bool = False) -> str | None:
@@ -214,20 +220,15 @@ class Links:
         if place or file in self._served:
             return self.layout.nearest(place) if place else self._served[file]
         # A config or a key is not published just because a dead link happens to spell its name.
-        is_asset = suffix(file) in (*PICTURES, *_MEDIA)
-        if (
-            entry
-            and file in self.source.files
-            and (is_asset or is_named)
-            and suffix(file) not in _SOURCES
-        ):
+        may_attach = suffix(file) not in _SOURCES if is_named else suffix(file) in PICTURES + _MEDIA
+        if entry and may_attach and file in self.source.files:
             return entry.attach(file) if self.layout.may_copy(file) else None
         return None
 
     def _with_fragment(
         self, address: str, target: Entry | None, fragment: str, entry: Entry | None
     ) -> str:
-        """Generators spell a heading's id in their own ways, so the letters alone decide."""
+        """Adds our id for a heading. Generators spell ids differently, so only letters count."""
         name = unquote(fragment)
         ids = target.ids if target else {}
         if name in ids or name in ("", "top"):
@@ -274,7 +275,7 @@ def _is_picture(path: Path) -> bool:
 
 
 def _key(address: str) -> str:
-    """The same for each way in which hosts let a page's address be written."""
+    """A key that is the same for each way in which hosts let an address be written."""
     return page_key(quote(re.sub("//+", "/", address))).lower()
 
 

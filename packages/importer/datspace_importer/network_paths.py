@@ -7,23 +7,24 @@ from urllib.parse import quote
 
 from datspace_contract.hosting.redirects import page_key
 from datspace_contract.registry.routes import first_segment
-from datspace_importer.reading.model import (
+from datspace_importer.reading.lists import (
     CV,
     FEED,
     HOME,
     POSTS,
     TAGS,
     WORKS,
-    Document,
     page_numbers,
     tag_page,
 )
+from datspace_importer.reading.model import Document
 from datspace_site.addresses.served import is_route
 from datspace_site.loading.extensions import SITE_SEGMENTS, load_registry
 from datspace_site.pages.lists import PAGE_SIZE
 
 _LISTS = {"work": WORKS, "post": POSTS}
-_OUR_FILES = (
+# The network makes its own file for each of these purposes.
+OUR_FILES = (
     *("/index.html", "/404.html", "/sitemap.xml", "/resume.json", "/llms.txt"),
     *("/llms-full.txt", "/_headers", "/_redirects", FEED),
 )
@@ -45,11 +46,7 @@ class NetworkPaths:
 
     def answers(self, path: str) -> bool:
         is_page = path.lstrip("/") in SITE_SEGMENTS - {"assets", "media"}
-        return is_page or path in _OUR_FILES or bool(self._routes.at(path))
-
-    def replaces(self, path: str) -> bool:
-        """Whether the network has a file of its own for the same purpose."""
-        return path in _OUR_FILES
+        return is_page or path in OUR_FILES or bool(self._routes.at(path))
 
     def may_serve(self, path: str) -> bool:
         return not (self.answers(page_key(quote(path))) or is_route(self._routes, path))

@@ -1,7 +1,7 @@
 """The steps of an import, in order. Nothing here writes to the project."""
 
 import glob
-from collections import Counter, defaultdict
+from collections import Counter
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -12,14 +12,13 @@ from datspace_importer import entries, examples, profile, redirects, settings
 from datspace_importer.changes import Changes
 from datspace_importer.errors import CannotImport
 from datspace_importer.holding import hold_back
-from datspace_importer.layout import KINDS, Entry, Layout
+from datspace_importer.layout import KINDS, Layout
 from datspace_importer.leftovers import note_leftovers
-from datspace_importer.links import Dead, Links
+from datspace_importer.links import Links
 from datspace_importer.markup.tidy import tidy
 from datspace_importer.network_paths import NetworkPaths
 from datspace_importer.reading import values
-from datspace_importer.reading.documents import own_name
-from datspace_importer.reading.model import Redirect
+from datspace_importer.reading.paths import own_name
 from datspace_importer.reading.source import Note, Source
 from datspace_importer.records import works_in_data
 from datspace_importer.sources import read_site
@@ -30,7 +29,6 @@ from datspace_site.loading.reading import Reader, parse_markdown
 from datspace_site.loading.slugs import slugify
 from datspace_site.output import file_from
 
-_REDIRECTS_FILE = "content/_redirects"
 _LIST_FILE = f"content/{LIST_FILE}"
 
 
@@ -71,17 +69,19 @@ def plan_import(folder: Path, root: Path, site: Site, starter: Path, *, force: b
     resume = profile.find_resume(source, old)
     stated = redirects.stated_rules(source, old)
     layout = Layout(source, old, site, NetworkPaths(root, has_resume=bool(resume)))
-    links = Links(layout, redirects.table_of(stated), site)
+    links = Links(layout, stated, site)
     fronts = {entry: entries.front_matter(entry, links) for entry in layout.entries}
     for entry in layout.entries:
         with entry.document.body.time_limit():
             links.rewrite(entry)
 
     changes = Changes(root, removed=examples.untouched_examples(root, starter))
-    aliases, moves = _add_redirects(changes, links, stated)
+    aliases, moves = redirects.add_redirects(changes, links, stated)
     _displace_namesakes(changes, layout)
     for entry, front in fronts.items():
-        _add_entry(changes, source, entry, entries.text_of(entry, front, aliases[entry.path]))
+        changes.put(entry.file, entries.text_of(entry, front, aliases[entry.path]))
+        for name, file in entry.files.items():
+            changes.put(entry.file.removesuffix("index.md") + name, source.files[file])
     _add_files(changes, layout)
     owner = values.text(resume, "basics.name") or old.author or old.name or site.name
     has_profile = _add_profile(changes, resume, profile.minimal_profile(old, owner))
@@ -97,40 +97,8 @@ def plan_import(folder: Path, root: Path, site: Site, starter: Path, *, force: b
     return Plan(old.generator, _counts(layout), bool(resume), moves, changes, notes, held)
 
 
-def _add_redirects(
-    changes: Changes, links: Links, stated: list[Redirect]
-) -> tuple[dict[str, list[str]], dict[str, str]]:
-    """Gives the aliases for each entry's path, and all that moved."""
-
-    def find(address: str) -> str | None:
-        try:
-            return links.link(address, None)
-        except Dead:
-            return None
-
-    layout = links.layout
-    rules = redirects.kept_rules(layout, stated, find)
-    moves = redirects.moved(layout, rules)
-    every = {rule.source: rule.target for rule in rules} | moves
-    aliases = defaultdict(list)
-    for entry in layout.entries:
-        if not entry.is_public:
-            later = [a for a in layout.addresses_of(entry.document) if a.rstrip("/") != entry.path]
-            aliases[entry.path] = [redirects.spelt(a) for a in later if a not in layout.moves]
-    for old, new in moves.items():
-        if new in layout.public:
-            aliases[new].append(redirects.spelt(old))
-        else:
-            rules.append(Redirect(redirects.spelt(old), redirects.spelt(new)))
-    there = {words[0] for words in map(str.split, changes.lines_of(_REDIRECTS_FILE)) if words}
-    lines = [f"{r.source} {r.target} {r.status}" for r in rules if r.source not in there]
-    heading = "Old addresses, as `from to status`. An entry's are its `aliases`."
-    changes.add_lines(_REDIRECTS_FILE, lines, heading)
-    return aliases, every
-
-
 def _displace_namesakes(changes: Changes, layout: Layout) -> None:
-    """A file of another name may hold an entry's slug."""
+    """Displaces each file of the project that has a new entry's slug under another name."""
     names: dict[tuple[str, str], str] = {(e.document.kind, e.slug): e.file for e in layout.entries}
     reader = Reader(changes.root)
     for kind in KINDS.values():
@@ -141,12 +109,6 @@ def _displace_namesakes(changes: Changes, layout: Layout) -> None:
             slug = slug or slugify(split_dated(own_name(name))[1])
             if names.get((kind.name, slug), name) != name:
                 changes.displace(name)
-
-
-def _add_entry(changes: Changes, source: Source, entry: Entry, text: str) -> None:
-    changes.put(entry.file, text)
-    for beside, file in entry.files.items():
-        changes.put(entry.file.removesuffix("index.md") + beside, source.files[file])
 
 
 def _add_files(changes: Changes, layout: Layout) -> None:
@@ -173,7 +135,7 @@ def _add_files(changes: Changes, layout: Layout) -> None:
 
 
 def _add_profile(changes: Changes, resume: dict[str, Any] | None, least: dict[str, Any]) -> bool:
-    """Whether the profile is the import's. One of the owner's is better than the least."""
+    """Writes the CV, and says if it did. The owner's own stays unless there is a `resume`."""
     names = [n for n in (profile.PROFILE_FILE, "content/resume.json") if n not in changes.removed]
     owners = [name for name in names if (changes.root / name).exists()]
     if owners and not resume:

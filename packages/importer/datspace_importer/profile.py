@@ -24,7 +24,7 @@ _ACCOUNTS = {
 
 
 def find_resume(source: Source, old: OldSite) -> dict[str, Any] | None:
-    """The one nearest the top that the build accepts."""
+    """The `resume.json` or `cv.json` nearest the top that the build accepts."""
     files = [
         file
         for file in source.files

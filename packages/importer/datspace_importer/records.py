@@ -6,6 +6,7 @@ from datspace_importer.holding import read_marks
 from datspace_importer.reading import documents, values
 from datspace_importer.reading.body import Body
 from datspace_importer.reading.model import Document
+from datspace_importer.reading.paths import suffix
 from datspace_importer.reading.source import Source, parse
 
 _PROJECTS_FILE = re.compile(
@@ -17,7 +18,7 @@ def works_in_data(source: Source) -> list[Document]:
     works = []
     for file in filter(_PROJECTS_FILE.fullmatch, source.files):
         try:
-            said = parse(source.text(file) or "", documents.suffix(file))
+            said = parse(source.text(file) or "", suffix(file))
         except ValueError as error:
             source.note(file, f"was not imported: it is not valid ({error})")
             continue

@@ -1,22 +1,25 @@
 """The rules that lead from the old addresses to the new."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections import defaultdict
 from dataclasses import replace
-from urllib.parse import quote, unquote, urlsplit
+from urllib.parse import quote, unquote
 
-from datspace_contract.hosting.redirects import WILDCARD, Redirects, Rule, page_key
+from datspace_contract.hosting.redirects import WILDCARD, page_key
+from datspace_importer.changes import Changes
 from datspace_importer.layout import Layout
+from datspace_importer.links import Links
 from datspace_importer.reading import values
 from datspace_importer.reading.model import OldSite, Redirect
 from datspace_importer.reading.source import Source
-from datspace_site.addresses.moved import MAX_ADDRESSES, MAX_HOPS
+from datspace_site.addresses.moved import MAX_ADDRESSES
 
+_REDIRECTS_FILE = "content/_redirects"
 _STATUSES = ("301", "302", "303", "307", "308")
 
 
 def stated_rules(source: Source, old: OldSite) -> list[Redirect]:
-    """Those that the old site gave its host, in `_redirects` or netlify.toml."""
+    """The redirects that the old site stated in its settings, `_redirects` or netlify.toml."""
     rules = list(old.redirects)
     for file in {old.static.get("/_redirects", ""), "_redirects"} & source.files.keys():
         for number, line in enumerate((source.text(file) or "").splitlines(), 1):
@@ -52,44 +55,54 @@ def _drop(source: Source, rule: Redirect, why: str) -> None:
     source.note(rule.file, f"the rule for {rule.source} was left out: {why}", rule.line)
 
 
-def table_of(rules: list[Redirect]) -> Redirects:
-    return Redirects(Rule(rule.source, rule.target, int(rule.status)) for rule in rules)
+def add_redirects(
+    changes: Changes, links: Links, stated: list[Redirect]
+) -> tuple[dict[str, list[str]], dict[str, str]]:
+    """Adds to `_redirects`. Gives the aliases for each entry's path, and all that moved."""
+
+    layout = links.layout
+    rules = _kept_rules(links, stated)
+    moves = _moved(layout, rules)
+    every = {rule.source: rule.target for rule in rules} | moves
+    aliases = defaultdict(list)
+    for entry in layout.entries:
+        if not entry.is_public:
+            later = [a for a in layout.addresses_of(entry.document) if a.rstrip("/") != entry.path]
+            aliases[entry.path] = [_spelt(a) for a in later if a not in layout.moves]
+    for old, new in moves.items():
+        if new in layout.public:
+            aliases[new].append(_spelt(old))
+        else:
+            rules.append(Redirect(_spelt(old), _spelt(new)))
+    there = {words[0] for words in map(str.split, changes.lines_of(_REDIRECTS_FILE)) if words}
+    lines = [f"{r.source} {r.target} {r.status}" for r in rules if r.source not in there]
+    heading = "Old addresses, as `from to status`. An entry's are its `aliases`."
+    changes.add_lines(_REDIRECTS_FILE, lines, heading)
+    return aliases, every
 
 
-def follow(rules: Redirects, address: str) -> Iterator[str]:
-    """An address, and then each one that the rules send it on to."""
-    for _ in range(MAX_HOPS):
-        yield address
-        rule = rules.find(quote(address))
-        if rule is None:
-            return
-        address = rule.target if "://" in rule.target else unquote(urlsplit(rule.target).path)
-
-
-def kept_rules(
-    layout: Layout, rules: list[Redirect], find: Callable[[str], str | None]
-) -> list[Redirect]:
-    """Each leads straight to where its target went."""
-    kept = []
+def _kept_rules(links: Links, rules: list[Redirect]) -> list[Redirect]:
+    """The stated rules that still apply, each leading straight to where its target went."""
+    layout, kept = links.layout, []
     for rule in rules:
         if not WILDCARD.search(rule.source) and layout.is_live(unquote(rule.source)):
             _drop(layout.source, rule, "the new site has a page there")
         elif WILDCARD.search(rule.target):
             kept.append(rule)
-        elif target := find(rule.target):
+        elif target := links.working_link(rule.target, None):
             kept.append(replace(rule, target=target))
         else:
             _drop(layout.source, rule, f"{rule.target} leads nowhere")
     return kept
 
 
-def moved(layout: Layout, stated: list[Redirect]) -> dict[str, str]:
+def _moved(layout: Layout, stated: list[Redirect]) -> dict[str, str]:
     """Each old address that needs a rule, with its target. Those of entries come first."""
     seen = {page_key(rule.source) for rule in stated}
     moves: dict[str, str] = {}
     for old, new in sorted(layout.moves.items(), key=lambda move: move[1] not in layout.public):
-        key = page_key(spelt(old))
-        if key in seen or key == page_key(spelt(new)):
+        key = page_key(_spelt(old))
+        if key in seen or key == page_key(_spelt(new)):
             continue
         seen.add(key)
         if layout.is_live(old):
@@ -103,6 +116,6 @@ def moved(layout: Layout, stated: list[Redirect]) -> dict[str, str]:
     return moves
 
 
-def spelt(address: str) -> str:
-    """As a browser asks for it."""
+def _spelt(address: str) -> str:
+    """An address as a browser asks for it."""
     return quote(address, safe="/@!$&'()+,;=")

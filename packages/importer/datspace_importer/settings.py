@@ -47,7 +47,7 @@ def _menu(links: Links) -> list[dict[str, str]]:
 
 
 def edited(text: str, wanted: dict[str, Any], source: Source, *, force: bool) -> str:
-    """A key that the owner has set stays, unless `force`."""
+    """site.toml with the wanted keys. One that the owner has set stays, unless `force`."""
     document = tomlkit.parse(text)
     if _STARTER_OWNER in document.get("description", ""):
         document["name"] = wanted["name"]
@@ -67,7 +67,7 @@ def edited(text: str, wanted: dict[str, Any], source: Source, *, force: bool) ->
 
 
 def _joined(text: str, added: dict[str, Any]) -> str:
-    """Plain keys go near the top: at the end they would fall under a commented `[domains]`."""
+    """Adds keys. Plain ones go near the top, or they would fall under a commented `[domains]`."""
     tables: dict[str, Any] = {key: added.pop(key) for key in ("colours", "menu") if key in added}
     start = re.search(r"^(?:#.*\n)*(?:bands\b|\[)|\Z", text, re.MULTILINE)
     place = start.start() if start else len(text)

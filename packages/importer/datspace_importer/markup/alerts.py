@@ -28,11 +28,9 @@ def opening(name: str, said: Mapping[str, str]) -> str:
 
 
 def convert_alerts(body: Body) -> None:
-    """Those that are inside no other. A directive of another kind is left as it is."""
+    """Quotes each `:::note` that is inside no other. A directive of another kind is left."""
     edits, opened = [], []
-    for mark in _MARK.finditer(body.text):
-        if body.is_code(mark.start()):
-            continue
+    for mark in body.outside_code(_MARK):
         if mark[2]:
             opened.append(mark)
         elif opened:

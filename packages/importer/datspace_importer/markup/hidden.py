@@ -2,8 +2,8 @@
 
 import re
 
+from datspace_importer.markup import snippets
 from datspace_importer.markup.alerts import KINDS, NAMES
-from datspace_importer.markup.snippets import by_its_arguments
 from datspace_importer.reading.body import Body
 
 _KEPT = "was not converted; the text inside it was kept"
@@ -60,15 +60,23 @@ def unknown(body: Body, found: re.Match[str], name: str, what: str = _KEPT) -> s
     return body.left_out(found, what)
 
 
-def guess(body: Body, found: re.Match[str], name: str, said: dict[str, str]) -> str | None:
-    """What the arguments of a tag that only a theme knows plainly hold. A guess is reported."""
-    if shown := by_its_arguments(said):
+def other_tag(
+    body: Body, found: re.Match[str], name: str, said: dict[str, str], form: str, is_paired: bool
+) -> str:
+    """What stands for a shortcode, include or component that has no rule of its own.
+
+    A guess from its arguments is reported, and is written in place of the `{}` in `form`.
+    """
+    if known := snippets.embed(name, said):
+        return known
+    if guess := snippets.by_its_arguments(said):
         unknown(body, found, name, "was kept only as plain words, a link or a picture")
-    return shown
+        return form.format(guess)
+    return unknown(body, found, name) if is_paired else body.left_out(found)
 
 
 def remove_comments(body: Body, *, is_note: bool) -> None:
-    """`is_note` is for Markdown from Obsidian, Eleventy and the like, which have more kinds."""
+    """Removes comments. `is_note` adds those of Obsidian, Eleventy and the like."""
 
     def remove(found: re.Match[str]) -> str:
         body.note(found.start(), "a comment was left out")
@@ -86,14 +94,14 @@ def doubt_hidden(body: Body) -> None:
 
 
 def doubt_templates(body: Body) -> None:
-    """For a generator whose templates are not read at all."""
+    """Makes a draft of a text with template blocks, for a generator whose own are not read."""
     for found in body.outside_code(_TEMPLATE):
         if not only_shows(found[1] or found[2] or ""):
             body.doubt(found)
 
 
 def doubt_front_matter(body: Body) -> None:
-    """What is left at the top of the text may be front matter, in a form that was not read."""
+    """Makes a draft of a text that seems to start with front matter that was not read."""
     found = _FRONT_MATTER.match(body.text[:2000])
     if found and not body.is_code(found.end() - 1):
         body.hold(0, "its front matter could not be read, and is still in the text")

@@ -9,7 +9,7 @@ from datspace_importer.errors import Unreadable
 from datspace_importer.markup import hidden, snippets
 from datspace_importer.reading import values
 from datspace_importer.reading.body import Body, Edit
-from datspace_importer.reading.documents import MARKDOWN, suffix
+from datspace_importer.reading.paths import MARKDOWN, suffix
 from datspace_site.loading.reading import MAX_FILE_BYTES
 
 # No part reads past the next opening, or those that never close would each cost the whole file.
@@ -32,7 +32,7 @@ _MADE_BY_JEKYLL = re.compile(r"site\.(data|posts|pages|tags|categories|github)\b
 
 
 class Liquid:
-    """`find` gives the address for the file that a `link` or `post_url` names."""
+    """Converts one text. `find` gives the address for what a `link` or `post_url` names."""
 
     def __init__(self, body: Body, names: dict[str, Any], find: Callable[[str], str]) -> None:
         self.body, self.names, self.find = body, names, find
@@ -56,7 +56,7 @@ class Liquid:
         self.body.edit(edits)
 
     def convert_tags(self) -> None:
-        """For Pelican's plugin, which has tags but no output and no blocks."""
+        """Converts only tags, for Pelican's plugin, which has no output and no blocks."""
         self.body.sub(_TAG, lambda found: self._single(found) if found["name"] else found[0])
 
     def _after_branches(self, found: re.Match[str], marks: list[re.Match[str]]) -> int | None:
@@ -79,7 +79,7 @@ class Liquid:
         return None
 
     def _holds(self, condition: str) -> bool | None:
-        """Only for one setting or key, alone or compared with a constant."""
+        """Decides a test of one setting or key, alone or against a constant. Otherwise None."""
         if condition.strip() in ("true", "false", "nil"):
             return condition.strip() == "true"
         found = _CONDITION.fullmatch(condition.strip())
@@ -110,32 +110,27 @@ class Liquid:
 
     def _single(self, found: re.Match[str]) -> str:
         name, rest = found["name"], (found["arguments"] or "").strip()
-        new: str | None
-        if name is None:
-            new = self._evaluate(found["output"])
-        elif name in ("link", "post_url"):
-            new = self.find(self._filled(rest).strip("\"'"))
-        elif self.body.is_code(found.start()):
-            new = None
-        elif name == "assign":
-            variable, _, expression = rest.partition("=")
-            self.names[variable.strip()] = value = self._evaluate(expression)
-            new = None if value is None else ""
-        elif name in _CLOSERS:
-            new = ""
-        elif name in _OPENERS or name.startswith("end"):
-            why = "was not run; the text inside it was kept"
-            new = hidden.unknown(self.body, found, name.removeprefix("end"), why)
-        else:
-            new = self._included(found, name, rest)
-        if new is not None:
-            return new
+        if name is None and (value := self._evaluate(found["output"])) is not None:
+            return value
+        if name in ("link", "post_url"):
+            return self.find(self._filled(rest).strip("\"'"))
         if self.body.is_code(found.start()):
             self.body.left_out(found, "is in code, and was left as it is")
             return found[0]
-        return self.body.left_out(found)
+        if name is None:
+            return self.body.left_out(found)
+        if name == "assign":
+            variable, _, expression = rest.partition("=")
+            self.names[variable.strip()] = value = self._evaluate(expression)
+            return self.body.left_out(found) if value is None else ""
+        if name in _CLOSERS:
+            return ""
+        if name in _OPENERS or name.startswith("end"):
+            why = "was not run; the text inside it was kept"
+            return hidden.unknown(self.body, found, name.removeprefix("end"), why)
+        return self._included(found, name, rest)
 
-    def _included(self, found: re.Match[str], name: str, rest: str) -> str | None:
+    def _included(self, found: re.Match[str], name: str, rest: str) -> str:
         if name in ("include", "include_relative", "include_cached") and rest:
             here = posixpath.dirname(self.body.file) if name == "include_relative" else "_includes"
             name, rest = [*rest.split(maxsplit=1), ""][:2]
@@ -149,11 +144,9 @@ class Liquid:
         for key, value in said.items():
             if _VARIABLE.fullmatch(value) or value in self.names:
                 said[key] = self._evaluate(value) or ""
-        if known := snippets.embed(name, said):
-            return known
         if name == "img":  # Octopress's, where classes may come before the address.
             said["src"] = next((v for v in said.values() if "/" in v or "." in v), "")
-        return hidden.guess(self.body, found, name, said)
+        return hidden.other_tag(self.body, found, name, said, "{}", is_paired=False)
 
     def _filled(self, text: str) -> str:
         def fill(found: re.Match[str]) -> str:
@@ -182,7 +175,7 @@ class Liquid:
         return value
 
     def _counted(self, text: str) -> str:
-        """A variable that is added to itself doubles each time."""
+        """Counts text against the limit, as a variable that is added to itself keeps doubling."""
         self._room -= len(text)
         if self._room < 0:
             limit = f"over {MAX_FILE_BYTES:,} letters"

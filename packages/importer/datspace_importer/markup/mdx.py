@@ -43,7 +43,7 @@ def convert_mdx(body: Body) -> None:
 
 
 def _outdent_components(body: Body) -> None:
-    """Text that is indented inside a component would be code in Markdown."""
+    """Takes the indent off text inside a component, which would be code in Markdown."""
     whole = re.compile(r"^<([A-Z][\w.]*)\b[^\n]*(?<!/)>\n.*?^</\1>", re.DOTALL | re.MULTILINE)
 
     def outdent(found: re.Match[str]) -> str:
@@ -82,13 +82,8 @@ def convert_components(body: Body, imported: dict[str, str]) -> None:
             return ""
         if name in ("img", "Image", "Picture", "Figure") and said.get("src"):
             return snippets.figure(said["src"], said)
-        if known := snippets.embed(name, said):
-            return known
-        if guess := hidden.guess(body, found, name, said):
-            return f"<p>{guess}</p>" if body.file.endswith(".astro") else f"{guess}\n"
-        if found["empty"]:
-            return body.left_out(found)
-        return hidden.unknown(body, found, name)
+        form = "<p>{}</p>" if body.file.endswith(".astro") else "{}\n"
+        return hidden.other_tag(body, found, name, said, form, is_paired=not found["empty"])
 
     body.sub(_MARKUP, convert)
 

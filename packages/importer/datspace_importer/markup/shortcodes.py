@@ -29,7 +29,7 @@ _CODE = {"highlight": "", "code": "", "mermaid": "mermaid"}
 
 
 def convert_shortcodes(document: Document, params: Any, find: Callable[[str], str]) -> None:
-    """`find` gives the address for what a `ref` names."""
+    """Turns shortcodes into Markdown. `find` gives the address for what a `ref` names."""
     body = document.body
     edits: list[Edit] = []
     position = 0
@@ -85,7 +85,7 @@ def _closings(every: list[re.Match[str]]) -> dict[re.Match[str], re.Match[str]]:
 
 
 def _own_template_hides(source: Source, name: str) -> bool:
-    """A site may give a familiar name to a shortcode that shows readers nothing."""
+    """Whether the site's own shortcode of this name may show readers nothing."""
     file = source.first(*(f"layouts/{sign}shortcodes/{name}.html" for sign in ("", "_")))
     template = source.peek(file) if file else ""
     return bool(file and (_NOT_FOR_READERS.search(template) or not _PRINTS_INNER.search(template)))
@@ -113,10 +113,5 @@ def _single(body: Body, found: re.Match[str], said: dict[str, str], *, is_paired
         return ""
     if name == "figure" and said.get("src"):
         return snippets.figure(said["src"], said)
-    if known := snippets.embed(name, said):
-        return known
-    if guess := hidden.guess(body, found, name, said):
-        return f"{guess} " if is_paired else guess
-    if is_paired or name == "comment":
-        return hidden.unknown(body, found, name)
-    return body.left_out(found)
+    form = "{} " if is_paired else "{}"
+    return hidden.other_tag(body, found, name, said, form, is_paired or name == "comment")

@@ -90,8 +90,7 @@ def embed(name: str, said: Mapping[str, str]) -> str | None:
     """A link in place of a player or a post from a well-known service."""
     service = next((word for word in re.findall("[a-z]+", name.lower()) if word in _SERVICES), "")
     service = service or next((s for s in ("youtube", "vimeo") if s in name.lower()), "")
-    if not service:
-        service = said.get("provider", "")
+    service = service or said.get("provider", "")
     unnamed = [value for key, value in said.items() if key.isdecimal()]
     key = said.get("id") or said.get("videoid") or said.get("video") or said.get("url")
     if not key and unnamed:

@@ -60,7 +60,7 @@ def _without_attributes(body: Body, found: re.Match[str]) -> str:
 
 
 def _take_title(document: Document) -> None:
-    """Our page shows the title, so a first heading that says the same would double it."""
+    """Makes the first heading the title, or drops it if it repeats the title."""
     found = _TITLE.match(document.body.text)
     if not found:
         return
@@ -72,7 +72,7 @@ def _take_title(document: Document) -> None:
 
 
 def replace_embeds(body: Body) -> None:
-    """Our pages run no script and frame no other page, so what has an address becomes a link."""
+    """Makes links of embeds, and drops scripts: our pages run none and frame no other page."""
 
     def convert(found: re.Match[str]) -> str:
         tag = (found["tag"] or found["single"] or "").lower()

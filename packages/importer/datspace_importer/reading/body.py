@@ -110,7 +110,7 @@ class Body:
         self.edit((*found.span(), new) for found, new in converted if new != found[0])
 
     def replace_all(self, text: str) -> None:
-        """For a text in another format. Later notes name the file alone."""
+        """Takes a text that was converted from another format. Later notes have no line."""
         self._set(text, [0] * (text.count("\n") + 1))
 
 

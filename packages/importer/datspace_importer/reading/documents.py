@@ -1,18 +1,16 @@
 """Splits a file into its front matter and its text."""
 
-import posixpath
 import re
 from typing import Any
 
 from datspace_importer.reading import values
 from datspace_importer.reading.body import Body
 from datspace_importer.reading.model import Document
+from datspace_importer.reading.paths import HTML, own_name, suffix
 from datspace_importer.reading.source import Source, parse
 from datspace_site.loading.dates import read_date
 from datspace_site.loading.reading import load_json_at, split_front_matter
 
-MARKDOWN = (".md", ".markdown", ".mdown", ".mkd", ".mkdn")
-HTML = (".html", ".htm")
 DATE_KEYS = (
     *("date", "publishDate", "pubDate", "pubDatetime", "published", "publishedAt", "published_at"),
     *("publishedDate", "datePublished", "created", "createdAt"),
@@ -23,23 +21,8 @@ _CUT_AT_HASH = re.compile(
 )
 
 
-def stem(file: str) -> str:
-    return posixpath.splitext(posixpath.basename(file))[0]
-
-
-def suffix(file: str) -> str:
-    return posixpath.splitext(file)[1].lower()
-
-
-def own_name(file: str) -> str:
-    """A file's name, or its folder's if it is that folder's index."""
-    if stem(file).lower() in ("index", "_index", "readme"):
-        return posixpath.basename(posixpath.dirname(file))
-    return stem(file)
-
-
 def read_document(source: Source, file: str, *, is_yaml: bool = True) -> Document | None:
-    """None, with a note, if it cannot be read: broken front matter may hide that it is a draft.
+    """Reads a file. None, with a note, if that fails: broken front matter may hide a draft.
 
     Without `is_yaml`, a `#` begins no comment, and front matter that does not parse is left in the
     text.
@@ -48,7 +31,10 @@ def read_document(source: Source, file: str, *, is_yaml: bool = True) -> Documen
     if text is None:
         return None
     try:
-        front, end = _front_matter(text)
+        if re.match(r'\s*\{\s*"', text):
+            front, end = load_json_at(text, text.index("{"))
+        else:
+            front, end = split_front_matter(text, parse)
     except ValueError as error:
         if is_yaml:
             source.hold(file, f"was not imported: its front matter is not valid ({error})")
@@ -56,7 +42,7 @@ def read_document(source: Source, file: str, *, is_yaml: bool = True) -> Documen
         front, end = {}, 0
     body = Body(source, file, text[end:], text.count("\n", 0, end) + 1)
     body.indent_is_code = suffix(file) not in HTML
-    document = Document(file, front, body, name=own_name(file))
+    document = Document(file, values.table(front), body, name=own_name(file))
     for key, whole in _CUT_AT_HASH.findall(text, 0, end):
         if not isinstance(front.get(key), str):
             continue
@@ -64,16 +50,8 @@ def read_document(source: Source, file: str, *, is_yaml: bool = True) -> Documen
             why = "as YAML drops all from ` #` on"
             note_key(document, key, f"is “{front[key]}”, {why}; the line has “{whole.strip()}”")
         else:
-            front[key] = whole.strip()
+            document.front[key] = whole.strip()
     return document
-
-
-def _front_matter(text: str) -> tuple[dict[str, Any], int]:
-    if re.match(r'\s*\{\s*"', text):
-        front, end = load_json_at(text, text.index("{"))
-        return values.table(front), end
-    front, end = split_front_matter(text, parse)
-    return values.table(front), end
 
 
 def note_key(document: Document, key: str, message: str) -> None:
@@ -100,4 +78,4 @@ def date_in(document: Document, *keys: str, month_first: bool = False) -> str | 
 
 def tags_in(front: dict[str, Any]) -> list[str]:
     keys = ("tags", "tag", "categories", "category")
-    return [tag for key in keys for tag in values.words(values.get(front, key))]
+    return [tag for key in keys for tag in values.words(front, key)]

@@ -9,7 +9,7 @@ _SIGNS = {
 
 
 def fits(glob: str, name: str) -> bool:
-    """An empty glob fits everything, and a broken one nothing."""
+    """Whether a name fits a glob. An empty glob fits everything, and a broken one nothing."""
 
     def translate(found: re.Match[str]) -> str:
         if len(found[0]) > 1 and found[0][0] == "[":

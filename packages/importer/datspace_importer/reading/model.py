@@ -1,31 +1,13 @@
 """What a generator's module finds. Addresses are paths from the site's base, not yet quoted."""
 
 import datetime
-import math
-import posixpath
-from collections.abc import Iterator
 from dataclasses import dataclass, field
-from typing import Any, Literal
+from typing import Any
 from urllib.parse import unquote, urlsplit
 
 from datspace_contract.content.dates import start_of
-from datspace_contract.hosting.feed import FEED_PATH
 from datspace_importer.reading.body import Body
-from datspace_site.loading.slugs import slugify
-
-Kind = Literal["work", "post", "page"]
-HOME, WORKS, POSTS, FEED, CV = "/", "/index/", "/posts/", FEED_PATH, "/cv"
-TAGS, SITEMAP = "/tags/", "/sitemap.xml"
-
-_WORK_SECTIONS = {
-    *("project", "projects", "work", "works", "portfolio", "showcase", "case-studies"),
-    *("side-projects", "creations", "projekte", "projets", "proyectos", "projetos", "progetti"),
-}
-_POST_SECTIONS = {
-    *("post", "posts", "blog", "blogs", "article", "articles", "writing", "writings", "note"),
-    *("notes", "news", "essays", "journal", "til", "archive", "archives", "year-archive"),
-}
-_PAGE_SECTIONS = {"", "page", "pages", "about", "docs", "legal"}
+from datspace_importer.reading.lists import Kind
 
 
 @dataclass(eq=False)
@@ -108,41 +90,3 @@ class OldSite:
     def base(self) -> str:
         """`/blog` for a site that lived below that path, and otherwise empty."""
         return unquote(urlsplit(self.url).path).rstrip("/")
-
-
-def kind_of(section: str, *, is_dated: bool) -> Kind:
-    name = slugify(section)
-    if name in _WORK_SECTIONS:
-        return "work"
-    if name in _POST_SECTIONS or (is_dated and name not in _PAGE_SECTIONS):
-        return "post"
-    return "page"
-
-
-def list_for(address: str) -> str:
-    """Our page that is most like an old list, by its name."""
-    for part in address.split("/"):
-        name = slugify(posixpath.splitext(part)[0])
-        if name in ("cv", "resume"):
-            return CV
-        if name in ("tags", "categories", "topics"):
-            return TAGS
-        if name in _WORK_SECTIONS | _POST_SECTIONS:
-            return WORKS if name in _WORK_SECTIONS else POSTS
-    return HOME
-
-
-def tag_page(tag: str) -> str:
-    return f"/tags/{slugify(tag)}"
-
-
-def page_numbers(count: int, size: int) -> Iterator[int]:
-    """The pages of a list after its first. A size of 0 puts everything on one."""
-    if size > 0:
-        yield from range(2, math.ceil(count / size) + 1)
-
-
-def rooted(address: str) -> str:
-    """With one slash at the start and none doubled, and with `..` worked out."""
-    path = posixpath.normpath("/" + address.lstrip("/"))
-    return f"{path}/" if address.endswith("/") and path != "/" else path

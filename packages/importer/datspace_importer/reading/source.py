@@ -12,6 +12,7 @@ import yaml
 from pathspec import GitIgnoreSpec
 
 from datspace_importer.errors import CannotImport, Unreadable
+from datspace_importer.reading.paths import prefix_of
 from datspace_importer.reading.time_limit import time_limit
 from datspace_site.litter import is_litter
 from datspace_site.loading.reading import MAX_FILE_BYTES, load_json, load_toml, load_yaml
@@ -104,7 +105,7 @@ class Source:
             spec = GitIgnoreSpec.from_lines(re.sub(r"^(!?)\./", r"\1/", p) for p in patterns)
         except (ValueError, re.error) as error:
             raise Unreadable(file, error) from None
-        self._ignored.append((f"{posixpath.normpath(folder)}/".removeprefix("./"), spec))
+        self._ignored.append((prefix_of(folder), spec))
 
     def is_ignored(self, file: str) -> bool:
         with time_limit(file, 0):
@@ -120,7 +121,7 @@ class Source:
 
     def under(self, folder: str) -> dict[str, str]:
         """Each file below a folder, with its path from that folder."""
-        prefix = f"{posixpath.normpath(folder)}/".removeprefix("./")
+        prefix = prefix_of(folder)
         return {file: file[len(prefix) :] for file in self.files if file.startswith(prefix)}
 
     def first(self, *names: str) -> str | None:
@@ -132,7 +133,7 @@ class Source:
             return opened.read(most)
 
     def text(self, file: str) -> str | None:
-        """None, with a note, if the file is too large or not UTF-8."""
+        """A file's text, or None, with a note, if it is too large or not UTF-8."""
         self.used.add(file)
         if self.files[file].stat().st_size > MAX_FILE_BYTES:
             self.note(file, f"was not imported: it is over {MAX_FILE_BYTES:,} bytes")

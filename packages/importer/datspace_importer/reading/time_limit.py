@@ -34,7 +34,7 @@ def time_limit(file: str, length: int) -> Iterator[None]:
 
 @contextmanager
 def timed(seconds: float) -> Iterator[None]:
-    """With 0, this is time that does not count."""
+    """Sets the processor's timer for a block. With 0, the block's time does not count."""
     if not _HAS_TIMER:
         yield
         return

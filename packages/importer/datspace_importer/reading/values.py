@@ -6,7 +6,7 @@ _NOTHING = (None, "", "~", "null")
 
 
 def get(values: Any, *paths: str) -> Any:
-    """The first value that is there. A path is keys joined by dots."""
+    """The first value that is there. A path is keys joined by dots; with none, it is `values`."""
     for path in paths:
         found = values
         for key in path.lower().split("."):
@@ -16,7 +16,7 @@ def get(values: Any, *paths: str) -> Any:
                 break
         if found not in _NOTHING:
             return found
-    return None
+    return None if paths else values
 
 
 def text(values: Any, *paths: str) -> str:
@@ -43,17 +43,20 @@ def number(values: Any, *paths: str) -> int:
     return int(said) if said.removeprefix("-").isdecimal() and len(said) < 10 else 0
 
 
-def table(value: Any) -> dict[str, Any]:
+def table(values: Any, *paths: str) -> dict[str, Any]:
+    value = get(values, *paths)
     return {str(k): v for k, v in value.items()} if isinstance(value, dict) else {}
 
 
-def items(value: Any) -> list[Any]:
+def items(values: Any, *paths: str) -> list[Any]:
+    value = get(values, *paths)
     if isinstance(value, list | tuple):
         return list(value)
     return [] if value in _NOTHING else [value]
 
 
-def words(value: Any, separator: str | None = ",") -> list[str]:
+def words(values: Any, *paths: str, separator: str | None = ",") -> list[str]:
     """A list of text, or one text that is split."""
+    value = get(values, *paths)
     parts = value.split(separator) if isinstance(value, str) else items(value)
     return [word for word in map(line, parts) if word not in _NOTHING]

@@ -1,4 +1,4 @@
-"""One module for each generator. Each has `recognises(source)` and `read(source)`."""
+"""One module for each generator, and how to tell which of them made a site."""
 
 from datspace_importer.reading.model import OldSite
 from datspace_importer.reading.source import Source
@@ -6,8 +6,12 @@ from datspace_importer.sources import astro, hugo, jekyll, markdown, pelican
 
 
 def read_site(source: Source) -> OldSite:
-    for generator in (astro, pelican, hugo, jekyll):
-        if generator.recognises(source):
-            site: OldSite = generator.read(source)
-            return site
+    if config := source.first(*astro.CONFIGS):
+        return astro.Reader(source, config).read()
+    if source.first("pelicanconf.py"):
+        return pelican.Reader(source).read()
+    if hugo.recognises(source):
+        return hugo.read(source)
+    if source.first(*jekyll.CONFIGS) or source.under("_posts"):
+        return jekyll.Reader(source).read()
     return markdown.read(source)

@@ -11,28 +11,28 @@ from datspace_importer.markup.other_formats import from_html
 from datspace_importer.markup.tidy import replace_embeds
 from datspace_importer.reading import documents, values
 from datspace_importer.reading.body import Body
-from datspace_importer.reading.documents import HTML, MARKDOWN, stem, suffix
 from datspace_importer.reading.globs import is_chosen
-from datspace_importer.reading.model import (
+from datspace_importer.reading.lists import (
     CV,
     FEED,
     HOME,
     POSTS,
     SITEMAP,
     TAGS,
-    Document,
-    OldSite,
     kind_of,
     list_for,
     page_numbers,
-    rooted,
     tag_page,
 )
+from datspace_importer.reading.model import Document, OldSite
+from datspace_importer.reading.paths import HTML, MARKDOWN, rooted, stem, suffix
 from datspace_importer.reading.source import Source
 from datspace_importer.reading.time_limit import time_limit
 from datspace_importer.sources import astro_config
-from datspace_importer.sources.astro_config import CONFIGS, SCRIPTS, script, string_at
+from datspace_importer.sources.astro_config import SCRIPTS, script, string_at
+from datspace_site.loading.slugs import slugify
 
+CONFIGS = tuple(f"astro.config.{ending}" for ending in ("mjs", "ts", "js", "mts", "cjs"))
 _TEXTS = (*MARKDOWN, ".mdx")
 _PARAMETER = re.compile(r"\[(?:\.\.\.)?(\w+)\]")
 _COLLECTION = re.compile(r"(\w+)\s*[=:]\s*defineCollection\(")
@@ -48,20 +48,12 @@ _TERM_PARAMETERS = ("tag", "tags", "category", "categories")
 _PAGE_SIZE = 4
 
 
-def recognises(source: Source) -> bool:
-    return bool(source.first(*CONFIGS))
-
-
-def read(source: Source) -> OldSite:
-    return _Reader(source, source.first(*CONFIGS) or "").read()
-
-
-class _Reader:
+class Reader:
     def __init__(self, source: Source, file: str) -> None:
         config = script(source, file)
         self.source = source
         self.top = posixpath.normpath(string_at(config, "srcDir") or "src")
-        self.site = astro_config.read_settings(source, file, self.top)
+        self.site = astro_config.read_settings(source, file, config, self.top)
         # The text that defines each collection, by its name.
         self.definitions: dict[str, str] = {}
         self.ending = ".html" if string_at(config, "format") == "file" else "/"
@@ -103,7 +95,7 @@ class _Reader:
         return rooted(route.rstrip("/") + self.ending) if route.strip("/") else HOME
 
     def _collections(self) -> dict[str, str]:
-        """Each one's folder: what its loader names, or its own name in `src/content`."""
+        """Each collection's folder: what its loader names, or its own name in `src/content`."""
         folders = {}
         names = [f"{self.top}/content{sign}config{end}" for sign in "./" for end in SCRIPTS]
         if file := self.source.first(*names):
@@ -220,7 +212,7 @@ class _Reader:
             self.site.documents.append(document)
 
     def _add_template(self, file: str, route: str) -> None:
-        """Its plain text becomes a page, unless it only lists other pages."""
+        """Makes a page of a template's plain text, unless it only lists other pages."""
         text = self.source.text(file)
         if text is None:
             return
@@ -254,18 +246,12 @@ class _Reader:
         """The addresses of a route that lists tags, or pages of entries."""
         names = _PARAMETER.findall(route)
         shown = [d for d in self.site.documents if d.kind != "page" and not d.is_draft]
-        lists = {route: (list_for(route), len(shown))}
+        lists = {route: (list_for(route), len(shown))} if names == ["page"] else {}
         if term := next((name for name in names if name in _TERM_PARAMETERS), None):
-            lists = {
-                re.sub(rf"\[(\.\.\.)?{term}\]", "{}", route).replace("{}", spelling): (
-                    tag_page(tag),
-                    count,
-                )
-                for tag, count in Counter(tag for d in shown for tag in d.tags).items()
-                for spelling in (tag, tag.lower(), posixpath.basename(tag_page(tag)))
-            }
-        elif names != ["page"]:
-            return
+            blank = re.sub(rf"\[(\.\.\.)?{term}\]", "{}", route)
+            for tag, count in Counter(tag for d in shown for tag in d.tags).items():
+                for spelling in (tag, tag.lower(), slugify(tag)):
+                    lists[blank.replace("{}", spelling)] = tag_page(tag), count
         for pattern, (target, count) in lists.items():
             first = "" if "[...page]" in pattern else "1"
             for number in [first, *map(str, page_numbers(count, _PAGE_SIZE))]:
@@ -274,7 +260,7 @@ class _Reader:
 
 
 def _job(document: Document) -> dict[str, str]:
-    """A collection named `work` is often the owner's jobs. Empty for any other entry."""
+    """The job that an entry describes, as those in `work` often do. Empty for any other."""
     front = document.front
     job = {
         "name": values.text(front, "company", "employer"),

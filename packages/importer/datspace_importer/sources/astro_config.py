@@ -3,11 +3,10 @@
 import posixpath
 import re
 
-from datspace_importer.reading.documents import suffix
 from datspace_importer.reading.model import OldSite, Redirect
+from datspace_importer.reading.paths import suffix
 from datspace_importer.reading.source import Source
 
-CONFIGS = tuple(f"astro.config.{ending}" for ending in ("mjs", "ts", "js", "mts", "cjs"))
 SCRIPTS = (".ts", ".js", ".mjs", ".mts")
 _STRING = r"""(?:"((?:\\.|[^"\\\n])*)"|'((?:\\.|[^'\\\n])*)'|`([^`$]*)`)"""
 _COMMENT = re.compile(rf"{_STRING}|(//[^\n]*|/\*.*?\*/)", re.DOTALL)
@@ -31,8 +30,7 @@ def string_at(text: str, *names: str) -> str:
     return ""
 
 
-def read_settings(source: Source, file: str, top: str) -> OldSite:
-    config = script(source, file)
+def read_settings(source: Source, file: str, config: str, top: str) -> OldSite:
     source.used.add(file)
     files = [
         name
@@ -75,7 +73,7 @@ def _site_title(said: str) -> str:
 
 
 def _menu(source: Source, top: str, said: str) -> list[tuple[str, str]]:
-    """From a list in the settings, or else from the links in the header's component."""
+    """The menu, from a list in the settings or else from the links in the header's component."""
     headers = [
         source.peek(file)
         for file in source.under(f"{top}/components")
@@ -85,14 +83,12 @@ def _menu(source: Source, top: str, said: str) -> list[tuple[str, str]]:
         found for header in headers for found in re.findall(r"=\s*\[(.*?)\]", header, re.DOTALL)
     ]
     for entries in lists:
-        menu = [
-            (
-                string_at(e, "label", "title", "name", "text"),
-                string_at(e, "href", "path", "url", "link"),
-            )
-            for e in re.findall(r"\{[^{}]*\}", entries)
-        ]
-        if menu := [entry for entry in menu if all(entry)]:
+        menu = []
+        for entry in re.findall(r"\{[^{}]*\}", entries):
+            label = string_at(entry, "label", "title", "name", "text")
+            if label and (address := string_at(entry, "href", "path", "url", "link")):
+                menu.append((label, address))
+        if menu:
             return menu
     link = re.compile(r"""<\w+[^<>]*\shref=["'](/[^"']*)["'][^<>]*>\s*([^<>{}]*\w)\s*<""")
     return [(label, address) for header in headers for address, label in link.findall(header)]

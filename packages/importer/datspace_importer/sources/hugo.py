@@ -5,7 +5,6 @@ import re
 from collections import Counter
 from dataclasses import dataclass
 from functools import cached_property
-from pathlib import PurePosixPath
 from typing import Any
 
 from datspace_contract.content.dates import split_dated, start_of
@@ -15,21 +14,27 @@ from datspace_importer.markup.other_formats import from_html
 from datspace_importer.markup.shortcodes import convert_shortcodes
 from datspace_importer.markup.snippets import file_address
 from datspace_importer.reading import documents, values
-from datspace_importer.reading.documents import HTML, MARKDOWN, stem, suffix
-from datspace_importer.reading.model import (
+from datspace_importer.reading.lists import (
     FEED,
     HOME,
     POSTS,
     SITEMAP,
     TAGS,
     WORKS,
-    Document,
     Kind,
-    OldSite,
     kind_of,
     page_numbers,
-    rooted,
     tag_page,
+)
+from datspace_importer.reading.model import Document, OldSite
+from datspace_importer.reading.paths import (
+    HTML,
+    MARKDOWN,
+    folders_of,
+    is_within,
+    rooted,
+    stem,
+    suffix,
 )
 from datspace_importer.reading.source import Source
 from datspace_importer.reading.time_limit import time_limit, timed
@@ -51,29 +56,29 @@ def recognises(source: Source) -> bool:
 def read(source: Source) -> OldSite:
     config = hugo_config.read_config(source)
     default = values.text(config, "defaultContentLanguage").lower() or "en"
-    languages = {k.lower(): v for k, v in values.table(values.get(config, "languages")).items()}
+    languages = {k.lower(): v for k, v in values.table(config, "languages").items()}
     if languages and default not in languages:
         default = min(languages, key=lambda code: values.number(languages[code], "weight"))
     own = merged(config, values.table(languages.get(default)))
     site = _settings(own, default)
-    for folder in values.words(values.get(own, "staticDir")) or _mounts(own, "static"):
+    for folder in values.words(own, "staticDir") or _mounts(own, "static"):
         files = source.under(folder).items()
         site.static |= {f"/{path}": f for f, path in files if hugo_config.is_mounted(own, f)}
     for code in dict.fromkeys([default, *languages]):
         settings = merged(config, values.table(languages.get(code)))
-        _Language(source, site, settings, code, default, set(languages)).read()
+        _Language(source, site, settings, code, default).read()
     return site
 
 
 def _mounts(config: dict[str, Any], target: str) -> list[str]:
-    mounts = values.items(values.get(config, "module.mounts"))
+    mounts = values.items(config, "module.mounts")
     folders = [values.text(m, "source") for m in mounts if values.text(m, "target") == target]
     return folders or [target]
 
 
 def _settings(config: dict[str, Any], language: str) -> OldSite:
-    params = values.table(values.get(config, "params"))
-    themes = [f"themes/{name}/static" for name in values.words(values.get(config, "theme"))]
+    params = values.table(config, "params")
+    themes = [f"themes/{name}/static" for name in values.words(config, "theme")]
     about = ("description", "subtitle", "homeInfoParams.content", "profileMode.subtitle", "info")
     return OldSite(
         "Hugo",
@@ -101,20 +106,15 @@ class _Language:
     """The pages of one language. Each has its own settings, folder and lists."""
 
     def __init__(
-        self,
-        source: Source,
-        site: OldSite,
-        config: dict[str, Any],
-        code: str,
-        default: str,
-        codes: set[str],
+        self, source: Source, site: OldSite, config: dict[str, Any], code: str, default: str
     ) -> None:
         self.source, self.site, self.config = source, site, config
-        self.code, self.default, self.codes = code, default, codes
+        self.code, self.default = code, default
+        self.codes = set(map(str.lower, values.table(config, "languages")))
         is_below = code != default or values.flag(config, "defaultContentLanguageInSubdir")
         self.prefix = f"/{code}" if is_below else ""
         self.folder = values.text(config, "contentDir") or _mounts(config, "content")[0]
-        named = values.table(values.get(config, "taxonomies")).values()
+        named = values.table(config, "taxonomies").values()
         self.taxonomies = values.words(list(named)) or ["tags", "categories"]
         self.pages: dict[str, _Page] = {}
         # The folders that have an `index`, in any language or format.
@@ -150,11 +150,9 @@ class _Language:
         for file, path in texts.items():
             name, language = self._name(path)
             folder = posixpath.dirname(path)
-            parents = [folder[:end] for end, sign in enumerate(f"{folder}/") if sign == "/"]
-            inside = parents[:-1] if name == "index" else parents
             if language != self.code:
                 continue
-            if set(inside) & (self.leaves - {""}):
+            if self.leaves.intersection(folders_of(folder if name == "index" else path)):
                 self.source.note(file, "was not imported: it is part of a bundle, not a page")
             elif document := documents.read_document(self.source, file):
                 path = folder if name in ("index", "_index") else posixpath.join(folder, name)
@@ -164,11 +162,10 @@ class _Language:
         return {f: p for f, p in files.items() if f not in texts and suffix(f) not in _UNREAD}
 
     def _ignores(self, file: str) -> bool:
-        patterns = values.words(values.items(values.get(self.config, "ignoreFiles")))
+        patterns = values.words(values.items(self.config, "ignoreFiles"))
         try:
             with time_limit("ignoreFiles", 0):
-                is_named = any(re.search(pattern, f"/{file}") for pattern in patterns)
-                is_named |= any(re.search(pattern, file) for pattern in patterns)
+                is_named = any(re.search(p, name) for p in patterns for name in (f"/{file}", file))
         except re.error as error:
             raise Unreadable("a pattern of ignoreFiles", error) from None
         if is_named:
@@ -188,7 +185,7 @@ class _Language:
 
     def _place(self, file: str, path: str) -> None:
         """A file that is no page is published with the page or the section that it belongs to."""
-        folders = [str(folder) for folder in PurePosixPath(path).parents[:-1]]
+        folders = folders_of(path)
         leaf = next((folder for folder in reversed(folders) if folder in self.leaves), None)
         owner = self.pages.get(leaf or next((f for f in folders if f in self.pages), ""))
         name, language = self._name(path)
@@ -206,7 +203,7 @@ class _Language:
             self.site.static[f"/{path}"] = file
 
     def _is_closed(self, path: str) -> bool:
-        return any(_is_within(path, section) for section in self.closed)
+        return any(is_within(path, section) for section in self.closed)
 
     def _describe(self, page: _Page) -> None:
         document = page.document
@@ -215,7 +212,7 @@ class _Language:
         filename = posixpath.basename(page.path)
         named_date, undated = split_dated(filename)
         slug = "" if page.is_list else values.text(front, "slug")
-        for key in values.words(values.get(self.config, "frontmatter.date")) or [":default"]:
+        for key in values.words(self.config, "frontmatter.date") or [":default"]:
             if key == ":filename" and named_date:
                 document.date, slug = named_date, slug or undated
             else:
@@ -226,7 +223,7 @@ class _Language:
                 break
         document.address = self._address(page, slug)
         here = posixpath.dirname(document.address.rstrip("/"))
-        for alias in values.words(values.get(front, "aliases"), None):
+        for alias in values.words(front, "aliases", separator=None):
             document.aliases.append(rooted(posixpath.join(here, alias)))
             if self.prefix and alias.startswith("/"):
                 document.aliases.append(rooted(self.prefix + alias))
@@ -238,7 +235,7 @@ class _Language:
         self._hold(page)
         for taxonomy in dict.fromkeys(["tags", *self.taxonomies]):
             if taxonomy not in ("authors", "author"):
-                document.tags += values.words(values.get(front, taxonomy, f"params.{taxonomy}"))
+                document.tags += values.words(front, taxonomy, f"params.{taxonomy}")
         document.identity = values.text(front, "translationKey") or f"/{page.path}"
         document.language = "" if self.code == self.default else self.code
 
@@ -247,19 +244,18 @@ class _Language:
         by_section = kind_of(document.section, is_dated=bool(document.date))
         if by_type != "page" and by_section != "work":
             return by_type
-        is_main = document.section in values.words(values.get(self.config, "params.mainSections"))
+        is_main = document.section in values.words(self.config, "params.mainSections")
         return "post" if is_main and by_section == "page" else by_section
 
     def _cascade(self, page: _Page) -> None:
-        above = [p for p in self.pages.values() if p.is_list and _is_within(page.path, p.path)]
+        above = [p for p in self.pages.values() if p.is_list and is_within(page.path, p.path)]
         givers = [p.document.front for p in sorted(above, key=lambda p: -len(p.path))]
+        kind = "section" if page.is_list else "page"
         for giver in [*givers, self.config]:
-            for given in values.items(values.get(giver, "cascade")):
+            for given in values.items(giver, "cascade"):
                 target = values.get(given, "target", "_target")
-                kind = "section" if page.is_list else "page"
-                if kind in (values.text(target, "kind") or kind) and hugo_config.matches(
-                    target, page.path
-                ):
+                is_meant = kind in (values.text(target, "kind") or kind)
+                if is_meant and hugo_config.matches(target, page.path):
                     for key, value in values.table(given).items():
                         own = values.get(page.document.front, key)
                         if isinstance(own, dict) and isinstance(value, dict):
@@ -278,10 +274,10 @@ class _Language:
             self.closed.add(page.path)
         if has_no_page and (document.kind != "work" or document.body.text.strip()):
             document.hold("Hugo made no page of it")
-        disabled = values.words(values.get(config, "disableLanguages"))
+        disabled = values.words(config, "disableLanguages")
         if self.code in map(str.lower, disabled) or values.flag(config, "disabled"):
             document.hold("its language is disabled")
-        if "page" in values.words(values.get(config, "disableKinds")) and not page.is_list:
+        if "page" in values.words(config, "disableKinds") and not page.is_list:
             document.hold("disableKinds turns pages off")
 
     def _address(self, page: _Page, slug: str) -> str:
@@ -320,7 +316,7 @@ class _Language:
             path for path, page in self.pages.items() if page.is_list and path not in self.closed
         }
         for section in sorted(sections - {""}):
-            members = [p.document for p in pages if _is_within(p.path, section)]
+            members = [p.document for p in pages if is_within(p.path, section)]
             kinds = {member.kind for member in members}
             kinds.add(kind_of(section.partition("/")[0], is_dated=False))
             target = WORKS if "work" in kinds else POSTS if "post" in kinds else HOME
@@ -334,9 +330,7 @@ class _Language:
             self._add_list(address, target, len(members), target)
         for taxonomy in self.taxonomies:
             terms = Counter(
-                term
-                for page in pages
-                for term in values.words(values.get(page.document.front, taxonomy))
+                term for page in pages for term in values.words(page.document.front, taxonomy)
             )
             address = self._list_address("taxonomy", taxonomy, taxonomy)
             self._add_list(address, TAGS, len(terms), TAGS)
@@ -348,8 +342,7 @@ class _Language:
         address = path_of(path, self.config)
         if pattern := pattern_for(self.config, kind, path):
             names = {"title": title, "slug": title, "filename": title}
-            moment = start_of(None)
-            address = expand(pattern, self.config, names, path.split("/")[:1], moment)
+            address = expand(pattern, self.config, names, path.split("/")[:1], start_of(None))
         return rooted(f"{self.prefix}/{address}/")
 
     def _add_list(self, address: str, target: str, count: int, later: str) -> None:
@@ -357,7 +350,7 @@ class _Language:
         lists[address] = target
         feed = values.text(config, "outputFormats.rss.baseName") or "index"
         lists[f"{address}{feed}.xml"] = FEED
-        for name, form in values.table(values.get(config, "outputFormats")).items():
+        for name, form in values.table(config, "outputFormats").items():
             if "atom" in f"{name} {values.text(form, 'mediaType')}".lower():
                 lists[f"{address}{values.text(form, 'baseName') or 'index'}.xml"] = FEED
         word = values.text(config, "pagination.path", "paginatePath") or "page"
@@ -384,8 +377,10 @@ class _Language:
         return {path.lower(): page for path, page in self.pages.items()}
 
     def _find(self, page: _Page | None, reference: str) -> str:
-        """As `ref` does: beside the page, then from the top, then by name alone."""
+        """The address for a `ref`: sought beside the page, from the top, then by name alone."""
         name, mark, fragment = reference.partition("#")
+        if not name:
+            return reference
         path = name.strip("/")
         if suffix(path) in (*MARKDOWN, *HTML):
             path = posixpath.join(posixpath.dirname(path), self._name(path)[0])
@@ -399,16 +394,14 @@ class _Language:
         with timed(0):  # This grows with the site, and not with the file.
             wanted += [key for key in by_path if key.endswith(f"/{path.lower()}")]
         found = next((by_path[key] for key in wanted if key in by_path), None)
-        if not name:
-            return reference
         address = file_address(found.document.file) if found else rooted(f"{self.prefix}/{path}/")
         return address + mark + fragment
 
     def _menu(self) -> list[tuple[str, str]]:
-        menus = values.table(values.get(self.config, "menus", "menu"))
+        menus = values.table(self.config, "menus", "menu")
         name = next((n for n in ("main", "header", "nav", *menus) if values.get(menus, n)), "main")
         entries = []
-        for entry in values.items(values.get(menus, name)):
+        for entry in values.items(menus, name):
             reference = values.text(entry, "pageRef")
             address = self._find(None, reference) if reference else values.text(entry, "url")
             label = values.text(entry, "name", "title", "identifier")
@@ -423,7 +416,3 @@ class _Language:
                 entries.append((weight, label, file_address(page.document.file)))
         entries.sort(key=lambda entry: (entry[0] == 0, entry[0]))
         return [(label, address) for _, label, address in entries]
-
-
-def _is_within(path: str, section: str) -> bool:
-    return not section or f"{path}/".startswith(f"{section}/")

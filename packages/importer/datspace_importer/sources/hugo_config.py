@@ -7,8 +7,8 @@ import unicodedata
 from typing import Any
 
 from datspace_importer.reading import values
-from datspace_importer.reading.documents import stem, suffix
 from datspace_importer.reading.globs import fits, is_chosen
+from datspace_importer.reading.paths import stem, suffix
 from datspace_importer.reading.source import Source
 
 _FORMATS = (".toml", ".yaml", ".yml", ".json")
@@ -22,7 +22,7 @@ _DATE_TOKENS = {
 
 
 def config_files(source: Source) -> list[str]:
-    """In the order in which they override each other."""
+    """The files that hold settings. Each overrides those before it."""
     root = source.first(*(name + form for name in ("hugo", "config") for form in _FORMATS))
     folders = [*source.under("config/_default"), *source.under("config/production")]
     return [file for file in [root, *folders] if file and suffix(file) in _FORMATS]
@@ -68,7 +68,7 @@ def urlize(text: str, config: dict[str, Any]) -> str:
 
 
 def path_of(name: str, config: dict[str, Any]) -> str:
-    """In a file's or a term's name, every space is a hyphen of its own."""
+    """The path for a file's or a term's name, in which every space is a hyphen of its own."""
     return urlize(name.replace(" ", "-"), config)
 
 
@@ -100,7 +100,7 @@ def expand(
     sections: list[str],
     moment: datetime.datetime,
 ) -> str:
-    """`names` holds the page's `title`, `slug` and `filename`."""
+    """Fills in a permalink pattern. `names` holds the page's `title`, `slug` and `filename`."""
     title, slug, filename = names["title"], names["slug"], names["filename"]
     tokens = {
         "title": title,
@@ -136,12 +136,12 @@ def _slice(sections: list[str], bounds: str) -> str:
 
 
 def is_mounted(config: dict[str, Any], file: str) -> bool:
-    """False if the mounts of its folder all leave it out."""
+    """Whether Hugo reads a file: not if the mounts of its folder all leave it out."""
     answers = []
-    for mount in values.items(values.get(config, "module.mounts")):
+    for mount in values.items(config, "module.mounts"):
         folder = posixpath.normpath(values.text(mount, "source")) + "/"
         if file.startswith(folder):
-            globs = values.words(values.items(values.get(mount, "files", "includeFiles")))
-            globs += [f"!{glob}" for glob in values.items(values.get(mount, "excludeFiles"))]
+            globs = values.words(values.items(mount, "files", "includeFiles"))
+            globs += [f"!{glob}" for glob in values.items(mount, "excludeFiles")]
             answers.append(is_chosen(globs, file.removeprefix(folder)))
     return any(answers or [True])

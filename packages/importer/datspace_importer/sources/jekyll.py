@@ -16,22 +16,12 @@ from datspace_importer.markup.liquid import Liquid
 from datspace_importer.markup.other_formats import from_html
 from datspace_importer.markup.snippets import file_address
 from datspace_importer.reading import documents, values
-from datspace_importer.reading.documents import HTML, MARKDOWN, stem, suffix
-from datspace_importer.reading.model import (
-    FEED,
-    POSTS,
-    Document,
-    OldSite,
-    Redirect,
-    kind_of,
-    list_for,
-    page_numbers,
-    rooted,
-    tag_page,
-)
+from datspace_importer.reading.lists import FEED, POSTS, kind_of, list_for, page_numbers, tag_page
+from datspace_importer.reading.model import Document, OldSite, Redirect
+from datspace_importer.reading.paths import HTML, MARKDOWN, own_name, rooted, stem, suffix
 from datspace_importer.reading.source import Source
 
-_CONFIGS = ("_config.yml", "_config.yaml", "_config.toml")
+CONFIGS = ("_config.yml", "_config.yaml", "_config.toml")
 _STYLES = {
     "date": "/:categories/:year/:month/:day/:title:output_ext",
     "pretty": "/:categories/:year/:month/:day/:title/",
@@ -59,21 +49,14 @@ _TIGHT_HEADING = re.compile(r"^(#{1,6})(?=[^\s#!])", re.MULTILINE)
 _MARKDOWN_INSIDE = re.compile(r"""<\w+[^<>]*\bmarkdown=["']?(?:1|block)["']?[^<>]*>\n(?!\n)""")
 
 
-def recognises(source: Source) -> bool:
-    return bool(source.first(*_CONFIGS) or source.under("_posts"))
-
-
-def read(source: Source) -> OldSite:
-    file = source.first(*_CONFIGS)
-    return _Reader(source, values.table(source.settings(file)) if file else {}).read()
-
-
-class _Reader:
-    def __init__(self, source: Source, config: dict[str, Any]) -> None:
+class Reader:
+    def __init__(self, source: Source) -> None:
+        file = source.first(*CONFIGS)
+        config = values.table(source.settings(file)) if file else {}
         self.source, self.config = source, config
         self.top = values.text(config, "source") or "."
         self.style = values.text(config, "permalink") or "date"
-        self.included = [name.strip("/") for name in values.words(values.get(config, "include"))]
+        self.included = [name.strip("/") for name in values.words(config, "include")]
         said = values.get(config, "collections")
         self.collections = values.table(said) or dict.fromkeys(values.words(said))
         url, base = values.text(config, "url"), values.text(config, "baseurl")
@@ -160,7 +143,7 @@ class _Reader:
         """The folder or the pattern in `exclude` that takes it in."""
         if path in self.included:
             return ""
-        for pattern in [*_EXCLUDED, *values.words(values.get(self.config, "exclude"))]:
+        for pattern in [*_EXCLUDED, *values.words(self.config, "exclude")]:
             name = posixpath.normpath(pattern).strip("/")
             if fnmatch(path, f"{name}/*"):
                 return f"{name}/"
@@ -195,11 +178,11 @@ class _Reader:
         addresses = self._addresses(document, collection, inner, name, categories)
         if is_post or not collection or values.flag(self.collections[collection], "output"):
             document.address, *document.aliases = addresses
-        document.aliases += map(rooted, values.words(values.get(front, "redirect_from"), None))
+        document.aliases += map(rooted, values.words(front, "redirect_from", separator=None))
         if collection:
             document.name = values.text(front, "slug") or split_dated(document.name)[1]
         if not is_post and values.text(front, "permalink"):
-            document.name = documents.own_name(document.address.rstrip("/"))
+            document.name = own_name(document.address.rstrip("/"))
         read_marks(document)
         if is_bare and not collection and stem(file) != "index":
             document.hold("it has no front matter, so it may be the repository's own notes")
@@ -210,9 +193,9 @@ class _Reader:
             self.site.documents.append(document)
 
     def _defaults(self, path: str, kind: str) -> dict[str, Any]:
-        """A longer path wins, and then a scope that names the type."""
+        """The config's front matter for a file. A longer path wins, then a scope with a type."""
         fitting = []
-        for default in values.items(values.get(self.config, "defaults")):
+        for default in values.items(self.config, "defaults"):
             scope = values.text(default, "scope.path").strip("/")
             wanted = values.text(default, "scope.type")
             is_within = fnmatch(path, scope) or fnmatch(path, f"{scope}/*") or scope in ("", ".")
@@ -224,7 +207,7 @@ class _Reader:
     def _addresses(
         self, document: Document, collection: str, inner: str, name: str, categories: list[str]
     ) -> list[str]:
-        """More than one where the day depends on the time zone of the machine that built it."""
+        """A page's old address, or two if its day depends on the zone in which it was built."""
         slug = values.text(document.front, "slug") or name
         folder = posixpath.dirname(inner)
         tokens = {
@@ -284,7 +267,7 @@ class _Reader:
         return {stem(d.file): d.file for d in reversed(self.site.documents) if "_posts/" in d.file}
 
     def _find(self, name: str) -> str:
-        """`link` names a file, and `post_url` a post with no suffix."""
+        """The address for a `link`, which names a file, or a `post_url`, which names a post."""
         name = name.strip("/")
         if post := self._posts.get(posixpath.basename(name)):
             return file_address(post)
@@ -296,20 +279,17 @@ class _Reader:
         config, lists = self.config, self.site.lists
         posts = [d for d in self.site.documents if "_posts/" in d.file and d.is_public]
         lists[rooted(values.text(config, "feed.path") or "feed.xml")] = FEED
-        for category in values.words(values.get(config, "feed.categories")):
+        for category in values.words(config, "feed.categories"):
             lists[f"/feed/{category}.xml"] = FEED
         pattern = values.text(config, "paginate_path") or "/page:num"
-        size = values.number(config, "paginate")
-        pagers = [(pattern, size)]
+        pagers = [(pattern, values.number(config, "paginate"))]
         for document in self.site.documents:
             if values.flag(document.front, "pagination.enabled"):
-                settings = [document.front, config, {"pagination": {"permalink": "/page/:num/"}}]
-                ending = next(
-                    filter(None, (values.text(s, "pagination.permalink") for s in settings))
-                )
-                size = values.number(document.front, "pagination.per_page")
-                size = size or values.number(config, "pagination.per_page") or 10
-                pagers.append((document.address + ending, size))
+                own = values.table(document.front, "pagination")
+                shared = values.table(config, "pagination")
+                ending = values.text(own, "permalink") or values.text(shared, "permalink")
+                size = values.number(own, "per_page") or values.number(shared, "per_page") or 10
+                pagers.append((document.address + (ending or "/page/:num/"), size))
         for pattern, size in pagers:
             for number in page_numbers(len(posts), size):
                 lists[rooted(f"{pattern.replace(':num', str(number))}/")] = POSTS
@@ -319,7 +299,7 @@ class _Reader:
     def _add_archives(self, post: Document) -> None:
         archives = values.get(self.config, "jekyll-archives")
         archives = values.get(archives, "posts") or archives
-        enabled = values.words(values.get(archives, "enabled"))
+        enabled = values.words(archives, "enabled")
         plurals = {"tag": "tags", "category": "categories"}
         for kind, default in _ARCHIVES.items():
             plural = plurals.get(kind, kind)
@@ -340,17 +320,10 @@ class _Reader:
             said = values.get(said, "main", "header") or said
         if isinstance(said, dict):
             return [(k, _from_root(v)) for k, v in said.items() if isinstance(v, str)]
-        entries = [
-            (
-                values.text(e, "title", "name", "label", "text"),
-                values.text(e, "url", "link", "href"),
-            )
-            for e in values.items(said)
-        ]
-        if entries:
-            return [(label, _from_root(address)) for label, address in entries]
+        if entries := values.items(said):
+            return [_menu_item(entry) for entry in entries]
         by_file = {d.file: d for d in self.site.documents if d.kind == "page"}
-        listed = values.words(values.get(config, "header_pages", "minima.nav_pages"))
+        listed = values.words(config, "header_pages", "minima.nav_pages")
         pages = [by_file[file] for file in listed if file in by_file]
         if not pages:
             pages = [
@@ -365,13 +338,18 @@ class _Reader:
 
 
 def _terms(front: dict[str, Any], singular: str, plural: str) -> list[str]:
-    """Under the plural, text is a list that spaces divide."""
-    one = values.words(values.items(values.get(front, singular)))
-    return one + values.words(values.get(front, plural), None)
+    """A page's tags or categories. Under the plural, text is a list that spaces divide."""
+    one = values.words(values.items(front, singular))
+    return one + values.words(front, plural, separator=None)
 
 
 def _slug(text: str) -> str:
     return re.sub(r"[\W_]+", "-", text).strip("-").lower()
+
+
+def _menu_item(entry: Any) -> tuple[str, str]:
+    label = values.text(entry, "title", "name", "label", "text")
+    return label, _from_root(values.text(entry, "url", "link", "href"))
 
 
 def _from_root(address: str) -> str:

@@ -2,14 +2,14 @@
 
 import posixpath
 import re
-from pathlib import PurePosixPath
 
 from datspace_contract.content.dates import split_dated
 from datspace_importer.holding import read_marks
 from datspace_importer.markup.mdx import convert_mdx
 from datspace_importer.reading import documents, values
-from datspace_importer.reading.documents import MARKDOWN, suffix
-from datspace_importer.reading.model import Document, OldSite, kind_of, list_for, rooted
+from datspace_importer.reading.lists import kind_of, list_for
+from datspace_importer.reading.model import Document, OldSite
+from datspace_importer.reading.paths import MARKDOWN, folders_of, prefix_of, rooted, stem, suffix
 from datspace_importer.reading.source import Source
 from datspace_importer.reading.time_limit import time_limit
 from datspace_importer.sources.astro_config import script, string_at
@@ -38,13 +38,12 @@ def read(source: Source) -> OldSite:
     site = OldSite("Markdown", asset_folders=[".", *_WRAPPERS], output_folders=folders)
     for file in source.files:
         first, _, rest = file.partition("/")
-        if first in site.output_folders or documents.stem(file).lower() in _ABOUT_THE_CODE:
+        if first in site.output_folders or stem(file).lower() in _ABOUT_THE_CODE:
             continue
         if first in _STATIC and rest:
             site.static[f"/{rest}"] = file
         elif suffix(file) in (*MARKDOWN, ".mdx") and file.startswith(top):
-            read = _document(source, file, top, is_eleventy=is_eleventy)
-            site.documents += [read] if read else []
+            _add(source, site, file, top, is_eleventy=is_eleventy)
     is_choosy = re.search("ExplicitPublish|explicit-publish\\s+enabled: true", config)
     chosen = {d for d in site.documents if any(values.flag(d.front, key) for key in _CHOSEN)}
     for document in site.documents:
@@ -68,13 +67,13 @@ def _settings(source: Source) -> tuple[str, str]:
         for said in _IGNORES.findall(config):
             globs = re.findall(r"""["']([^"'\n]+)["']|- ([^"'\s].*)""", "".join(said))
             source.ignore(file, ["".join(glob) for glob in globs], top if is_quartz else "")
-    return config, f"{posixpath.normpath(top)}/".removeprefix("./")
+    return config, prefix_of(top)
 
 
 def _hold(document: Document, folders: list[str]) -> None:
     source, file = document.body.source, document.file
     # Eleventy gives a page what the data files of its folders, and its own, say.
-    owners = [f"{folder}/{folder.name}" for folder in PurePosixPath(file).parents[:-1]]
+    owners = [f"{folder}/{posixpath.basename(folder)}" for folder in folders_of(file)]
     for owner in (posixpath.splitext(file)[0], *owners):
         if data := source.first(f"{owner}.11tydata.json", f"{owner}.json"):
             document.front = values.table(source.settings(data)) | document.front
@@ -82,7 +81,7 @@ def _hold(document: Document, folders: list[str]) -> None:
         if code and _HOLDS_IN_SCRIPT.search(source.peek(code)):
             document.hold(f"{code} may hold it back")
     read_marks(document)
-    for name in (*folders, documents.stem(file), *document.tags):
+    for name in (*folders, stem(file), *document.tags):
         if _PRIVATE_NAME.fullmatch(name.lower().lstrip("#")) and name not in ("_index", "_posts"):
             document.hold(f"“{name}” marks it as not for readers")
     for found in document.body.outside_code(_PRIVATE_TAG):
@@ -91,16 +90,16 @@ def _hold(document: Document, folders: list[str]) -> None:
         document.hold("it looks like the repository's own notes")
 
 
-def _document(source: Source, file: str, top: str, *, is_eleventy: bool) -> Document | None:
+def _add(source: Source, site: OldSite, file: str, top: str, *, is_eleventy: bool) -> None:
     document = documents.read_document(source, file)
     if document is None:
-        return None
+        return
     front = document.front
     folders = posixpath.dirname(file.removeprefix(top)).split("/")
     above = list(folders)
     while folders and folders[0] in ("", *_WRAPPERS):
         del folders[0]
-    is_index = document.name != documents.stem(file)
+    is_index = document.name != stem(file)
     is_index |= is_eleventy and folders[-1:] == [document.name]
     if is_index:
         document.name = "".join(folders[-1:])
@@ -109,7 +108,7 @@ def _document(source: Source, file: str, top: str, *, is_eleventy: bool) -> Docu
     default = "/".join([*folders, document.name, ""])
     permalink = values.text(front, "permalink")
     document.address = rooted(default if permalink in ("", "false") else permalink)
-    document.aliases = [rooted(a) for a in values.words(values.get(front, "aliases"))]
+    document.aliases = [rooted(a) for a in values.words(front, "aliases")]
     document.name = values.text(front, "slug") or name
     document.section = "".join(folders[:1])
     document.date = documents.date_in(document, *documents.DATE_KEYS) or named_date
@@ -121,4 +120,4 @@ def _document(source: Source, file: str, top: str, *, is_eleventy: bool) -> Docu
         _hold(document, above)
         if suffix(file) == ".mdx":
             convert_mdx(document.body)
-    return document
+    site.documents.append(document)

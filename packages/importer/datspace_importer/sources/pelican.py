@@ -15,18 +15,9 @@ from datspace_importer.markup.liquid import Liquid
 from datspace_importer.markup.other_formats import from_html, from_rst
 from datspace_importer.markup.snippets import file_address
 from datspace_importer.reading import documents, values
-from datspace_importer.reading.documents import HTML, MARKDOWN, stem, suffix
-from datspace_importer.reading.model import (
-    FEED,
-    POSTS,
-    TAGS,
-    Document,
-    OldSite,
-    kind_of,
-    page_numbers,
-    rooted,
-    tag_page,
-)
+from datspace_importer.reading.lists import FEED, POSTS, TAGS, kind_of, page_numbers, tag_page
+from datspace_importer.reading.model import Document, OldSite
+from datspace_importer.reading.paths import HTML, MARKDOWN, rooted, stem, suffix
 from datspace_importer.reading.source import Source
 from datspace_importer.reading.time_limit import time_limit
 from datspace_importer.sources.pelican_config import UNREAD, read_settings, slug_of
@@ -40,15 +31,7 @@ _LINK = re.compile(
 _PLACEHOLDER = re.compile(r"\{(\w+)(?::([^}]*))?\}")
 
 
-def recognises(source: Source) -> bool:
-    return "pelicanconf.py" in source.files
-
-
-def read(source: Source) -> OldSite:
-    return _Reader(source).read()
-
-
-class _Reader:
+class Reader:
     def __init__(self, source: Source) -> None:
         self.source = source
         self.settings = settings = read_settings(source)
@@ -118,9 +101,8 @@ class _Reader:
         front = document.front = self._from_path(path) | own
         title = values.text(front, "title")
         by_name = values.text(self.settings, "SLUGIFY_SOURCE") == "basename"
-        slug = values.text(front, "slug") or self._slug(
-            stem(file) if by_name or not title else title
-        )
+        name = stem(file) if by_name or not title else title
+        slug = values.text(front, "slug") or slug_of(name, self.settings)
         folder = posixpath.basename(posixpath.dirname(path))
         category = values.text(front, "category")
         if not category and self.settings["USE_FOLDER_AS_CATEGORY"]:
@@ -158,9 +140,10 @@ class _Reader:
                     self.site.lists[address] = POSTS
         fields = {key: values.line(value) for key, value in front.items()}
         fields |= {"slug": slug, "lang": language or self.site.language}
-        fields |= {"category": self._slug(category), "author": self._slug("".join(authors[:1]))}
+        fields["category"] = slug_of(category, self.settings)
+        fields["author"] = slug_of("".join(authors[:1]), self.settings)
         setting = ("PAGE" if is_page else "ARTICLE") + ("_LANG" if document.language else "")
-        stated = [_fill(fields[key], {}, None) for key in ("url", "save_as") if fields.get(key)]
+        stated = [_fill(fields[key], {}) for key in ("url", "save_as") if fields.get(key)]
         addresses = stated or self._addresses(setting, fields, document) or [""]
         document.address, *document.aliases = addresses
         document.aliases += map(rooted, _listed(values.get(front, "alias", "aliases")))
@@ -175,13 +158,10 @@ class _Reader:
                     said |= {key: value for key, value in found.groupdict().items() if value}
         return {key.lower(): value for key, value in (said | self._extra(path)).items()}
 
-    def _slug(self, text: str) -> str:
-        return slug_of(text, self.settings)
-
     def _addresses(
         self, setting: str, fields: dict[str, str], document: Document | None = None
     ) -> list[str]:
-        """A page is linked at its `_URL` and stored at its `_SAVE_AS`, and both answer."""
+        """A page's old addresses: it is linked at its `_URL`, and stored at its `_SAVE_AS`."""
         patterns = [values.text(self.settings, setting + end) for end in ("_URL", "_SAVE_AS")]
         return list(dict.fromkeys(_fill(p, fields, document) for p in patterns if p))
 
@@ -211,15 +191,14 @@ class _Reader:
         settings, lists = self.settings, self.site.lists
         for name in values.words(settings["DIRECT_TEMPLATES"]):
             saved = values.text(settings, f"{name}_SAVE_AS") or f"{name}.html"
-            lists[rooted(saved).removesuffix("index.html")] = (
-                TAGS if name in ("tags", "categories") else POSTS
-            )
+            target = TAGS if name in ("tags", "categories") else POSTS
+            lists[rooted(saved).removesuffix("index.html")] = target
             if name == "index":
                 self._add_later_pages(rooted(saved), self.article_count, POSTS)
         lists.pop("/", None)
         for (kind, term), count in self.terms.items():
             target = POSTS if kind == "AUTHOR" else tag_page(term)
-            fields = {"slug": self._slug(term), "name": term}
+            fields = {"slug": slug_of(term, settings), "name": term}
             addresses = self._addresses(kind, fields)
             lists |= dict.fromkeys(addresses, target)
             for address in addresses[-1:]:
@@ -232,7 +211,7 @@ class _Reader:
         for form in ("ATOM", "RSS"):
             if pattern := values.text(self.settings, f"{setting}_{form}"):
                 pattern = pattern.replace("%s", "{slug}" if "slug" in fields else "{lang}")
-                self.site.lists[_fill(pattern, fields, None)] = FEED
+                self.site.lists[_fill(pattern, fields)] = FEED
 
     def _add_later_pages(self, address: str, count: int, target: str) -> None:
         name, extension = posixpath.splitext(
@@ -243,7 +222,7 @@ class _Reader:
         for number in page_numbers(count, values.number(self.settings, "DEFAULT_PAGINATION")):
             for rule in [r for r in rules if len(r) > 1 and r[0] in range(number + 1)][-1:]:
                 said = fields | {"number": str(number), "url": address}
-                self.site.lists[_fill(values.line(rule[1]), said, None)] = target
+                self.site.lists[_fill(values.line(rule[1]), said)] = target
 
 
 def _metadata(document: Document) -> dict[str, str]:
@@ -271,11 +250,11 @@ def _metadata(document: Document) -> dict[str, str]:
 
 
 def _listed(value: Any) -> list[str]:
-    return values.words(value, ";" if ";" in values.line(value) else ",")
+    return values.words(value, separator=";" if ";" in values.line(value) else ",")
 
 
-def _fill(pattern: str, fields: dict[str, str], document: Document | None) -> str:
-    """`str.format` would also follow attributes, which a setting has no need of."""
+def _fill(pattern: str, fields: dict[str, str], document: Document | None = None) -> str:
+    """Fills in an address setting. `str.format` would also follow attributes."""
 
     def fill(found: re.Match[str]) -> str:
         if document and found[1] in ("date", "modified"):

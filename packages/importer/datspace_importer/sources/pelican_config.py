@@ -42,7 +42,7 @@ UNREAD = "unread setting"
 
 
 def read_settings(source: Source) -> dict[str, Any]:
-    """Those of pelicanconf.py, under those that publishconf.py sets for the live site."""
+    """The settings of pelicanconf.py, under those that publishconf.py sets for the live site."""
     settings = dict(_DEFAULTS)
     for file in filter(source.first, ("pelicanconf.py", "publishconf.py")):
         try:
