@@ -1,1 +1,1 @@
-"""Export and restore. docs/storage.md says why an export is one moment."""
+"""Export and restore. docs/reference/exports.md says why an export is one moment."""
