@@ -57,8 +57,6 @@ class Route(Definition):
     status: int = 200
     # Its operationId, if that is not the handler's name.
     name: str = ""
-    # Describes the path's fields in OpenAPI, where `input` does not.
-    path_model: type[Model] | None = None
     # Whether the handler gets every method, and not only `method`.
     any_method: bool = False
     # Whether it is for browsers, as a session's route always is. It then shows a refusal as a page,
