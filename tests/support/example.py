@@ -5,7 +5,6 @@ import shutil
 import tempfile
 from pathlib import Path
 
-from datspace_cli.deploy.preflight import domains_for
 from datspace_cli.project.project import WORKERS, Project
 from datspace_cli.project.starter import write_starter
 from datspace_site.loading.content import load
@@ -34,7 +33,7 @@ def write_project(folder):
 
 def _settings_for_domains(worker):
     """What a starter with no domain leaves out."""
-    domains = domains_for(BUNDLE.site)[worker]
+    domains = BUNDLE.site.hosts.domains_of(worker)
     routes = ", ".join(f'{{ pattern = "{domain}", custom_domain = true }}' for domain in domains)
     settings = f"routes = [{routes}]\n"
     if worker == "ai":

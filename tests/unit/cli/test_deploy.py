@@ -144,7 +144,7 @@ def test_a_network_that_is_down_can_still_be_deployed_to(datspace, account, monk
         ran = datspace("deploy", "--wait=0", "--api", server.url, **IN_CI)
     assert uploads == ["web", "ai"] and "Gave up" in ran.err
     assert "DEPLOY_TOKEN has under 32 characters" in ran.err
-    assert preflight.short_tokens({"OWNER_TOKEN": "x" * 32}) == []
+    assert list(preflight.secret_warnings({"OWNER_TOKEN": "x" * 32}, {*SECRETS, "INBOX_TO"})) == []
 
 
 def test_each_missing_setting_is_named_at_once(datspace, account):

@@ -98,7 +98,18 @@ def test_new_workers_get_their_domains_only_after_a_look(cloud, uploads, is_in_u
     assert "no earlier version" in ran.err and commands(ran) == []
 
 
-@pytest.mark.parametrize("reply", [(403, "Forbidden", {}), {"result": {}}, (404, "", {}), None])
+@pytest.mark.parametrize(
+    "reply",
+    [
+        (403, "Forbidden", {}),
+        (404, "", {}),
+        None,
+        {"result": {}},
+        {"result": None},
+        {"result": {"conflicting": None, "updated": [], "removed": []}},
+        {"result": {"conflicting": [], "updated": ["a.example"], "removed": []}},
+    ],
+)
 def test_domains_that_cannot_be_looked_at_are_not_taken(cloud, uploads, reply):
     cloud.go_live(WEB), cloud.go_live(AI)
     cloud.answer = lambda asked: reply if "changeset" in asked.path else cloud(asked)

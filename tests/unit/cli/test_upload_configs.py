@@ -6,14 +6,14 @@ from pathlib import Path
 import pytest
 
 from datspace_cli.deploy.cloudflare import Cloudflare
-from datspace_cli.deploy.preflight import domains_for
 from datspace_contract.content.site import Site
 from support import example
 
 
 def test_the_tuners_domain_stays_with_the_agents_when_they_have_no_other():
     def split(**domains):
-        return domains_for(Site(name="n", description="d", domains=domains))
+        hosts = Site(name="n", description="d", domains=domains).hosts
+        return {worker: hosts.domains_of(worker) for worker in ("ai", "web")}
 
     assert split(io="a.test", fm="b.test") == {"ai": ["a.test", "b.test"], "web": []}
     assert split(io="a.test", ai="b.test") == {"ai": ["b.test"], "web": ["a.test"]}

@@ -65,7 +65,7 @@ def test_a_first_upload_and_a_roll_back_to_it(api, project):
 
     # wrangler replaced the record unasked. The question that a deploy asks first is wrangler's own.
     assert (cloud.dns_records, cloud.domains) == (set(), {"example.test": "example-ai"})
-    assert account.domain_changes("ai", ["example.test"]).conflicts == []
+    assert account.domain_changes().conflicts == []
     wranglers, ours = ((a.query, json.loads(a.body)) for a in api.asked if "changeset" in a.path)
     assert ours == wranglers
 

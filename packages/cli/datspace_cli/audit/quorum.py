@@ -32,9 +32,6 @@ class Demand:
     def __bool__(self) -> bool:
         return bool(self.policy or self.count)
 
-    def policy_among(self, remembered: Sequence[WitnessKey]) -> Policy:
-        return self.policy or Policy.any_of(self.count, self.named or remembered)
-
 
 @dataclass
 class Witnessing:
@@ -48,7 +45,8 @@ class Witnessing:
     def __post_init__(self) -> None:
         # On a first visit there is only the log's word for who its witnesses are.
         self.pinned = list(self.remembered or self.served)
-        self.policy = self.demand.policy_among(self.pinned)
+        among = self.demand.named or self.pinned
+        self.policy = self.demand.policy or Policy.any_of(self.demand.count, among)
         known = [*self.policy.witnesses.values(), *self.remembered, *self.served]
         self.found = trust.cosigners(self.note, known)
 
@@ -118,17 +116,14 @@ class Witnessing:
         return f"It has cosigned another history of {theirs.size} events: this one is a fork."
 
 
-def served_witnesses(network: Client) -> dict[WitnessKey, Cosigner]:
-    reply = send_with_retries(network, "GET", COSIGNATURES_PATH)
-    if reply.status_code == 404:
-        raise trust.not_served(COSIGNATURES_PATH)
-    found = network.typed(Cosigners, network.read(reply)).witnesses
-    return {WitnessKey.parse(each.key): each for each in found}
-
-
 def witnessing_at(
     network: Client, note: str, demand: Demand, remembered: Sequence[WitnessKey]
 ) -> Witnessing:
     is_cosigned = len(parts_of(note)[1]) > 1
-    served = served_witnesses(network) if is_cosigned or demand else {}
-    return Witnessing(note, demand, remembered, served)
+    if not is_cosigned and not demand:
+        return Witnessing(note, demand, remembered)
+    reply = send_with_retries(network, "GET", COSIGNATURES_PATH)
+    if reply.status_code == 404:
+        raise trust.not_served(COSIGNATURES_PATH)
+    found = network.typed(Cosigners, network.read(reply)).witnesses
+    return Witnessing(note, demand, remembered, {WitnessKey.parse(w.key): w for w in found})

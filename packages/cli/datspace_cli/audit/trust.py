@@ -165,8 +165,8 @@ def check_proof(proof: Proof, key: str) -> Checkpoint:
     return _run(proof.check(VerifierKey.parse(key), _check_signature))
 
 
-def served_key(network: Connection) -> str | None:
-    return (_run(_fetcher(network)("/ledger/key")) or "").strip() or None
+def served_key(network: Connection, path: str = "/ledger/key") -> str | None:
+    return (_get(network, path) or b"").decode(errors="replace").strip() or None
 
 
 def key_of(seed: str, origin: str) -> str:

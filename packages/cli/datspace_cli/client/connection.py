@@ -83,17 +83,9 @@ class Connection:
     def close(self) -> None:
         self._http.close()
 
-    def request(
-        self,
-        method: str,
-        path: str,
-        *,
-        json: Any = None,
-        params: Mapping[str, Any] | None = None,
-        headers: Mapping[str, str] | None = None,
-    ) -> dict[str, Any]:
-        """The reply's JSON object. Raises ApiError or Unreachable."""
-        return self.read(self.send(method, path, json=json, params=params, headers=headers))
+    def request(self, method: str, path: str, **request: Any) -> dict[str, Any]:
+        """As `send`, but gives the reply's JSON object. Raises ApiError or Unreachable."""
+        return self.read(self.send(method, path, **request))
 
     def send(
         self,

@@ -8,7 +8,6 @@ from typing import Annotated
 import typer
 
 from datspace_ai.features.ledger.deploys import COMMIT_PATTERN
-from datspace_cli.audit.checks import failures
 from datspace_cli.failure import Failure, Misuse
 from datspace_cli.options import DEV_PORT, Json, OwnApi, Pages, Restore, api_option, connect
 from datspace_cli.output import report
@@ -54,14 +53,12 @@ def deploy(
     From the environment it takes CLOUDFLARE_API_TOKEN, CLOUDFLARE_ACCOUNT_ID and DEPLOY_TOKEN.
     A new Worker needs SENDER_SALT too. OWNER_TOKEN, LEDGER_KEY and INBOX_TO are optional.
     """
-    from datspace_cli.deploy.cloudflare import Cloudflare
     from datspace_cli.deploy.sequence import Deployment, Plan
 
     if commit is not None and not re.fullmatch(COMMIT_PATTERN, commit):
         raise Misuse("--commit must be 7 to 40 lower-case hex digits.")
     source = context.get_parameter_source("api")
     from_variable = source is not None and source.name == "ENVIRONMENT"
-    project = Project.find()
     plan = Plan(
         api,
         commit,
@@ -75,8 +72,7 @@ def deploy(
         replace_dns,
         remove_entries,
     )
-    cloudflare = Cloudflare(project, routes=not workers_dev, dry_run=dry_run)
-    outcome = Deployment(project, plan, cloudflare).run()
+    outcome = Deployment(Project.find(), plan).run()
     line = "Both Workers are ready to upload. Nothing was sent."
     if not dry_run:
         line = f"Deployed {outcome['commit']} to {outcome['api']}"
@@ -120,7 +116,7 @@ def check(
             results.append(result)
             say_as_it_comes(None, str(result), as_json)
     line: Line = f"All {len(results)} checks passed at {network.api}"
-    if failed := failures(results):
+    if failed := sum(bool(result.fault) for result in results):
         line = Failed(f"{failed} of {len(results)} checks failed at {network.api}")
     checks = [result.plain() for result in results]
     report({"ok": not failed, "api": network.api, "checks": checks}, [line], as_json)

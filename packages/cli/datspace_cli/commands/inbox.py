@@ -54,13 +54,13 @@ def inbox(
             _erase((act(network, ERASE, id=id) for id in dict.fromkeys(delete)), as_json)
             return
         if everything:
-            page = every_message(network, before)
+            page = _every_message(network, before)
         else:
             page = act(network, LIST_MESSAGES, limit=limit, before=before)
     report(as_reply(page), _message_lines(page), as_json)
 
 
-def every_message(network: Client, before: str | None = None) -> Messages:
+def _every_message(network: Client, before: str | None) -> Messages:
     messages = []
     while True:
         page = act(network, LIST_MESSAGES, limit=100, before=before)

@@ -1,6 +1,6 @@
 """The commands that work on a project's folder."""
 
-import os
+import gc
 import shlex
 from collections import Counter
 from enum import StrEnum
@@ -9,14 +9,11 @@ from typing import Annotated
 
 import typer
 
-from datspace_cli.failure import Failure
-from datspace_cli.options import DEV_PORT, VERSION, Json, Restore, connect
+from datspace_cli.options import DEV_PORT, VERSION, Json, Restore
 from datspace_cli.output import report
 from datspace_cli.project.project import Project
-from datspace_cli.terminal import note, say_as_it_comes
 from datspace_contract.content.site import BANDS
 from datspace_contract.registry.lines import Block, Heading, Line
-from datspace_contract.witness.models import LOCAL_ORIGIN
 
 
 class Runtime(StrEnum):
@@ -56,14 +53,17 @@ def build(
     as_json: Json = False,
 ) -> None:
     """Check the content and the configs, and build the pages and both Workers."""
-    from datspace_cli.project.build import build, without_collecting
+    from datspace_cli.project.build import build
     from datspace_cli.project.configs.checks import check_locally
 
     project = Project.find()
     check_locally(project)
     out = out or project.root / "build"
-    with without_collecting():
+    gc.disable()  # Nearly all that a build makes lives until its end, so a collection is waste.
+    try:
         content = build(project, out, strict=strict)
+    finally:
+        gc.enable()
     counts = Counter(item.entry.kind for item in content.items)
     built = {"stations": counts["work"], "posts": counts["post"], "pages": counts["page"]}
     left_out = [path.relative_to(project.root).as_posix() for path in content.left_out]
@@ -93,36 +93,14 @@ def dev(
     as_json: Json = False,
 ) -> None:
     """Serve the network under wrangler dev, and show each edit in the browser."""
-    from datspace_cli.audit.trust import key_of
-    from datspace_cli.backup.export_file import Export
-    from datspace_cli.dev.configs import Options, local_secrets
+    from datspace_cli.dev.configs import Options
     from datspace_cli.dev.run import dev
 
     project = Project.find()
     state = (state or project.default_state).expanduser().resolve()
-    export = Export.open(restore) if restore else None
-    if export:
-        secrets = local_secrets(state)
-        if "OWNER_TOKEN" not in secrets:
-            raise Failure("--restore needs OWNER_TOKEN, which is set to nothing.")
-        if "LEDGER_KEY" in secrets:
-            export.refuse_fork(key_of(secrets["LEDGER_KEY"], LOCAL_ORIGIN))
-
-    def load(url: str, secrets: dict[str, str]) -> None:
-        if export:
-            with connect(url, secrets["OWNER_TOKEN"]) as network:
-                export.restore(network, f"http://localhost:{port}")
-            note(f"Restored {export}. The head was {export.head.hash}")
-
-    def announce(name: str, addresses: dict[str, str]) -> None:
-        places = addresses | {"secrets": os.path.relpath(state / "secrets.env")}
-        rows = "".join(f"  {label:9}{at}\n" for label, at in places.items() if label != "url")
-        text = f"\n{name} is on the air at {places['url']}\n\n{rows}\nCtrl-C stops it."
-        say_as_it_comes({"name": name, **places}, text, as_json)
-
-    vars = {"RESTORE": "1"} if export else {}
+    vars = {"RESTORE": "1"} if restore else {}
     options = Options(port, state, runtime == Runtime.packed, ai, rate_limits, vars)
-    dev(project, options, announce, load, verbose=verbose)
+    dev(project, options, restore, verbose=verbose, as_json=as_json)
 
 
 def upgrade(

@@ -9,7 +9,6 @@ from enum import StrEnum
 from functools import partial
 from pathlib import Path
 from typing import Annotated, Any
-from urllib.parse import urlsplit
 
 import typer
 
@@ -130,7 +129,9 @@ def _replacer(api: str, name: str, old: str, state: Path | None) -> Callable[[st
     if not is_loopback(api):
         from datspace_cli.deploy.cloudflare import Cloudflare
 
-        _require_own(project, api)
+        if not project.is_at(api):  # wrangler changes this project's Worker, whatever the address.
+            fix = "Run this in that network's own."
+            raise Misuse(f"{api} is not an address of this project. {fix}")
         return partial(Cloudflare(project).replace_secret, name)
     from dotenv import dotenv_values, set_key
 
@@ -139,14 +140,6 @@ def _replacer(api: str, name: str, old: str, state: Path | None) -> Callable[[st
         fix = "Give its data folder as --state, or change the variable that dev was started with."
         raise Misuse(f"This network's {name} is not the one in {path}. {fix}")
     return partial(set_key, path, name, quote_mode="never")
-
-
-def _require_own(project: Project, api: str) -> None:
-    """wrangler changes this project's Worker, whichever network the address is of."""
-    host, worker = urlsplit(api).hostname or "", project.config("ai")["name"]
-    is_workers_dev = host.startswith(f"{worker}.") and host.endswith(".workers.dev")
-    if not is_workers_dev and host not in project.site().domains.values():
-        raise Misuse(f"{api} is not an address of this project. Run this in that network's own.")
 
 
 def _in_force(network: Client) -> dict[str, str]:

@@ -22,12 +22,9 @@ def add(
 
     project = Project.find()
     with connect(address if "://" in address else f"https://{address}") as other:
-        reply = other.send("GET", f"{WITNESS_PATH}/key")
-        if reply.status_code == 404:
+        if not (key := served_key(other, f"{WITNESS_PATH}/key")):
             raise Failure(f"{other.api} is no witness. Its Worker needs a deploy.")
-        if not reply.is_success:
-            other.read(reply)
-        witness = {"key": reply.text.strip(), "url": other.api + WITNESS_PATH}
+        witness = {"key": key, "url": other.api + WITNESS_PATH}
         log = served_key(other)
     replaced = pair(project, witness, log)
     lines: list[Line] = [

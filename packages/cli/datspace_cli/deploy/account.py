@@ -4,74 +4,31 @@ These are the calls that wrangler itself makes, and none of them changes anythin
 """
 
 import os
-from dataclasses import dataclass
-from typing import Any, TypeVar
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from typing import Any
 
 import httpx
-from pydantic import BaseModel, ValidationError
 
 from datspace_cli.client.connection import TIMEOUT_SECONDS, is_loopback
 from datspace_cli.failure import Failure
 from datspace_cli.project.project import WORKERS, Project, Worker
 from datspace_cli.terminal import one_line
 
-M = TypeVar("M", bound=BaseModel)
 _API = "https://api.cloudflare.com/client/v4"
 # Each live version's id, with its percentage of the traffic.
 Versions = dict[str, float]
 
 
-class _Version(BaseModel):
-    version_id: str
-    percentage: float
-
-
-class _Deployment(BaseModel):
-    versions: list[_Version]
-
-
-class _Deployments(BaseModel):
-    # Newest first.
-    deployments: list[_Deployment]
-
-
-class _Domain(BaseModel):
-    hostname: str
-
-
-class _HeldDomain(_Domain):
-    id: str
-    modified: bool = True
-
-
-class _DomainRecord(BaseModel):
-    service: str
-
-
-class _Changeset(BaseModel):
-    updated: list[_HeldDomain]
-    conflicting: list[_Domain]
-    removed: list[_Domain]
-
-
-class _Subdomain(BaseModel):
-    url: str | None = None
-
-
-class _Worker(BaseModel):
-    subdomain: _Subdomain
-
-
-class _AccountName(BaseModel):
-    subdomain: str
-
-
-@dataclass(frozen=True)
+@dataclass
 class DomainChanges:
     # A line for each domain that serves something other than this network.
-    conflicts: list[str]
-    # The Worker's domains that its config no longer names.
-    dropped: list[str]
+    conflicts: list[str] = field(default_factory=list)
+    # The Workers' domains that site.toml no longer names.
+    dropped: set[str] = field(default_factory=set)
+    # False if Cloudflare will not say until a Worker exists.
+    is_whole: bool = True
 
 
 class Account:
@@ -80,47 +37,55 @@ class Account:
 
     def live_versions(self, worker: Worker) -> Versions:
         """Empty if there is no such Worker."""
-        found = self._ask(_Deployments, worker, f"scripts/{self._project.name(worker)}/deployments")
-        if not found or not found.deployments:
-            return {}
-        return {live.version_id: live.percentage for live in found.deployments[0].versions}
+        with self._asking(worker, f"scripts/{self._project.name(worker)}/deployments") as found:
+            if found is None or not found["deployments"]:
+                return {}
+            newest = found["deployments"][0]
+            return {live["version_id"]: float(live["percentage"]) for live in newest["versions"]}
 
     def workers_dev_address(self) -> str | None:
         """The ai Worker's. The account is asked last, as a token for one Worker may not read it."""
-        worker = self._ask(_Worker, "ai", f"workers/{self._project.name('ai')}")
-        if worker and worker.subdomain.url:
-            return worker.subdomain.url
-        account = self._ask(_AccountName, "ai", "subdomain")
-        return (
-            f"https://{self._project.name('ai')}.{account.subdomain}.workers.dev"
-            if account
-            else None
-        )
+        name = self._project.name("ai")
+        with self._asking("ai", f"workers/{name}") as worker:
+            if worker is not None and (url := worker["subdomain"].get("url")):
+                return str(url)
+        with self._asking("ai", "subdomain") as account:
+            return None if account is None else f"https://{name}.{account['subdomain']}.workers.dev"
 
-    def domain_changes(self, worker: Worker, domains: list[str]) -> DomainChanges | None:
-        """What attaching these would do. None if the Worker must exist first."""
-        path = f"scripts/{self._project.name(worker)}/domains/changeset?replace_state=true"
-        changes = self._ask(_Changeset, worker, path, [{"hostname": name} for name in domains])
-        if changes is None:
-            return None
-        conflicts = {
-            domain.hostname: "has a DNS record of its own" for domain in changes.conflicting
+    def domain_changes(self) -> DomainChanges:
+        """What attaching site.toml's domains would do."""
+        site, changes = self._project.site(), DomainChanges()
+        for worker in filter(site.hosts.domains_of, WORKERS):
+            path = f"scripts/{self._project.name(worker)}/domains/changeset?replace_state=true"
+            wanted = [{"hostname": name} for name in site.hosts.domains_of(worker)]
+            with self._asking(worker, path, wanted) as changeset:
+                if changeset is None:
+                    changes.is_whole = False
+                    continue
+                changes.conflicts += self._conflicts(worker, changeset)
+                changes.dropped |= {domain["hostname"] for domain in changeset["removed"]}
+        changes.dropped.difference_update(*map(site.hosts.domains_of, WORKERS))
+        return changes
+
+    def _conflicts(self, worker: Worker, changeset: Any) -> list[str]:
+        uses = {
+            each["hostname"]: "has a DNS record of its own" for each in changeset["conflicting"]
         }
-        for domain in changes.updated:
-            if not domain.modified:
+        for domain in changeset["updated"]:
+            if domain.get("modified") is False:
                 continue
-            record = self._ask(_DomainRecord, worker, f"domains/records/{domain.id}")
-            if record is None:
-                conflicts[domain.hostname] = "belongs to a Worker that Cloudflare does not name"
-            elif record.service in map(self._project.name, WORKERS):
-                conflicts.pop(domain.hostname, None)
-            else:
-                conflicts[domain.hostname] = f"belongs to the Worker {record.service}"
-        lines = [one_line(f"{name} {what}") for name, what in conflicts.items()]
-        return DomainChanges(lines, [domain.hostname for domain in changes.removed])
+            with self._asking(worker, f"domains/records/{domain['id']}") as record:
+                if record is None:
+                    uses[domain["hostname"]] = "belongs to a Worker that Cloudflare does not name"
+                elif record["service"] in map(self._project.name, WORKERS):
+                    uses.pop(domain["hostname"], None)
+                else:
+                    uses[domain["hostname"]] = f"belongs to the Worker {record['service']}"
+        return [one_line(f"{name} {use}") for name, use in uses.items()]
 
-    def _ask(self, model: type[M], worker: Worker, path: str, body: Any = None) -> M | None:
-        """None for a 404."""
+    @contextmanager
+    def _asking(self, worker: Worker, path: str, body: Any = None) -> Iterator[Any]:
+        """Gives the result, or None for a 404. One that the block cannot read is a Failure."""
         api = os.environ.get("CLOUDFLARE_API_BASE_URL") or _API
         # As in wrangler, the config's account wins.
         account = self._project.config(worker).get("account_id")
@@ -136,10 +101,9 @@ class Account:
         except (httpx.HTTPError, UnicodeError) as error:
             # By its type, as its text can quote the token.
             raise Failure(f"Cloudflare's API cannot be reached: {type(error).__name__}.") from None
-        if reply.status_code == 404:
-            return None
         try:
-            return model.model_validate(reply.raise_for_status().json()["result"])
-        except (httpx.HTTPStatusError, ValidationError, ValueError, LookupError, TypeError):
+            is_missing = reply.status_code == 404
+            yield None if is_missing else dict(reply.raise_for_status().json()["result"])
+        except (httpx.HTTPStatusError, ValueError, LookupError, TypeError, AttributeError):
             answer = f"HTTP {reply.status_code} {one_line(reply.text[:300])}"
             raise Failure(f"Cloudflare's API gave no usable answer for {path}: {answer}") from None

@@ -2,7 +2,6 @@
 
 import json
 import re
-import subprocess
 import tempfile
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
@@ -10,11 +9,10 @@ from importlib.metadata import version
 from pathlib import Path
 
 from datspace_cli.dev.configs import SECRETS
-from datspace_cli.dev.server import relay
 from datspace_cli.dev.watchdog import Watchdog
 from datspace_cli.failure import Failure
 from datspace_cli.project.project import Project, Worker, ignored_folder
-from datspace_cli.project.toolchain import Toolchain
+from datspace_cli.project.toolchain import Toolchain, lines_of, start
 from datspace_cli.terminal import note
 
 _WORKERS_DEV = re.compile(r"https://[a-z0-9.-]+\.workers\.dev")
@@ -39,7 +37,7 @@ class Cloudflare:
     def secret_names(self) -> set[str] | None:
         """The secrets that the ai Worker holds, or None if the account has no such Worker."""
         command = [*self._tools.wrangler(), "secret", "list", "--format=json"]
-        command += [f"--config={self._project.folder('ai') / 'wrangler.toml'}"]
+        command += [f"--config={self._project.config_file('ai')}"]
         try:
             listing = self._tools.run(command)
         except Failure as failure:
@@ -57,7 +55,7 @@ class Cloudflare:
             )
         with _scratch() as scratch:
             (file := scratch / "secrets.json").write_text(json.dumps({name: value}))
-            config = self._project.folder("ai") / "wrangler.toml"
+            config = self._project.config_file("ai")
             self._tools.run([*self._tools.wrangler(), "secret", "bulk", file, f"--config={config}"])
 
     def upload(
@@ -114,16 +112,9 @@ class Cloudflare:
     def _run(self, command: list[str], worker: Worker, settings: dict[str, str]) -> None:
         withheld = (*SECRETS, "FORCE_COLOR")
         inherited = {k: v for k, v in self._tools.environment.items() if k not in withheld}
-        with subprocess.Popen(
-            command,
-            cwd=self._project.folder(worker),
-            env=inherited | settings | {"NO_COLOR": "1"},
-            stdin=subprocess.DEVNULL,
-            stdout=subprocess.PIPE,
-            stderr=subprocess.STDOUT,
-            encoding="utf-8",
-            errors="replace",
-        ) as process:
-            relay(process.stdout or (), lambda line: note(f"    {line}"))
+        environment = inherited | settings | {"NO_COLOR": "1"}
+        with start(command, self._project.folder(worker), environment) as process:
+            for line in lines_of(process):
+                note(f"    {line}")
         if process.returncode:
             raise Failure(f"pywrangler deploy ended with status {process.returncode}; see above.")

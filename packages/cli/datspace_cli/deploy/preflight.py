@@ -1,14 +1,13 @@
 """What is missing or at odds before anything is uploaded. Each function lists every problem."""
 
 import re
-from collections.abc import Mapping, Set
-from urllib.parse import urlsplit
+from collections.abc import Iterator, Mapping, Set
 
 from datspace_cli.project.configs.checks import Stops, find_faults
-from datspace_cli.project.project import WORKERS, Project, Worker
-from datspace_contract.content.site import Site
+from datspace_cli.project.project import Project
 from datspace_contract.registry.routes import LONG_TOKEN_LENGTH
 
+TOKENS = ("DEPLOY_TOKEN", "OWNER_TOKEN")
 _MAKE_ONE = "openssl rand -hex 32"
 _SHORTEST_TOKEN = 16
 _ACCOUNT = {
@@ -22,10 +21,6 @@ _WITHOUT = {
 }
 
 
-def domains_for(site: Site) -> dict[Worker, list[str]]:
-    return {worker: site.hosts.domains_of(worker) for worker in WORKERS}
-
-
 def config_problems(project: Project, *, workers_dev: bool) -> list[str]:
     """Warnings are left to the build, which wrangler runs before each upload."""
     faults = find_faults(project, workers_dev=workers_dev)
@@ -34,9 +29,7 @@ def config_problems(project: Project, *, workers_dev: bool) -> list[str]:
 
 def foreign_address(project: Project, api: str) -> list[str]:
     """Of a DATSPACE_API left over from work on a local network, or on someone else's."""
-    host, worker = urlsplit(api).hostname or "", project.config("ai").get("name")
-    is_workers_dev = host.startswith(f"{worker}.") and host.endswith(".workers.dev")
-    if is_workers_dev or host in project.site().domains.values():
+    if project.is_at(api):
         return []
     return [
         f"DATSPACE_API names {api}, which is not this project's address. That network would get "
@@ -50,7 +43,7 @@ def missing_account(environment: Mapping[str, str]) -> list[str]:
     ]
 
 
-def secret_problems(given: Mapping[str, str], held: Set[str], *, restoring: bool) -> list[str]:
+def secret_problems(given: Mapping[str, str], held: Set[str], restoring: bool) -> list[str]:
     """`given` is from the environment; `held` names those already on the Worker."""
     problems = []
     owner_can_deploy = "DEPLOY_TOKEN" in held and "OWNER_TOKEN" in given
@@ -65,7 +58,7 @@ def secret_problems(given: Mapping[str, str], held: Set[str], *, restoring: bool
         problems.append("OWNER_TOKEN equals DEPLOY_TOKEN, so CI could delete and export")
     if "LEDGER_KEY" in given and not re.fullmatch("[0-9a-fA-F]{64}", given["LEDGER_KEY"]):
         problems.append(f"LEDGER_KEY must be 64 hex digits: {_MAKE_ONE}")
-    for name in ("DEPLOY_TOKEN", "OWNER_TOKEN"):
+    for name in TOKENS:
         if not re.fullmatch("[ -~]*", given.get(name, "")):
             problems.append(f"{name} must be one line of ASCII")
         elif name not in held and 0 < len(given.get(name, "")) < _SHORTEST_TOKEN:
@@ -73,16 +66,13 @@ def secret_problems(given: Mapping[str, str], held: Set[str], *, restoring: bool
     return problems
 
 
-def short_tokens(given: Mapping[str, str]) -> list[str]:
-    return [
-        f"{name} has under {LONG_TOKEN_LENGTH} characters, so others' wrong guesses from your "
-        f"address can lock it out. Make a longer one with {_MAKE_ONE}."
-        for name in ("DEPLOY_TOKEN", "OWNER_TOKEN")
-        if 0 < len(given.get(name, "")) < LONG_TOKEN_LENGTH
-    ]
-
-
-def unset_extras(names: Set[str]) -> list[str]:
-    return [
-        f"{name} is not set, so {loss}." for name, loss in _WITHOUT.items() if name not in names
-    ]
+def secret_warnings(given: Mapping[str, str], held: Set[str]) -> Iterator[str]:
+    for name, loss in _WITHOUT.items():
+        if name not in {*given, *held}:
+            yield f"{name} is not set, so {loss}."
+    for name in TOKENS:
+        if name in given and len(given[name]) < LONG_TOKEN_LENGTH:
+            yield (
+                f"{name} has under {LONG_TOKEN_LENGTH} characters, so others' wrong guesses from "
+                f"your address can lock it out. Make a longer one with {_MAKE_ONE}."
+            )

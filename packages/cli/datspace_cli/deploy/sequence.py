@@ -10,7 +10,7 @@ from typing import Any
 
 from datspace_ai.features.backup import restore
 from datspace_ai.features.ledger.deploys import RECORD_DEPLOY, RUNNING, Recorded, Running
-from datspace_cli.audit.checks import Result, failures
+from datspace_cli.audit.checks import Result
 from datspace_cli.audit.checks.pages import missing_for_pages
 from datspace_cli.audit.checks.suite import run_checks
 from datspace_cli.audit.trust import key_of, recall
@@ -28,7 +28,7 @@ from datspace_cli.failure import ApiError, Failure, Unreachable
 from datspace_cli.options import connect
 from datspace_cli.polling import attempts
 from datspace_cli.project.build import build
-from datspace_cli.project.project import Project, Worker
+from datspace_cli.project.project import WORKERS, Project, Worker
 from datspace_cli.project.upgrade.plan import require_upgrade
 from datspace_cli.terminal import note
 from datspace_site.loading.content import Content
@@ -56,10 +56,13 @@ class Plan:
 
 
 class Deployment:
-    def __init__(self, project: Project, plan: Plan, cloudflare: Cloudflare) -> None:
-        self._project, self._plan, self._cloudflare = project, plan, cloudflare
+    def __init__(self, project: Project, plan: Plan) -> None:
+        self._project, self._plan = project, plan
+        self._cloudflare = Cloudflare(project, routes=not plan.workers_dev, dry_run=plan.dry_run)
         self._secrets = {name: text for name in SECRETS if (text := os.getenv(name, "").strip())}
-        self._held: set[str] | None = None
+        # The names of the ai Worker's secrets.
+        self._held: set[str] = set()
+        self._is_first = True
         self._export: Export | None = None
         self._account = Account(project)
         self._roll_back = RollBack(project, self._account)
@@ -78,10 +81,10 @@ class Deployment:
             self._upload("ai", vars, {})
             return {"commit": commit, "dryRun": True}
         ledger = self._look_before(api) if api else None
-        if self._held is not None and not plan.remove_entries:
+        if not self._is_first and not plan.remove_entries:
             self._look_at_entries(api, content)
-        if not self._domains_are_free():
-            self._create_workers(vars)
+        if not plan.workers_dev and any(map(self._project.site().hosts.domains_of, WORKERS)):
+            self._look_at_domains(vars)
         web_address = self._upload("web", {}, {})
         # With no domain, the first upload is what tells the account's workers.dev name.
         ledger = ledger or self._look_before(self._beside(web_address))
@@ -129,11 +132,10 @@ class Deployment:
         problems += missing_for_pages() if plan.pages else []
         if not plan.dry_run:
             missing = preflight.missing_account(os.environ)
-            self._held = None if missing else self._cloudflare.secret_names()
-            held, restoring = self._held or set(), plan.restore is not None
-            problems += missing + preflight.secret_problems(
-                self._secrets, held, restoring=restoring
-            )
+            if not missing and (held := self._cloudflare.secret_names()) is not None:
+                self._held, self._is_first = held, False
+            problems += missing
+            problems += preflight.secret_problems(self._secrets, self._held, bool(plan.restore))
             if plan.api and plan.api_from_variable:
                 problems += preflight.foreign_address(self._project, address(plan.api))
         if problems:
@@ -143,11 +145,10 @@ class Deployment:
             self._export.refuse_fork(self._new_key)
         if plan.dry_run:
             return None
-        unset = preflight.unset_extras({*self._secrets, *(self._held or ())})
-        for line in unset + preflight.short_tokens(self._secrets):
+        for line in preflight.secret_warnings(self._secrets, self._held):
             note(f"  {line}")
         api = plan.api or (domain and f"https://{domain}")
-        if not api and self._held is not None:
+        if not api and not self._is_first:
             api = self._account.workers_dev_address()
         if api:
             connect(api, self._token).close()
@@ -172,7 +173,7 @@ class Deployment:
 
     def _secrets_to_upload(self) -> dict[str, str]:
         """A token that the Worker holds is never replaced: a mistyped one would lock others out."""
-        kept = {"DEPLOY_TOKEN", "OWNER_TOKEN"} & (self._held or set())
+        kept = self._held.intersection(preflight.TOKENS)
         return {name: text for name, text in self._secrets.items() if name not in kept}
 
     def _name_the_build(self) -> str:
@@ -180,25 +181,17 @@ class Deployment:
             return commit
         # Under the last commit's name, the wait could not tell this code from the old.
         digest, root = sha256(), self._project.root
-        configs = [self._project.folder(worker) / "wrangler.toml" for worker in ("ai", "web")]
+        configs = map(self._project.config_file, WORKERS)
         for path in filter(Path.is_file, sorted([*(root / "build").rglob("*"), *configs])):
             digest.update(os.fsencode(path.relative_to(root)) + sha256(path.read_bytes()).digest())
         note("  These files are not a git commit, so the deploy is named by a hash of its build.")
         return digest.hexdigest()[:40]
 
-    def _domains_are_free(self) -> bool:
-        """Or may be taken. False if that cannot be known until the Workers exist."""
-        wanted = preflight.domains_for(self._project.site())
-        if self._plan.workers_dev or not any(wanted.values()):
-            return True
+    def _look_at_domains(self, vars: dict[str, str]) -> None:
+        """If Cloudflare cannot tell until the Workers exist, they are made without domains."""
         with self._step("look at the domains"):
-            if self._plan.replace_dns:
-                domains.note_losses(self._account, wanted)
-                return True
-            return domains.are_free(self._account, wanted)
-
-    def _create_workers(self, vars: dict[str, str]) -> None:
-        """Without their domains, which are then looked at."""
+            if domains.may_attach(self._account, replace=self._plan.replace_dns):
+                return
         with self._step("create the Workers"):
             for worker in ("web", "ai"):
                 self._roll_back.before_upload(worker)
@@ -206,7 +199,7 @@ class Deployment:
                     settings = (vars, self._secrets_to_upload()) if worker == "ai" else ({}, {})
                     self._cloudflare.upload(worker, *settings, routes=False)
         with self._step("look at the domains"):
-            if not domains.are_free(self._account, preflight.domains_for(self._project.site())):
+            if not domains.may_attach(self._account, replace=False):
                 raise Failure(f"Cloudflare gave 404 for their changes.\n{domains.UNKNOWN}")
 
     def _upload(self, worker: Worker, vars: dict[str, str], secrets: dict[str, str]) -> str | None:
@@ -224,7 +217,7 @@ class Deployment:
     def _look_before(self, api: str) -> Continuity:
         with self._step("look at the running network"):
             ledger = Continuity(connect(api), None if self._plan.trust_anew else recall(api))
-            if self._held is not None:
+            if not self._is_first:
                 try:
                     self._inspect(ledger)
                 except (ApiError, Unreachable) as failure:
@@ -244,7 +237,7 @@ class Deployment:
     def _keep_key(self, ledger: Continuity) -> None:
         """Cloudflare never shows a secret again, so a key that is replaced unseen is lost."""
         may_replace = ledger.trust or self._plan.trust_anew or self._export
-        if not may_replace and "LEDGER_KEY" in self._secrets.keys() & (self._held or ()):
+        if not may_replace and "LEDGER_KEY" in self._secrets.keys() & self._held:
             del self._secrets["LEDGER_KEY"]
             note("  So the Worker keeps its own LEDGER_KEY. To replace it, add --trust-anew.")
 
@@ -293,8 +286,8 @@ class Deployment:
 
     def _check(self, ledger: Continuity) -> list[Result]:
         results = list(run_checks(ledger.network, self._project, pages=self._plan.pages))
-        if failures(results):
-            raise Failure("\n".join(str(result) for result in results if result.fault))
+        if failed := [str(result) for result in results if result.fault]:
+            raise Failure("\n".join(failed))
         note(f"  All {len(results)} checks passed.")
         return results
 

@@ -1,11 +1,12 @@
 """`datspace dev`: builds, serves, records the deploy, and shows each edit. See `live/`."""
 
 import ast
+import os
 import shutil
 import signal
 import socket
 import time
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import replace
 from itertools import count
@@ -16,6 +17,8 @@ from typing import Any
 import httpx
 
 from datspace_ai.features.ledger.deploys import RECORD_DEPLOY
+from datspace_cli.audit.trust import key_of
+from datspace_cli.backup.export_file import Export
 from datspace_cli.dev.claim import claim, run_folder
 from datspace_cli.dev.configs import Options, local_config, local_secrets
 from datspace_cli.dev.live import log
@@ -25,10 +28,12 @@ from datspace_cli.dev.live.overlay import Edition, Overlay
 from datspace_cli.dev.live.proxy import Proxy
 from datspace_cli.dev.server import Server, listen
 from datspace_cli.failure import Failure
+from datspace_cli.options import connect
 from datspace_cli.project.build import AI_PACKAGES, WEB_PACKAGES, package_folder
 from datspace_cli.project.configs.checks import check_locally
 from datspace_cli.project.project import WORKERS, Project
-from datspace_cli.terminal import note
+from datspace_cli.terminal import note, say_as_it_comes
+from datspace_contract.witness.models import LOCAL_ORIGIN
 from datspace_site.loading.content import CASES_FILE
 
 _NO_COMMIT = "0" * 40
@@ -39,15 +44,10 @@ _MOST_LINES_SHOWN = 40
 
 
 def dev(
-    project: Project,
-    options: Options,
-    announce: Callable[[str, dict[str, str]], None],
-    before_deploy: Callable[[str, dict[str, str]], None],
-    *,
-    verbose: bool = False,
+    project: Project, options: Options, restore: Path | None, *, verbose: bool, as_json: bool
 ) -> None:
-    """Runs until interrupted. Once each, `before_deploy` gets the address and the secrets,
-    and then `announce` the network's name and addresses."""
+    """Runs until interrupted. `restore` is an export to load before the deploy is recorded."""
+    export = _open_export(restore, options.state) if restore else None
     for name in (signal.SIGTERM, signal.SIGHUP):
         signal.signal(name, signal.default_int_handler)
     with (
@@ -59,8 +59,8 @@ def dev(
         run = _Run(project, options, folder, listener, lock, verbose)
         try:
             changes = run.watch()
-            built = run.start(before_deploy)
-            announce(built.name, _addresses(built.bands, options.port))
+            built = run.start(export)
+            _announce(built, options, as_json)
             for changed in changes:
                 run.server.check_alive()
                 if run.server.has_crashed:
@@ -86,11 +86,12 @@ class _Run:
         verbose: bool,
     ) -> None:
         self._project, self._folder, self._is_verbose = project, folder, verbose
-        self._configs = [project.root / project.config_name(worker) for worker in WORKERS]
+        self._configs = [project.config_file(worker) for worker in WORKERS]
         self._warnings: dict[str, list[str]] = {}
         self._check_configs()
         self._commit = project.commit() or _NO_COMMIT
         self._secrets = local_secrets(options.state)
+        self._home = f"http://localhost:{options.port}"
         self._secrets_file = options.state / "secrets.env"
         with listen(0) as spare:
             inner_port = spare.getsockname()[1]
@@ -112,10 +113,13 @@ class _Run:
         files = [root / CASES_FILE, *self._configs, self._secrets_file]
         return edits([*folders, *map(package_folder, _PACKAGES)], files)
 
-    def start(self, before_deploy: Callable[[str, dict[str, str]], None]) -> Built:
+    def start(self, export: Export | None) -> Built:
         built = self._build()
         self._restart(built)
-        before_deploy(self.server.url, self._secrets)
+        if export:
+            with connect(self.server.url, self._secrets["OWNER_TOKEN"]) as network:
+                export.restore(network, self._home)
+            note(f"Restored {export}. The head was {export.head.hash}")
         self._record_deploy()
         self._proxy.tell(self._overlay.edition.name)
         self._proxy.open()
@@ -196,7 +200,9 @@ class _Run:
         self._proxy.hold()
         self._cancel_recording()
         if self.server.group:
-            self._settle()
+            # A read of the Ledger waits until the calls before it are recorded.
+            with suppress(httpx.TransportError):
+                httpx.get(f"{self.server.url}/ledger.json?limit=1", timeout=5, trust_env=False)
         self.server.stop()
         served = self._folder / "served"
         shutil.rmtree(served, ignore_errors=True)
@@ -217,11 +223,6 @@ class _Run:
             shutil.rmtree(self._shown, ignore_errors=True)
         self._shown = built.folder
 
-    def _settle(self) -> None:
-        """A read of the Ledger waits until the calls before it are recorded."""
-        with suppress(httpx.TransportError):
-            httpx.get(f"{self.server.url}/ledger.json?limit=1", timeout=5, trust_env=False)
-
     def _warn(self, about: str, warnings: list[str]) -> None:
         """Of each one once, for as long as it holds."""
         known = set(self._warnings.get(about, ()))
@@ -239,8 +240,8 @@ class _Run:
         self._proxy.tell(self._overlay.edition.name, text)
 
     def _log(self, line: str) -> None:
-        line = log.plain(line)
-        if self._is_verbose or not log.is_routine(line):
+        line = log.COLOUR.sub("", line)
+        if self._is_verbose or not log.ROUTINE.match(line):
             note(line)
 
     def _record_deploy(self) -> None:
@@ -273,7 +274,20 @@ def _check_syntax(out: Path) -> None:
                 raise Failure(str(error)) from None
 
 
-def _addresses(bands: list[str], port: int) -> dict[str, str]:
-    home = f"http://localhost:{port}"
-    hosts = {f".{band}": f"http://{band}.localhost:{port}/" for band in bands}
-    return {"url": f"{home}/", **hosts, "MCP": f"{home}/mcp", "JSON": f"{home}/api/stations"}
+def _open_export(file: Path, state: Path) -> Export:
+    export, secrets = Export.open(file), local_secrets(state)
+    if "OWNER_TOKEN" not in secrets:
+        raise Failure("--restore needs OWNER_TOKEN, which is set to nothing.")
+    if "LEDGER_KEY" in secrets:
+        export.refuse_fork(key_of(secrets["LEDGER_KEY"], LOCAL_ORIGIN))
+    return export
+
+
+def _announce(built: Built, options: Options, as_json: bool) -> None:
+    home = f"http://localhost:{options.port}/"
+    places = {f".{band}": f"http://{band}.localhost:{options.port}/" for band in built.bands}
+    places |= {"MCP": f"{home}mcp", "JSON": f"{home}api/stations"}
+    places["secrets"] = os.path.relpath(options.state / "secrets.env")
+    rows = "".join(f"  {label:9}{at}\n" for label, at in places.items())
+    text = f"\n{built.name} is on the air at {home}\n\n{rows}\nCtrl-C stops it."
+    say_as_it_comes({"name": built.name, "url": home, **places}, text, as_json)

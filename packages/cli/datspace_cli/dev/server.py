@@ -7,9 +7,9 @@ import signal
 import socket
 import subprocess
 import textwrap
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
-from threading import Event, Thread
+from threading import Thread
 from typing import Any
 
 import httpx
@@ -19,12 +19,10 @@ from datspace_cli.dev.watchdog import Watchdog
 from datspace_cli.failure import Failure
 from datspace_cli.polling import attempts
 from datspace_cli.project.project import WORKERS, Project
-from datspace_cli.project.toolchain import Toolchain
+from datspace_cli.project.toolchain import Toolchain, lines_of, start
 
 _START_SECONDS = 180
 _STOP_SECONDS = 5
-# wrangler lists every bundled file, in some 150 lines.
-_MODULE_TABLE = ("Attaching additional modules", *"┌│├└")
 # wrangler then starts workerd again, but if both of its two died, every request waits for ever.
 _CRASH = "The Workers runtime crashed unexpectedly"
 # Each passes through the Worker to another part, and none adds an event to the Ledger.
@@ -44,13 +42,6 @@ def listen(port: int) -> socket.socket:
         raise Failure(f"Port {port} cannot be used: {reason}. {fix}") from None
 
 
-def relay(lines: Iterable[str], log: Callable[[str], object]) -> None:
-    """Passes on what is worth reading of wrangler's output."""
-    for line in lines:
-        if line.strip() and not line.startswith(_MODULE_TABLE):
-            log(line.rstrip())
-
-
 class Server:
     """`folder` is this run's own, so that runs side by side share nothing.
 
@@ -67,7 +58,8 @@ class Server:
         self._process: subprocess.Popen[str] | None = None
         self._locks = locks
         self._watchdog: Watchdog | None = None
-        self._crash = Event()
+        # Each is named, as the last wrangler's lines may arrive after the next has started.
+        self._crashed: set[subprocess.Popen[str]] = set()
         self.environment = self._tools.environment | {
             "WRANGLER_REGISTRY_PATH": str(folder / "registry"),
             "WRANGLER_LOG_PATH": str(folder / "logs"),
@@ -103,28 +95,19 @@ class Server:
         for number, (name, config) in enumerate(configs.items()):
             path = self._write(name, config, {} if number else secrets)
             command += [f"--config={path}"]
-        self._process = subprocess.Popen(
-            command,
-            cwd=self._project.root,
-            env=self.environment,
-            stdin=subprocess.DEVNULL,
-            stdout=subprocess.PIPE,
-            stderr=subprocess.STDOUT,
-            encoding="utf-8",
-            errors="replace",
-            start_new_session=True,
-            pass_fds=self._locks,
+        root = self._project.root
+        self._process = process = start(
+            command, root, self.environment, start_new_session=True, pass_fds=self._locks
         )
-        self._watchdog.watch(self._process.pid)
-        # A new one, as the last wrangler's lines may still be arriving.
-        self._crash = crash = Event()
+        self._watchdog.watch(process.pid)
 
-        def read(line: str) -> None:
-            log(line)
-            if _CRASH in line:
-                crash.set()
+        def relay() -> None:
+            for line in lines_of(process):
+                log(line)
+                if _CRASH in line:
+                    self._crashed.add(process)
 
-        Thread(target=relay, args=(self._process.stdout, read), daemon=True).start()
+        Thread(target=relay, daemon=True).start()
 
     def wait_until_ready(self, path: str = "/llms.txt") -> None:
         for _ in attempts(_START_SECONDS, pause=0.1):
@@ -153,7 +136,7 @@ class Server:
     @property
     def has_crashed(self) -> bool:
         """Whether a workerd process has died under the wrangler that is running."""
-        return self._process is not None and self._crash.is_set()
+        return self._process in self._crashed
 
     @property
     def group(self) -> int | None:

@@ -1,6 +1,5 @@
 """Builds what the two Workers upload: `ai/` and `web/`, each with its `main.py`, and `site/`."""
 
-import gc
 import json
 import shutil
 import tempfile
@@ -66,16 +65,6 @@ def build(project: Project, out: Path, *, strict: bool = False) -> Content:
                 shutil.rmtree(out / part.name, ignore_errors=True)
                 part.rename(out / part.name)
     return content
-
-
-@contextmanager
-def without_collecting() -> Iterator[None]:
-    """Nearly all that a build makes lives until its end, so looking for cycles only costs time."""
-    gc.disable()
-    try:
-        yield
-    finally:
-        gc.enable()
 
 
 def _warn(warnings: list[str], *, strict: bool) -> None:

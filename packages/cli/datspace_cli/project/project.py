@@ -5,6 +5,7 @@ import tomllib
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Literal
+from urllib.parse import urlsplit
 
 from datspace_cli.failure import Failure
 from datspace_contract.content.site import Site
@@ -51,9 +52,12 @@ class Project:
         """The Worker's name at Cloudflare."""
         return str(self.config(worker)["name"])
 
+    def config_file(self, worker: Worker) -> Path:
+        return self.folder(worker) / "wrangler.toml"
+
     def config_name(self, worker: Worker) -> str:
         """The config's path from the root."""
-        return (self.folder(worker) / "wrangler.toml").relative_to(self.root).as_posix()
+        return self.config_file(worker).relative_to(self.root).as_posix()
 
     def site(self) -> Site:
         try:
@@ -68,6 +72,12 @@ class Project:
             return self._address_file.read_text("utf-8").strip()
         domain = self.site().agents_domain
         return domain and f"https://{domain}"
+
+    def is_at(self, api: str) -> bool:
+        """Whether the address is one of its domains, or its ai Worker's at workers.dev."""
+        host, worker = urlsplit(api).hostname or "", self.config("ai").get("name")
+        is_workers_dev = host.startswith(f"{worker}.") and host.endswith(".workers.dev")
+        return is_workers_dev or host in self.site().domains.values()
 
     def keep_address(self, address: str | None) -> None:
         """None says that the network is at its domain."""

@@ -6,10 +6,11 @@ import shutil
 import subprocess
 import sys
 import sysconfig
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import cached_property
 from importlib.metadata import requires
 from pathlib import Path
+from typing import Any
 
 from filelock import FileLock
 
@@ -30,6 +31,8 @@ NPM_PACKAGES = (
     "supersonic-scsynth-core@0.59.0",
     "esbuild@0.28.2",
 )
+# wrangler lists every bundled file, in some 150 lines.
+_MODULE_TABLE = ("Attaching additional modules", *"┌│├└")
 _WASM = ("--python-version=3.14", "--python-platform=wasm32-pyemscripten_2026_0")
 
 
@@ -123,6 +126,28 @@ class Toolchain:
 
         self._once(folder, [CONDA_NODE], install)
         return [str(folder / "bin")]
+
+
+def start(command: list[str], cwd: Path, env: dict[str, str], **more: Any) -> subprocess.Popen[str]:
+    """Starts wrangler with no input, and all of its output in one pipe for `lines_of`."""
+    return subprocess.Popen(
+        command,
+        cwd=cwd,
+        env=env,
+        stdin=subprocess.DEVNULL,
+        stdout=subprocess.PIPE,
+        stderr=subprocess.STDOUT,
+        encoding="utf-8",
+        errors="replace",
+        **more,
+    )
+
+
+def lines_of(wrangler: subprocess.Popen[str]) -> Iterator[str]:
+    """What is worth reading of its output, as it comes."""
+    for line in wrangler.stdout or ():
+        if line.strip() and not line.startswith(_MODULE_TABLE):
+            yield line.rstrip()
 
 
 def _run(command: Sequence[str | Path], cwd: Path, env: dict[str, str] | None = None) -> str:

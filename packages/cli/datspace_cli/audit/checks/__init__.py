@@ -1,6 +1,5 @@
 """What `datspace check` and the end of a deploy ask of a running network."""
 
-from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any
 
@@ -20,7 +19,3 @@ class Result:
     def plain(self) -> dict[str, Any]:
         fault = {"fault": self.fault} if self.fault else {}
         return {"surface": self.surface, "subject": self.subject, "ok": not self.fault, **fault}
-
-
-def failures(results: Iterable[Result]) -> int:
-    return sum(result.fault is not None for result in results)

@@ -6,7 +6,7 @@ import multiprocessing
 import signal
 import traceback
 from collections.abc import Mapping
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 from dataclasses import dataclass
 from functools import partial
 from multiprocessing.connection import Connection
@@ -43,7 +43,7 @@ class Built:
 
 
 class Builder:
-    """The process's handle. `stop` makes the next build run the code as it is by then."""
+    """Asks that process for builds. `stop` makes the next build run the code as it is by then."""
 
     def __init__(self, project: Project, overlay_url: str) -> None:
         self._arguments = project, overlay_url
@@ -54,7 +54,7 @@ class Builder:
         if not self._running:
             context = multiprocessing.get_context("spawn")
             ours, theirs = context.Pipe()
-            process = context.Process(target=_serve, args=(theirs, *self._arguments))
+            process = context.Process(target=_Rebuilder(*self._arguments).serve, args=[theirs])
             process.start()
             theirs.close()
             self._running = process, ours
@@ -77,14 +77,40 @@ class Builder:
             process.join()
 
 
-class Rebuilder:
+class _Rebuilder:
+    """What runs in that process."""
+
     def __init__(self, project: Project, overlay_url: str) -> None:
         self._project, self._overlay_url = project, overlay_url
         self._cache = LoadCache()
         self._last: SiteBuilder | None = None
-        self._writer: Background | None = None
 
-    def build(self, folder: Path, whole: bool) -> Built:
+    def serve(self, pipe: Connection) -> None:
+        # Ctrl-C reaches the whole group, and is for the parent to act on.
+        signal.signal(signal.SIGINT, signal.SIG_IGN)
+        signal.signal(signal.SIGTERM, signal.default_int_handler)
+        gc.disable()  # A collection takes as long as an edit, so it waits until the answer is sent.
+        with ExitStack() as writing, suppress(EOFError, BrokenPipeError, KeyboardInterrupt):
+            while True:
+                pipe.send(answer := self._answer(*pipe.recv()))
+                if isinstance(answer, Built) and not answer.is_whole and self._last:
+                    writing.close()
+                    # In the background, since the search index takes longer than the pages.
+                    write = partial(_write_network, self._last.content, answer.folder)
+                    writing.callback(Background(write, nice=10).cancel)
+                if not pipe.poll(0.5):
+                    gc.collect()
+
+    def _answer(self, folder: Path, whole: bool) -> Built | str:
+        try:
+            return self._build(folder, whole)
+        except (ContentError, Failure) as error:
+            return str(error)
+        except Exception:
+            self._cache = LoadCache()  # What was kept may name a file in a cache that is gone.
+            return traceback.format_exc().rstrip()
+
+    def _build(self, folder: Path, whole: bool) -> Built:
         content = load(self._project.root, drafts=True, cache=self._cache)
         builder, warnings = render(self._project, content, self._last)
         files: dict[str, File | None] = {}
@@ -99,21 +125,6 @@ class Rebuilder:
         self._last = builder
         warnings = [*content.warnings, *warnings]
         return Built(builder.site.name, warnings, list(builder.site.bands), whole, folder, files)
-
-    def forget(self) -> None:
-        """Reads every file again, in case what was kept names one in a cache that is gone."""
-        self._cache = LoadCache()
-
-    def write_network(self, folder: Path) -> None:
-        """In the background, since the search index takes longer than the pages."""
-        self.stop_writing()
-        if self._last:
-            self._writer = Background(partial(_write_network, self._last.content, folder), nice=10)
-
-    def stop_writing(self) -> None:
-        if self._writer:
-            self._writer.cancel()
-            self._writer = None
 
     def _write_whole(self, builder: SiteBuilder, folder: Path) -> None:
         write_workers(self._project, builder.content, folder)
@@ -137,28 +148,3 @@ def _write_network(content: Content, folder: Path) -> None:
     with suppress(FileNotFoundError):  # A later edition has taken this one's place.
         (folder / "draft").write_bytes(network)
         (folder / "draft").rename(folder / "network")
-
-
-def _serve(pipe: Connection, project: Project, overlay_url: str) -> None:
-    # Ctrl-C reaches the whole group, and is for the parent to act on.
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
-    signal.signal(signal.SIGTERM, signal.default_int_handler)
-    rebuilder = Rebuilder(project, overlay_url)
-    gc.disable()  # A collection takes as long as an edit, so it waits until the answer is sent.
-    with suppress(EOFError, BrokenPipeError, KeyboardInterrupt):
-        while True:
-            folder, whole = pipe.recv()
-            answer: Built | str
-            try:
-                answer = rebuilder.build(folder, whole)
-            except (ContentError, Failure) as error:
-                answer = str(error)
-            except Exception:
-                answer = traceback.format_exc().rstrip()
-                rebuilder.forget()
-            pipe.send(answer)
-            if isinstance(answer, Built) and not answer.is_whole:
-                rebuilder.write_network(folder)
-            if not pipe.poll(0.5):
-                gc.collect()
-    rebuilder.stop_writing()

@@ -2,9 +2,9 @@
 
 import re
 
-_COLOUR = re.compile(r"\x1b\[[0-9;]*m")
+COLOUR = re.compile(r"\x1b\[[0-9;]*m")
 # What wrangler says whenever all is well. Any other line is shown, so no error or mail is lost.
-_ROUTINE = re.compile(
+ROUTINE = re.compile(
     r"""
     \s*⛅️\ wrangler | ─+$ | ⎔\  | Using\ secrets\ defined\ in\  | Binding\ +Resource
     | .*\ has\ access\ to\ the\ following\ bindings:$ | env\.\w+\ .*\ {2} | Service\ bindings,
@@ -12,11 +12,3 @@ _ROUTINE = re.compile(
     """,
     re.VERBOSE,
 )
-
-
-def plain(line: str) -> str:
-    return _COLOUR.sub("", line)
-
-
-def is_routine(line: str) -> bool:
-    return bool(_ROUTINE.match(line))

@@ -61,7 +61,7 @@ def find_faults(project: Project, *, workers_dev: bool = False) -> list[Fault]:
             configs[worker] = Config.read(project, worker)
         except Failure as failure:
             # The pages can be built without one, and wrangler can be given a config by hand.
-            is_there = (project.root / project.config_name(worker)).exists()
+            is_there = project.config_file(worker).exists()
             faults.append(Fault(Stops.EVERYTHING if is_there else Stops.DEPLOY, str(failure)))
     for worker, config in configs.items():
         found = [*_runtime(config, worker), *_files(config, project, worker)]

@@ -1,17 +1,15 @@
 """The edits that a step can make. Each leaves alone a document that already has it.
 
+The document is changed in place: a TOML file's tables, or any other file's list of lines.
 Every build tries the needed ones, so tomlkit is imported only when there is something to write.
 """
 
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from typing import Any
 
 from datspace_cli.project.configs.model import classes_after
 from datspace_cli.project.starter import installed_pins, limit_namespace
-
-# Changes a document in place: a TOML file's tables, or any other file's list of lines.
-Edit = Callable[[Any], None]
 
 
 def _inline(value: Any) -> Any:
@@ -38,84 +36,60 @@ def _bind(entries: Any, entry: Mapping[str, Any]) -> Mapping[str, Any]:
     return entry
 
 
-def mark_as(release: str) -> Edit:
-    def edit(document: Any) -> None:
-        document.setdefault("tool", {}).setdefault("datspace", {})["upgraded-to"] = release
-
-    return edit
+def mark_as(document: Any, release: str) -> None:
+    document.setdefault("tool", {}).setdefault("datspace", {})["upgraded-to"] = release
 
 
-def add_flags(*flags: str) -> Edit:
-    def edit(document: Any) -> None:
-        listed = document.setdefault("compatibility_flags", [])
-        listed.extend([flag for flag in flags if flag not in listed])
-
-    return edit
+def add_flags(document: Any, *flags: str) -> None:
+    listed = document.setdefault("compatibility_flags", [])
+    listed.extend([flag for flag in flags if flag not in listed])
 
 
-def watch_folders(*folders: str) -> Edit:
+def watch_folders(document: Any, *folders: str) -> None:
     """A config that watches nothing is left so."""
-
-    def edit(document: Any) -> None:
-        build = document.get("build", {})
-        if isinstance(build.get("watch_dir"), str):
-            build["watch_dir"] = [build["watch_dir"]]
-        if "watch_dir" in build:
-            watched = [folder.removeprefix("./").rstrip("/") for folder in build["watch_dir"]]
-            build["watch_dir"].extend([folder for folder in folders if folder not in watched])
-
-    return edit
+    build = document.get("build", {})
+    if isinstance(build.get("watch_dir"), str):
+        build["watch_dir"] = [build["watch_dir"]]
+    if "watch_dir" in build:
+        watched = [folder.removeprefix("./").rstrip("/") for folder in build["watch_dir"]]
+        build["watch_dir"].extend([folder for folder in folders if folder not in watched])
 
 
-def add_durable_object(class_name: str) -> Edit:
-    def edit(document: Any) -> None:
-        bindings = document.setdefault("durable_objects", {}).setdefault("bindings", [])
-        bound = _bind(bindings, {"name": class_name.upper(), "class_name": class_name})
-        if bound.get("script_name") not in (None, document.get("name")):
-            return  # Another Worker holds it.
-        # wrangler takes `exports` or the older `migrations`, and refuses both together.
-        if migrations := document.get("migrations"):
-            if class_name not in classes_after(migrations):
-                tag = f"add-{class_name}-{len(migrations) + 1}"
-                migrations.append({"tag": tag, "new_sqlite_classes": [class_name]})
-        elif "storage" not in (exports := document.setdefault("exports", {})).get(class_name, {}):
-            exports[class_name] = _inline({"type": "durable-object", "storage": "sqlite"})
-
-    return edit
+def add_durable_object(document: Any, class_name: str) -> None:
+    bindings = document.setdefault("durable_objects", {}).setdefault("bindings", [])
+    bound = _bind(bindings, {"name": class_name.upper(), "class_name": class_name})
+    if bound.get("script_name") not in (None, document.get("name")):
+        return  # Another Worker holds it.
+    # wrangler takes `exports` or the older `migrations`, and refuses both together.
+    if migrations := document.get("migrations"):
+        if class_name not in classes_after(migrations):
+            tag = f"add-{class_name}-{len(migrations) + 1}"
+            migrations.append({"tag": tag, "new_sqlite_classes": [class_name]})
+    elif "storage" not in (exports := document.setdefault("exports", {})).get(class_name, {}):
+        exports[class_name] = _inline({"type": "durable-object", "storage": "sqlite"})
 
 
-def add_rate_limit(binding: str, digit: int, per_minute: int) -> Edit:
+def add_rate_limit(document: Any, binding: str, digit: int, per_minute: int) -> None:
     """`digit` ends the namespace id, and differs for each of a network's limits."""
-
-    def edit(document: Any) -> None:
-        namespace = limit_namespace(document.get("name", "").removesuffix("-ai"))
-        simple = {"limit": per_minute, "period": 60}
-        entry = {"name": binding, "namespace_id": f"{namespace}{digit}", "simple": simple}
-        _bind(document.setdefault("ratelimits", []), entry)
-
-    return edit
+    namespace = limit_namespace(document.get("name", "").removesuffix("-ai"))
+    simple = {"limit": per_minute, "period": 60}
+    entry = {"name": binding, "namespace_id": f"{namespace}{digit}", "simple": simple}
+    _bind(document.setdefault("ratelimits", []), entry)
 
 
-def pin(*packages: str) -> Edit:
+def pin(document: Any, *packages: str) -> None:
     """Adds each at this release's version, or moves its exact pin there. A range is left alone."""
-
-    def edit(document: Any) -> None:
-        listed, pins = document.get("project", {}).get("dependencies"), installed_pins()
-        for package in packages if isinstance(listed, list) else ():
-            named = re.compile(rf"{package}(?![\w.-])( *== *[\w.]+(?= *(;|$)))?", re.IGNORECASE)
-            found = {at: match for at, line in enumerate(listed) if (match := named.match(line))}
-            if not found:
-                listed.append(pins[package])
-            for at, match in found.items():
-                if match[1] and match[0].replace(" ", "").lower() != pins[package]:
-                    listed[at] = pins[package] + listed[at][match.end() :]
-
-    return edit
+    listed, pins = document.get("project", {}).get("dependencies"), installed_pins()
+    for package in packages if isinstance(listed, list) else ():
+        named = re.compile(rf"{package}(?![\w.-])( *== *[\w.]+(?= *(;|$)))?", re.IGNORECASE)
+        found = {at: match for at, line in enumerate(listed) if (match := named.match(line))}
+        if not found:
+            listed.append(pins[package])
+        for at, match in found.items():
+            if match[1] and match[0].replace(" ", "").lower() != pins[package]:
+                listed[at] = pins[package] + listed[at][match.end() :]
 
 
-def add_line(line: str) -> Edit:
-    def edit(lines: list[str]) -> None:
-        if line not in map(str.rstrip, lines):
-            lines.append(line)
-
-    return edit
+def add_line(lines: list[str], line: str) -> None:
+    if line not in map(str.rstrip, lines):
+        lines.append(line)

@@ -12,7 +12,7 @@ from packaging.version import InvalidVersion, Version
 from datspace_cli.failure import Failure
 from datspace_cli.project.configs.model import Config
 from datspace_cli.project.project import WORKERS, Project
-from datspace_cli.project.upgrade.edits import Edit, mark_as
+from datspace_cli.project.upgrade.edits import mark_as
 from datspace_cli.project.upgrade.steps import AI_PINS, NEEDED, OFFERED, PUBLISHED, RELEASE, Step
 
 # A project's pyproject.toml names the last release whose steps it has. The first one did not.
@@ -72,11 +72,11 @@ def plan_upgrade(project: Project) -> Plan:
     at = _upgraded_to(project)
     steps = [*NEEDED, *(s for since, new in OFFERED.items() if at < Version(since) for s in new)]
     if at < Version(RELEASE):
-        steps.append(Step(AI_PINS, f"The project is now at {RELEASE}.", mark_as(RELEASE)))
+        steps.append(Step(AI_PINS, f"The project is now at {RELEASE}.", mark_as, RELEASE))
     changes = {file: open_for_change(project, file) for file in _there(project, steps)}
     for step in steps:
         change = changes.get(step.file)
-        if change and (edited := _edited(change, step.edit)) != change.after:
+        if change and (edited := _edited(change, step)) != change.after:
             change.after = edited
             change.reasons.append(step.reason)
     by_hand = [
@@ -99,14 +99,14 @@ def _there(project: Project, steps: Iterable[Step]) -> list[str]:
     return [file for file in files if (project.root / file).exists()]
 
 
-def _edited(change: Change, edit: Edit) -> str:
+def _edited(change: Change, step: Step) -> str:
     import tomlkit.exceptions
 
     if not change.file.endswith(".toml"):
-        edit(lines := change.after.splitlines())
+        step.edit(lines := change.after.splitlines())
         return change.after if lines == change.after.splitlines() else "\n".join([*lines, ""])
     try:
-        edit(document := tomlkit.parse(change.after))
+        step.edit(document := tomlkit.parse(change.after))
     except tomlkit.exceptions.TOMLKitError as error:
         raise Failure(f"Cannot edit {change.file}: {error}") from None
     return document.as_string()

@@ -1,16 +1,9 @@
 """What a project must have, and what each release adds. Add a row here, and change the starter."""
 
-from dataclasses import dataclass
+from collections.abc import Callable
+from typing import Any
 
-from datspace_cli.project.upgrade.edits import (
-    Edit,
-    add_durable_object,
-    add_flags,
-    add_line,
-    add_rate_limit,
-    pin,
-    watch_folders,
-)
+from datspace_cli.project.upgrade import edits
 
 AI, WEB = "wrangler.toml", "workers/web/wrangler.toml"
 AI_PINS, WEB_PINS = "pyproject.toml", "workers/web/pyproject.toml"
@@ -18,11 +11,10 @@ AI_PINS, WEB_PINS = "pyproject.toml", "workers/web/pyproject.toml"
 RELEASE = "0.5.0"
 
 
-@dataclass(frozen=True)
 class Step:
-    file: str
-    reason: str
-    edit: Edit
+    def __init__(self, file: str, reason: str, edit: Callable[..., None], *arguments: Any) -> None:
+        self.file, self.reason = file, reason
+        self.edit: Callable[[Any], None] = lambda document: edit(document, *arguments)
 
 
 _FLAGS = "The Worker cannot answer without these flags."
@@ -30,19 +22,19 @@ _PINS = "The Worker's packages are those that this release runs on."
 
 # Made whenever a project lacks them. Until then, it cannot be built, served or deployed.
 NEEDED = (
-    Step(AI, _FLAGS, add_flags("python_workers", "disable_python_no_global_handlers")),
-    Step(AI, "Each token has its own rate limit.", add_rate_limit("TOKEN_LIMIT", 5, 600)),
-    Step(AI, "The studio broadcasts from OnAir.", add_durable_object("OnAir")),
-    Step(AI, "The feed's WebSockets are in Watchers.", add_durable_object("Watchers")),
-    Step(WEB, _FLAGS, add_flags("python_workers")),
-    Step(AI_PINS, _PINS, pin("pydantic", "workers-runtime-sdk", "minijinja", "idna")),
-    Step(WEB_PINS, _PINS, pin("workers-runtime-sdk")),
+    Step(AI, _FLAGS, edits.add_flags, "python_workers", "disable_python_no_global_handlers"),
+    Step(AI, "Each token has its own rate limit.", edits.add_rate_limit, "TOKEN_LIMIT", 5, 600),
+    Step(AI, "The studio broadcasts from OnAir.", edits.add_durable_object, "OnAir"),
+    Step(AI, "The feed's WebSockets are in Watchers.", edits.add_durable_object, "Watchers"),
+    Step(WEB, _FLAGS, edits.add_flags, "python_workers"),
+    Step(AI_PINS, _PINS, edits.pin, "pydantic", "workers-runtime-sdk", "minijinja", "idna"),
+    Step(WEB_PINS, _PINS, edits.pin, "workers-runtime-sdk"),
 )
 # Made once, by the release that brought them, so what the owner then deletes stays deleted.
 OFFERED = {
     "0.4.0": (
-        Step(AI, "wrangler rebuilds after an edit here.", watch_folders("extensions", "theme")),
-        Step(".gitignore", "A build imports the extensions.", add_line("__pycache__/")),
+        Step(AI, "wrangler rebuilds after edits here.", edits.watch_folders, "extensions", "theme"),
+        Step(".gitignore", "A build imports the extensions.", edits.add_line, "__pycache__/"),
     )
 }
 # Paths that a build has published since a release, and passed over before it.
