@@ -12,6 +12,7 @@ from datspace_cli.deploy.account import Account as RealAccount
 from datspace_cli.deploy.cloudflare import Cloudflare
 from datspace_objects.ledger.log import Ledger
 from support.accounts import ACCOUNT, FROM_HOME, IN_CI, account, steps
+from support.cloudflare_api import CREDENTIALS, CloudflareApi
 from support.command import NOWHERE, edit, playing, refusal, stub
 from support.forgery import Forgery
 from support.network import SECRETS
@@ -187,7 +188,9 @@ def test_without_its_domain_a_deploy_talks_only_to_the_workers_dev_name(
     edit(account.project.root / "wrangler.toml", "# routes", "routes")
     addresses = set()
     monkeypatch.setattr(sequence, "connect", lambda api, *_: addresses.add(api) or Client(NOWHERE))
-    monkeypatch.setattr(Cloudflare, "upload", lambda *_: "https://example-web.someone.workers.dev")
-    ran = datspace("deploy", "--workers-dev", "--wait=0", DATSPACE_API=None, **FROM_HOME)
+    monkeypatch.setattr(Cloudflare, "upload", lambda *_: None)
+    with stub(CloudflareApi()) as cloud:
+        settings = FROM_HOME | CREDENTIALS | {"CLOUDFLARE_API_BASE_URL": cloud.url}
+        ran = datspace("deploy", "--workers-dev", "--wait=0", DATSPACE_API=None, **settings)
     assert "Gave up" in ran.err
     assert addresses == {"https://example-ai.someone.workers.dev", NOWHERE}

@@ -131,10 +131,10 @@ def test_the_roll_back_names_the_earlier_version_of_each_worker_that_changed(clo
     ]
 
 
-@pytest.mark.parametrize("is_told_by_the_worker", [True, False])
-def test_the_workers_dev_address_is_known_before_an_upload(cloud, tmp_path, is_told_by_the_worker):
-    if is_told_by_the_worker:
-        cloud.scripts[AI] = {}
+@pytest.mark.parametrize("told_by", [AI, WEB, None])
+def test_the_workers_dev_address_is_known_before_an_upload(cloud, tmp_path, told_by):
+    if told_by:
+        cloud.scripts[told_by] = {}
         cloud.answer = lambda a: (403, "", {}) if a.path.endswith("/subdomain") else cloud(a)
     account = Account(example.write_project(tmp_path / "site"))
     assert account.workers_dev_address() == f"https://{AI}.someone.workers.dev"

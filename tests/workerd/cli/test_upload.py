@@ -84,7 +84,7 @@ def test_a_first_upload_and_a_roll_back_to_it(api, project):
 
 @pytest.mark.slow
 def test_an_upload_can_leave_the_domain_out(api, project):
-    address = Cloudflare(project, routes=False).upload("ai", {}, {})
-    assert address == "https://example-ai.someone.workers.dev"
+    Cloudflare(project, routes=False).upload("ai", {}, {})
+    assert Account(project).workers_dev_address() == "https://example-ai.someone.workers.dev"
     assert not any("domains" in asked.path for asked in api.asked)
     assert list(project.root.glob(".*.json")) == []

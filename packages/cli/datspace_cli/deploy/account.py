@@ -46,9 +46,10 @@ class Account:
     def workers_dev_address(self) -> str | None:
         """The ai Worker's. The account is asked last, as a token for one Worker may not read it."""
         name = self._project.name("ai")
-        with self._asking("ai", f"workers/{name}") as worker:
-            if worker is not None and (url := worker["subdomain"].get("url")):
-                return str(url)
+        for worker in WORKERS:
+            with self._asking(worker, f"workers/{self._project.name(worker)}") as found:
+                if found is not None and (url := found["subdomain"].get("url")):
+                    return f"https://{name}.{url.partition('.')[2]}"
         with self._asking("ai", "subdomain") as account:
             return None if account is None else f"https://{name}.{account['subdomain']}.workers.dev"
 
@@ -68,9 +69,8 @@ class Account:
         return changes
 
     def _conflicts(self, worker: Worker, changeset: Any) -> list[str]:
-        uses = {
-            each["hostname"]: "has a DNS record of its own" for each in changeset["conflicting"]
-        }
+        with_records = [domain["hostname"] for domain in changeset["conflicting"]]
+        uses = dict.fromkeys(with_records, "has a DNS record of its own")
         for domain in changeset["updated"]:
             if domain.get("modified") is False:
                 continue

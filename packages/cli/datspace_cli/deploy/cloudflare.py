@@ -15,8 +15,6 @@ from datspace_cli.project.project import Project, Worker, ignored_folder
 from datspace_cli.project.toolchain import Toolchain, lines_of, start
 from datspace_cli.terminal import note
 
-_WORKERS_DEV = re.compile(r"https://[a-z0-9.-]+\.workers\.dev")
-
 
 @contextmanager
 def _scratch() -> Iterator[Path]:
@@ -65,26 +63,22 @@ class Cloudflare:
         secrets: Mapping[str, str],
         *,
         routes: bool = True,
-    ) -> str | None:
-        """Gives the Worker's workers.dev address, if it has one.
+    ) -> None:
+        """Uploads the build. The Worker's secrets that are not given stay in place.
 
-        wrangler creates a D1 database or R2 bucket that the config names and the account lacks,
-        and leaves in place the secrets that are not given.
+        wrangler creates a D1 database or R2 bucket that the config names and the account lacks.
         """
         self._vendor(worker)
         with _scratch() as scratch, self._config(worker, routes=routes and self._routes) as config:
-            secrets_file, report = scratch / "secrets.json", scratch / "report.jsonl"
             command = ["pywrangler", "deploy", f"--config={config}"]
             command += [f"--var={name}:{value}" for name, value in vars.items()]
             command += ["--dry-run"] if self._dry_run else []
             # An object that kept its old settings would not hold its appends.
             command += ["--durable-objects-code-update-mode=immediate"] * ("RESTORE" in vars)
             if secrets:
-                secrets_file.write_text(json.dumps(secrets))
+                (secrets_file := scratch / "secrets.json").write_text(json.dumps(secrets))
                 command += [f"--secrets-file={secrets_file}"]
-            self._run(command, worker, {"WRANGLER_OUTPUT_FILE_PATH": str(report)})
-            found = _WORKERS_DEV.search(report.read_text("utf-8") if report.exists() else "")
-        return found[0] if found else None
+            self._run(command, worker)
 
     def _vendor(self, worker: Worker) -> None:
         """Uploads the wheels that `datspace dev` ran. These stamps keep pywrangler from resolving
@@ -109,11 +103,10 @@ class Cloudflare:
             file.flush()
             yield Path(file.name)
 
-    def _run(self, command: list[str], worker: Worker, settings: dict[str, str]) -> None:
+    def _run(self, command: list[str], worker: Worker) -> None:
         withheld = (*SECRETS, "FORCE_COLOR")
         inherited = {k: v for k, v in self._tools.environment.items() if k not in withheld}
-        environment = inherited | settings | {"NO_COLOR": "1"}
-        with start(command, self._project.folder(worker), environment) as process:
+        with start(command, self._project.folder(worker), inherited | {"NO_COLOR": "1"}) as process:
             for line in lines_of(process):
                 note(f"    {line}")
         if process.returncode:

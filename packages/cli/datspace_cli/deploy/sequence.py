@@ -85,9 +85,9 @@ class Deployment:
             self._look_at_entries(api, content)
         if not plan.workers_dev and any(map(self._project.site().hosts.domains_of, WORKERS)):
             self._look_at_domains(vars)
-        web_address = self._upload("web", {}, {})
-        # With no domain, the first upload is what tells the account's workers.dev name.
-        ledger = ledger or self._look_before(self._beside(web_address))
+        self._upload("web", {}, {})
+        # With no domain, the account's workers.dev name is asked of the first Worker.
+        ledger = ledger or self._look_before(self._find_address())
         self._upload("ai", vars, self._secrets_to_upload())
         with connect(ledger.network.api, self._token) as admin:
             with self._step("wait for the new code"):
@@ -202,17 +202,17 @@ class Deployment:
             if not domains.may_attach(self._account, replace=False):
                 raise Failure(f"Cloudflare gave 404 for their changes.\n{domains.UNKNOWN}")
 
-    def _upload(self, worker: Worker, vars: dict[str, str], secrets: dict[str, str]) -> str | None:
+    def _upload(self, worker: Worker, vars: dict[str, str], secrets: dict[str, str]) -> None:
         with self._step(f"{'rehearse' if self._plan.dry_run else 'upload'} {worker}"):
             if not self._plan.dry_run:
                 self._roll_back.before_upload(worker)
-            return self._cloudflare.upload(worker, vars, secrets)
+            self._cloudflare.upload(worker, vars, secrets)
 
-    def _beside(self, web_address: str | None) -> str:
+    def _find_address(self) -> str:
         with self._step("find the address"):
-            if not web_address:
-                raise Failure("wrangler named no workers.dev address. Give one with --api.")
-            return f"https://{self._project.name('ai')}.{web_address.partition('.')[2]}"
+            if api := self._account.workers_dev_address():
+                return api
+            raise Failure("Cloudflare named no workers.dev address. Give one with --api.")
 
     def _look_before(self, api: str) -> Continuity:
         with self._step("look at the running network"):
