@@ -2,10 +2,11 @@
 
 from collections.abc import Mapping
 from dataclasses import fields
+from functools import partial
 from typing import Any
 
-from datspace_ai.calls.pipeline import Sources
-from datspace_ai.features.agents.json_api import JsonApi
+from datspace_ai.calls.pipeline import Calls, Sources
+from datspace_ai.features.agents.json_api import serve_tool
 from datspace_ai.features.pages.server import PageServer
 from datspace_ai.ports import Ports
 from datspace_ai.source import LiveSources
@@ -24,7 +25,7 @@ def create_app(network: Network, ports: Ports) -> Router:
     return Router(
         network.routes,
         services,
-        serve_tool=services.get(JsonApi).serve,
+        serve_tool=partial(serve_tool, services.get(Calls)),
         serve_page=services.get(PageServer).serve,
     )
 

@@ -5,7 +5,7 @@ from typing import Any, Protocol
 
 from datspace_ai.calls.announcer import Announcer
 from datspace_ai.calls.answers import Answer, Answers, Outcome
-from datspace_ai.calls.receipt import Earlier, Invocation, may_call, seal
+from datspace_ai.calls.receipt import Invocation, may_call, seal
 from datspace_ai.calls.recorder import Recorder
 from datspace_ai.calls.unanswered import Unanswered
 from datspace_ai.ports import Clock
@@ -14,7 +14,7 @@ from datspace_ai.web.auth import OWNER_ID, Guard
 from datspace_ai.web.http import Caller, Request
 from datspace_contract.core.errors import Problem, unavailable
 from datspace_contract.ledger.events import Surface, fact
-from datspace_contract.receipts.models import TOKEN_PREFIX, Authority
+from datspace_contract.receipts.models import RECEIPT_HEADER, TOKEN_PREFIX, Authority, Receipt
 from datspace_contract.registry.tool import Source, Tool
 
 
@@ -59,7 +59,7 @@ class Calls:
         holder: Authority,
         tool: Tool[Any, Any],
         arguments: Any,
-        earlier: Earlier | None = None,
+        earlier: Receipt | None = None,
     ) -> Outcome:
         """Runs a tool under an authority, and stores the receipt before the caller hears back."""
         started = self.clock.now()
@@ -83,6 +83,8 @@ class Calls:
         self.recorder.record(fact("agent.call", public | sealed), isinstance(answer, Problem))
         await self.recorder.flush()
         self.announcer.catch_up_soon()
+        if isinstance(answer, Problem):
+            answer.headers[RECEIPT_HEADER] = sealed["receipt"]
         return Outcome(answer, sealed["receipt"])
 
     async def _authorise(self, request: Request, tool: Tool[Any, Any]) -> Authority | None:

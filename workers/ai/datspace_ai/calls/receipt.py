@@ -14,7 +14,7 @@ from datspace_contract.core.errors import Problem
 from datspace_contract.inbox.keys import without_keys
 from datspace_contract.inbox.tools import KEYED_TOOLS, TRANSMIT, Exchange, Sent
 from datspace_contract.ledger.events import timestamp
-from datspace_contract.receipts.models import Authority, commitment
+from datspace_contract.receipts.models import Authority, Receipt, commitment
 from datspace_contract.registry.tool import Tool
 from datspace_contract.verifier.canonical import canonical
 from datspace_objects.storage.tables import Row
@@ -47,16 +47,6 @@ class Invocation:
     was_allowed: bool
 
 
-@dataclass(frozen=True)
-class Earlier:
-    """The invocation that a call replays or repairs."""
-
-    relation: str
-    id: str
-    trace_id: str
-    response: Row | None = None
-
-
 def may_call(holder: Authority, tool: Tool[Any, Any]) -> bool:
     if tool.name in KEYED_TOOLS and TRANSMIT.name in holder.scope:
         return True
@@ -69,8 +59,8 @@ def sealed_fields(row: Row) -> Row:
     return row | {"cost": {"ms": row["ms"], "bytes": row["bytes"]}, "changed": changed}
 
 
-async def seal(store: Store, call: Invocation, earlier: Earlier | None) -> dict[str, str]:
-    """Gives `receipt` and `commitment`."""
+async def seal(store: Store, call: Invocation, earlier: Receipt | None) -> dict[str, str]:
+    """Gives `receipt` and `commitment`. `earlier` is the call that this one replays or repairs."""
     payload = _keyless({"request_full": _request(call), "response_full": _response(call.answer)})
     row: Row = {
         "id": f"inv_{secrets.token_hex(16)}",
@@ -81,12 +71,13 @@ async def seal(store: Store, call: Invocation, earlier: Earlier | None) -> dict[
         "actor": call.holder.id,
         "ms": round((call.ended - call.started) * 1000),
         "bytes": len(to_json(payload)),
+        "repairs": call.caller.repairs,
         **_result(call),
     }
-    if earlier:
-        row[earlier.relation] = earlier.id
-        if earlier.response is not None:
-            row["changed"] = int(canonical(payload["response_full"]) != canonical(earlier.response))
+    if earlier and call.caller.is_replay:
+        row["replay_of"] = earlier.id
+        if (before := earlier.response_full) is not None:
+            row["changed"] = int(canonical(payload["response_full"]) != canonical(before))
     salt = secrets.token_hex(32)
     row["commitment"] = commitment(sealed_fields(row) | payload, salt)
     # The salt is erased with the payloads, so that an erased message cannot be guessed.

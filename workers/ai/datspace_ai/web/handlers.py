@@ -86,7 +86,7 @@ class Handler:
             return None
         if get_origin(parameter.annotation) is Annotated:
             finder = get_args(parameter.annotation)[1]
-            if finder in Ids.__subclasses__():
+            if isinstance(finder, type) and issubclass(finder, Ids):
                 ids: Ids = services.get(finder)
                 return ids
         raise self._route.fault(

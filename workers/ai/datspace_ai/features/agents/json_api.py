@@ -1,7 +1,5 @@
 """The tools as JSON routes."""
 
-from dataclasses import dataclass
-
 from datspace_ai.calls.pipeline import Calls
 from datspace_ai.web.http import Caller, Reply, Request, exposed, problem_reply
 from datspace_ai.web.router import no_route
@@ -13,35 +11,29 @@ from datspace_contract.registry.routes import Route, fields_of
 from datspace_contract.registry.usage import Usages
 
 
-@dataclass
-class JsonApi:
-    calls: Calls
-
-    async def serve(self, route: Route, request: Request) -> Reply:
-        """The arguments are judged inside the call, so that a wrong one is recorded too."""
-        tool = route.tool
-        assert tool, "the router hands over only the routes that a tool yields"
-        in_path = fields_of(route, request.path)
-        arguments = await request.arguments(
-            tool.input, in_path, has_body=not tool.read_only, in_url=tool.query_names
-        )
-        outcome = await self.calls.call(Caller(request, request.surface), tool, arguments)
-        answer = outcome.answer
-        if isinstance(answer, Problem):
-            if outcome.receipt:
-                answer.headers[RECEIPT_HEADER] = outcome.receipt
-            return problem_reply(answer)
-        reply = answer.as_json
-        if tool.has_markdown and (
-            route.path != tool.path or request.prefers_markdown("application/json")
-        ):
-            reply = answer.as_markdown
-        if outcome.receipt:
-            receipt = exposed({RECEIPT_HEADER: outcome.receipt})
-            reply = reply.with_headers(receipt | {"cache-control": "no-store"})
-            # No 304, so that what was sent is what the receipt holds.
-            reply.headers.pop("etag", None)
-        return reply
+async def serve_tool(calls: Calls, route: Route, request: Request) -> Reply:
+    """The arguments are judged inside the call, so that a wrong one is recorded too."""
+    tool = route.tool
+    assert tool, "the router hands over only the routes that a tool yields"
+    in_path = fields_of(route, request.path)
+    arguments = await request.arguments(
+        tool.input, in_path, has_body=not tool.read_only, in_url=tool.query_names
+    )
+    outcome = await calls.call(Caller(request, request.surface), tool, arguments)
+    answer = outcome.answer
+    if isinstance(answer, Problem):
+        return problem_reply(answer)
+    reply = answer.as_json
+    if tool.has_markdown and (
+        route.path != tool.path or request.prefers_markdown("application/json")
+    ):
+        reply = answer.as_markdown
+    if outcome.receipt:
+        receipt = exposed({RECEIPT_HEADER: outcome.receipt})
+        reply = reply.with_headers(receipt | {"cache-control": "no-store"})
+        # No 304, so that what was sent is what the receipt holds.
+        reply.headers.pop("etag", None)
+    return reply
 
 
 def tools(network: Network) -> Usages:

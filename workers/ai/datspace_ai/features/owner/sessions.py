@@ -1,6 +1,7 @@
 """The console's sessions: signing in by OWNER_TOKEN or a one-time link, listing and ending them."""
 
 import re
+import secrets
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from typing import Annotated
@@ -30,6 +31,12 @@ from datspace_contract.registry.routes import Route
 # A path of this host: a browser would read `//host` and `/\host` as another one.
 _OWN_PATH = re.compile(r"/(?![/\\])[!-~]*")
 _SCREEN = "/console/sessions"
+# The first of each that a user agent holds. Browsers also name those that they descend from.
+_BROWSERS = {
+    **{"Edg": "Edge", "Firefox/": "Firefox", "FxiOS/": "Firefox"},
+    **{"Chrome/": "Chrome", "CriOS/": "Chrome", "Safari/": "Safari"},
+}
+_SYSTEMS = ("iPhone", "iPad", "Android", "Windows", "Mac", "Linux")
 
 
 @dataclass(frozen=True)
@@ -53,12 +60,15 @@ async def sign_in(form: Form, request: Request, sessions: Sessions, guard: Guard
     try:
         if not code:
             await _check_token(form.text("token"), request, guard)
-        elif not await sessions.use_link(code):
+        elif not await sessions.inbox.call(SessionsApi.use_sign_in_link, sessions.stored_as(code)):
             message = f"This link was used, or is over {LINK_SECONDS // 60} minutes old."
             raise Problem("invalid_input", message, "Run datspace console for another.", status=401)
     except Problem as problem:
         return sign_in_view(request, next, bool(sessions.secret), problem=problem)
-    request.session, value = await sessions.start(request)
+    value, browser = secrets.token_urlsafe(32), _browser(request.headers.get("user-agent", ""))
+    request.session = await sessions.inbox.call(
+        SessionsApi.start_session, sessions.stored_as(value), browser, request.host
+    )
     request.subject = "by link" if code else "by token"
     return see_other(next).with_headers(setting(SESSION_COOKIE, value, SESSION_SECONDS))
 
@@ -72,7 +82,8 @@ async def sign_out(request: Request, inbox: Remote[SessionsApi]) -> Reply:
 
 async def link(request: Request, sessions: Sessions) -> SignInLink:
     """A link that signs one browser in to the console on this host."""
-    code, expires_at = await sessions.new_link()
+    code = secrets.token_urlsafe(24)
+    expires_at = await sessions.inbox.call(SessionsApi.add_sign_in_link, sessions.stored_as(code))
     return SignInLink(f"{request.origin}{SIGN_IN_PATH}?code={code}", expires_at)
 
 
@@ -99,6 +110,13 @@ async def _check_token(token: str, request: Request, guard: Guard) -> None:
             raise
         message, fix = "That is not this network's OWNER_TOKEN.", "Paste it again, whole."
         raise Problem("invalid_input", message, fix, status=401) from None
+
+
+def _browser(user_agent: str) -> str:
+    """All that is kept of a user agent: enough for the owner to tell sessions apart."""
+    name = next((name for mark, name in _BROWSERS.items() if mark in user_agent), "A browser")
+    system = next((system for system in _SYSTEMS if system in user_agent), None)
+    return f"{name} on {system}" if system else name
 
 
 def _own_path(path: str) -> str:

@@ -1,7 +1,7 @@
 """Finds the ids of tokens, receipts and traces by their first characters."""
 
 from dataclasses import dataclass
-from typing import Annotated
+from typing import Annotated, ClassVar
 
 from datspace_ai.storage.store import Store
 from datspace_ai.web.ids import MOST_MATCHES, Ids
@@ -9,28 +9,26 @@ from datspace_contract.core.remote import Remote
 from datspace_contract.ledger.api import LedgerApi
 
 
-async def starting_in(store: Store, table: str, column: str, start: str) -> list[str]:
-    query = f"SELECT DISTINCT {column} AS found FROM {table} WHERE found >= ? AND found < ?"
-    rows = await store.rows(f"{query} ORDER BY found LIMIT ?", start, f"{start}~", MOST_MATCHES)
-    return [row["found"] for row in rows]
-
-
 @dataclass
-class TokenIds(Ids):
+class StoredIds(Ids):
+    """The ids in a column of the database."""
+
     store: Store
-    noun, prefix, length = "token", "tok_", 16
+    table: ClassVar[str]
+    column: ClassVar[str] = "id"
 
     async def starting(self, start: str) -> list[str]:
-        return await starting_in(self.store, "tokens", "id", start)
+        query = f"""SELECT DISTINCT {self.column} AS found FROM {self.table}
+        WHERE found >= ? AND found < ? ORDER BY found LIMIT {MOST_MATCHES}"""
+        return [row["found"] for row in await self.store.rows(query, start, f"{start}~")]
 
 
-@dataclass
-class TraceIds(Ids):
-    store: Store
-    noun, length = "trace", 32
+class TokenIds(StoredIds):
+    noun, prefix, length, table = "token", "tok_", 16, "tokens"
 
-    async def starting(self, start: str) -> list[str]:
-        return await starting_in(self.store, "invocations", "trace_id", start)
+
+class TraceIds(StoredIds):
+    noun, length, table, column = "trace", 32, "invocations", "trace_id"
 
 
 @dataclass

@@ -7,7 +7,6 @@ from typing import Any
 
 from datspace_ai.calls.answers import Outcome
 from datspace_ai.calls.pipeline import Calls
-from datspace_ai.calls.receipt import Earlier
 from datspace_ai.features.receipts.ids import ReceiptId
 from datspace_ai.features.receipts.reading import REPAIRS, Receipts
 from datspace_ai.ports import Clock
@@ -15,7 +14,7 @@ from datspace_ai.storage.store import Store
 from datspace_ai.web.http import Caller, Request
 from datspace_contract.core.errors import Problem, echo
 from datspace_contract.inbox.tools import Sent, needs_key
-from datspace_contract.receipts.models import RECEIPT_HEADER, Authority, Repair, Replay, Rerun
+from datspace_contract.receipts.models import Authority, Repair, Replay, Rerun
 from datspace_contract.registry.network import Network
 from datspace_contract.registry.tool import Tool
 
@@ -45,7 +44,6 @@ class Reruns:
     async def receipt_of(self, outcome: Outcome, holder: Authority) -> Rerun:
         """Raises the tool's error, with the new receipt's id in its header."""
         if isinstance(outcome.answer, Problem):
-            outcome.answer.headers |= {RECEIPT_HEADER: outcome.receipt} if outcome.receipt else {}
             raise outcome.answer
         assert outcome.receipt, "a call that succeeds under an authority has one"
         new, sent = dict(await self.receipts.read(outcome.receipt, holder)), outcome.answer.result
@@ -84,8 +82,7 @@ async def replay(
         fix = 'To go ahead, send {"confirm": true}, or give the command --confirm.'
         raise _conflict(f"Replaying {tool.name} does again what it did.", fix)
     caller = Caller(request, request.surface, is_replay=True)
-    earlier = Earlier("replay_of", id, first.trace_id, first.response_full)
-    outcome = await reruns.calls.invoke(caller, holder, tool, arguments, earlier)
+    outcome = await reruns.calls.invoke(caller, holder, tool, arguments, first)
     return await reruns.receipt_of(outcome, holder)
 
 
@@ -100,9 +97,8 @@ async def repair(
         raise _conflict("This call did not fail.", _REPLAY_INSTEAD)
     tool = reruns.still_served(wanted.tool or first.tool)
     caller = Caller(request, request.surface, repairs=id)
-    earlier = Earlier("repairs", id, first.trace_id)
     async with reruns.claim(id):
-        outcome = await reruns.calls.invoke(caller, holder, tool, wanted.arguments, earlier)
+        outcome = await reruns.calls.invoke(caller, holder, tool, wanted.arguments, first)
     return await reruns.receipt_of(outcome, holder)
 
 

@@ -4,9 +4,8 @@ from dataclasses import dataclass
 
 from pydantic_core import from_json
 
-from datspace_ai.features.receipts.ids import starting_in
+from datspace_ai.features.receipts.ids import StoredIds
 from datspace_ai.storage.store import REVIEWED_ENTRY, Store
-from datspace_ai.web.ids import Ids
 from datspace_contract.content.catalog import Catalog
 from datspace_contract.content.entry import Entry
 from datspace_contract.content.work import WORK
@@ -38,13 +37,8 @@ def id_named(catalog: Catalog, name: str) -> str:
     return name if ":" in name else entry_named(catalog, name).id
 
 
-@dataclass
-class ReviewIds(Ids):
-    store: Store
-    noun, prefix, length = "review", "rev_", 16
-
-    async def starting(self, start: str) -> list[str]:
-        return await starting_in(self.store, "reviews", "id", start)
+class ReviewIds(StoredIds):
+    noun, prefix, length, table = "review", "rev_", 16, "reviews"
 
 
 @dataclass

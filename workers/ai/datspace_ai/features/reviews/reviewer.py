@@ -126,7 +126,8 @@ class _Reading:
 
     async def _score(self, item: Row, of: str) -> Scores:
         schema = schema_of(Scores) | {"required": [*SCORES, "gaps"]}
-        scores = await self._ask(chat.request(_REVIEW, item, schema), _scores_in)
+        request = chat.request(_REVIEW, item, schema)
+        scores = await self._ask(request, lambda reply: Scores.model_validate(chat.json_in(reply)))
         is_draft = item is not self._source
         review = Review(
             id=f"rev_{secrets.token_hex(8)}",
@@ -171,10 +172,6 @@ def _item_of(entry: Entry, catalog: Catalog) -> Row:
         shared = {"kind", "slug", "title", "summary", "date", "tags"}
         item = entry.fields | entry.model_dump(include=shared, exclude_none=True)
     return item | {"markdown": entry.body[:MAX_SHOWN]}
-
-
-def _scores_in(reply: Any) -> Scores:
-    return Scores.model_validate(chat.json_in(reply))
 
 
 def _revise(scores: Scores) -> str:
