@@ -115,7 +115,7 @@ class Site(Model):
         default=ReviewSettings(), description="on_deploy and show_scores, for a model's reviews."
     )
     keep_backups: Annotated[int, Field(ge=0, le=365)] = Field(
-        default=7, description="How many daily backups stay in R2. 0 turns them off."
+        default=7, description="For how many days a backup stays in R2. 0 turns them off."
     )
     witnesses: Annotated[list[Witness], Field(max_length=MAX_WITNESSES)] = Field(
         default=[], description="Who cosigns this ledger: each a key and a url."
