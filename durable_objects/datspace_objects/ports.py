@@ -1,13 +1,19 @@
 """All that an object may touch. Each docstring is a promise that every adapter keeps."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import dataclass
 from typing import Any, Protocol, TypeVar
 
-from datspace_contract.inbox.api import MailSender
+from datspace_contract.content.site import Site
+from datspace_contract.core.remote import Remote
+from datspace_contract.inbox.conversations import MailSender
+from datspace_contract.ledger.api import LedgerApi
+from datspace_contract.ledger.watchers import WatchersApi
 from datspace_objects.storage.tables import Row, Value
 
 T = TypeVar("T")
+# Runs one of the Worker's jobs by name, and gives the time to run it again, if there is one.
+RunJob = Callable[[str], Awaitable[int | None]]
 
 
 class Sql(Protocol):
@@ -38,11 +44,6 @@ class Alarm(Protocol):
 
         There is one alarm, so this replaces the last. It is stored with the writes around it.
         """
-
-
-class RunJob(Protocol):
-    async def __call__(self, name: str, /) -> int | None:
-        """Runs one of the Worker's jobs, and gives the time to run it again, if there is one."""
 
 
 class Clock(Protocol):
@@ -145,3 +146,23 @@ class Blobs(Protocol):
         """Only now does the key exist. It fails for an upload that is finished or aborted."""
 
     async def abort_upload(self, key: str, upload: str) -> None: ...
+
+
+@dataclass(frozen=True, kw_only=True)
+class Ports:
+    """What each object is built on."""
+
+    sql: Sql
+    clock: Clock
+    alarm: Alarm
+    sockets: Sockets
+    settings: Settings
+    mailer: Mailer
+    blobs: Blobs
+    signer: Signer
+    http: Http
+    ledger: Remote[LedgerApi]
+    watchers: Remote[WatchersApi]
+    run_job: RunJob
+    # Under `datspace dev` it changes while the object runs.
+    site: Callable[[], Site]

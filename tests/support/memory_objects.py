@@ -15,15 +15,15 @@ from datspace_contract.backup.api import TablesApi
 from datspace_contract.budget import BudgetApi
 from datspace_contract.content.site import Site
 from datspace_contract.core.errors import unavailable
-from datspace_contract.core.remote import Stub, methods, serve
+from datspace_contract.core.remote import Remote, methods, serve
 from datspace_contract.ledger.api import LedgerApi
 from datspace_contract.ledger.watchers import WatchersApi
 from datspace_contract.studio.api import OnAirApi
 from datspace_objects.budget.counters import Budget
 from datspace_objects.inbox import inbox
-from datspace_objects.ledger.log import Ledger, Surroundings
+from datspace_objects.ledger.log import Ledger
 from datspace_objects.on_air.broadcast import OnAir
-from datspace_objects.ports import MailError
+from datspace_objects.ports import MailError, Ports
 from datspace_objects.watchers.feed import Watchers
 from support.memory_blobs import MemoryBlobs
 
@@ -143,7 +143,7 @@ class MemoryObject:
         self.name, self._build = name, build
         self.apis = {method: api for api in apis for method in methods(api)}
         self.sql, self.alarm = MemorySql(), MemoryAlarm()
-        self.remote = Stub(self._transport)
+        self.remote = Remote(self._transport)
         self.is_down = False
         self._running = None
 
@@ -185,15 +185,14 @@ class MemoryObjects:
         # Runs a job by its name. A MemoryNetwork gives its own.
         self.run_job = None
         self.hosts = {
-            "ledger": MemoryObject("Ledger", [LedgerApi, TablesApi], self._ledger),
-            "inbox": MemoryObject("Inbox", inbox.APIS, self._inbox),
-            "budget": MemoryObject("Budget", [BudgetApi, TablesApi], self._budget),
-            "onair": MemoryObject(
-                "OnAir", [OnAirApi, TablesApi], partial(self._listened, "onair", OnAir)
-            ),
-            "watchers": MemoryObject(
-                "Watchers", [WatchersApi], partial(self._listened, "watchers", Watchers)
-            ),
+            name.lower(): MemoryObject(name, apis, partial(self._build, name.lower(), logic))
+            for name, logic, apis in [
+                ("Ledger", Ledger, [LedgerApi, TablesApi]),
+                ("Inbox", inbox.Inbox, inbox.APIS),
+                ("Budget", Budget, [BudgetApi, TablesApi]),
+                ("OnAir", OnAir, [OnAirApi, TablesApi]),
+                ("Watchers", Watchers, [WatchersApi]),
+            ]
         }
         self.sockets = {"onair": MemorySockets(), "watchers": MemorySockets()}
         remotes = (host.remote for host in self.hosts.values())
@@ -215,22 +214,20 @@ class MemoryObjects:
             await target.on_alarm()
         self.clock.ms = end
 
-    def _ledger(self, sql, alarm):
-        around = Surroundings(
+    def _build(self, name, logic, sql, alarm):
+        ports = Ports(
+            sql=sql,
+            clock=self.clock,
+            alarm=alarm,
+            sockets=self.sockets.get(name),
             settings=self.settings,
-            watchers=self.watchers,
+            mailer=self.mailer,
             blobs=self.blobs,
             signer=MemorySigner(),
             http=self.http,
+            ledger=self.ledger,
+            watchers=self.watchers,
+            run_job=lambda job: self.run_job(job),
             site=lambda: self.site,
         )
-        return Ledger(sql, self.clock, alarm, around)
-
-    def _listened(self, room, build, sql, alarm):
-        return build(sql, self.clock, alarm, self.sockets[room], self.ledger)
-
-    def _budget(self, sql, alarm):
-        return Budget(sql, self.clock, alarm, lambda name: self.run_job(name))
-
-    def _inbox(self, sql, alarm):
-        return inbox.Inbox(sql, self.clock, alarm, self.mailer, self.settings)
+        return logic(ports)

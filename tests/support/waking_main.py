@@ -13,4 +13,4 @@ class Logged(broadcast.OnAir):
         print("OnAir starts")
 
 
-broadcast.OnAir = Logged
+OnAir._logic = Logged

@@ -10,6 +10,7 @@ from datspace_contract.backup.api import TablesApi
 from datspace_contract.budget import BudgetApi
 from datspace_contract.content.site import Site
 from datspace_contract.core.remote import methods, serve
+from datspace_contract.core.sockets import PING
 from datspace_contract.ledger.api import LedgerApi
 from datspace_contract.ledger.watchers import WatchersApi
 from datspace_contract.studio.api import OnAirApi
@@ -23,20 +24,16 @@ from datspace_objects.cloudflare.adapters import (
 )
 from datspace_objects.cloudflare.bucket import Bucket
 from datspace_objects.cloudflare.outside import FetchHttp, WebCryptoSigner
-from datspace_objects.cloudflare.sockets import (
-    HibernatingSockets,
-    finish_closing,
-    refuse_message,
-)
+from datspace_objects.cloudflare.sockets import HibernatingSockets, close
 from datspace_objects.cloudflare.stubs import remote
 from datspace_objects.inbox import inbox
 from datspace_objects.ledger import log
 from datspace_objects.on_air import broadcast
-from datspace_objects.ports import RunJob
+from datspace_objects.ports import Ports, RunJob
 from datspace_objects.watchers import feed
 
 C = TypeVar("C", bound=type)
-_Ports = tuple[StorageSql, SystemClock, StorageAlarm]
+_POLICY_VIOLATION = 1008
 
 
 def _serves(*apis: type) -> Callable[[C], C]:
@@ -60,78 +57,74 @@ def _serves(*apis: type) -> Callable[[C], C]:
 
 
 class _Object(DurableObject):
-    """Builds `_target`, which has the logic, on the object's own storage."""
+    """Builds `_target`, an instance of the class that has the logic, on the runtime's ports."""
+
+    _logic: ClassVar[type]
 
     def __init__(self, ctx: Any, env: Any) -> None:
         super().__init__(ctx, env)
         state = ctx._ctx
-        ports = StorageSql(state.storage), SystemClock(), StorageAlarm(state.storage)
-        self._target = self._build(state, ports)
-
-    def _build(self, state: Any, ports: _Ports) -> Any:
-        raise NotImplementedError
+        self._sockets = HibernatingSockets(state)
+        ports = Ports(
+            sql=StorageSql(state.storage),
+            clock=SystemClock(),
+            alarm=StorageAlarm(state.storage),
+            sockets=self._sockets,
+            settings=EnvSettings(),
+            mailer=BindingMailer(),
+            blobs=Bucket(),
+            signer=WebCryptoSigner(),
+            http=FetchHttp(),
+            ledger=remote("ledger"),
+            watchers=remote("watchers"),
+            run_job=Budget.run_job,
+            site=Ledger.site,
+        )
+        self._target = self._logic(ports)
 
     async def on_alarm(self) -> None:
         await self._target.on_alarm()
 
 
+class _WithSockets(_Object):
+    """Under the entry's flag, each handler's name needs the prefix `on_`."""
+
+    async def on_fetch(self, request: Any) -> Any:
+        return await self._sockets.accept(self._target.admit, request.url)
+
+    async def on_webSocketMessage(self, socket: Any, *message: Any) -> None:
+        close(socket, _POLICY_VIOLATION, f"This socket only sends. It takes nothing but {PING}.")
+
+    async def on_webSocketClose(self, socket: Any, *details: Any) -> None:
+        close(socket)
+
+    on_webSocketError = on_webSocketClose
+
+
 @_serves(LedgerApi, TablesApi)
 class Ledger(_Object):
+    _logic = log.Ledger
     # Set by the Worker's entry, which every isolate imports.
     site: ClassVar[Callable[[], Site]]
-
-    def _build(self, state: Any, ports: _Ports) -> log.Ledger:
-        around = log.Surroundings(
-            settings=EnvSettings(),
-            watchers=remote("watchers"),
-            blobs=Bucket(),
-            signer=WebCryptoSigner(),
-            http=FetchHttp(),
-            site=Ledger.site,
-        )
-        return log.Ledger(*ports, around)
 
 
 @_serves(*inbox.APIS)
 class Inbox(_Object):
-    def _build(self, state: Any, ports: _Ports) -> inbox.Inbox:
-        return inbox.Inbox(*ports, BindingMailer(), EnvSettings())
+    _logic = inbox.Inbox
 
 
 @_serves(BudgetApi, TablesApi)
 class Budget(_Object):
+    _logic = counters.Budget
     # Set by the Worker's entry.
     run_job: ClassVar[RunJob]
-
-    def _build(self, state: Any, ports: _Ports) -> counters.Budget:
-        return counters.Budget(*ports, Budget.run_job)
-
-
-class _WithSockets(_Object):
-    _sockets: HibernatingSockets
-
-    async def on_fetch(self, request: Any) -> Any:
-        return await self._sockets.accept(self._target, request.url)
-
-    async def on_webSocketMessage(self, socket: Any, *message: Any) -> None:
-        refuse_message(socket)
-
-    async def on_webSocketClose(self, socket: Any, *details: Any) -> None:
-        finish_closing(socket)
-
-    async def on_webSocketError(self, socket: Any, *details: Any) -> None:
-        finish_closing(socket)
 
 
 @_serves(OnAirApi, TablesApi)
 class OnAir(_WithSockets):
-    def _build(self, state: Any, ports: _Ports) -> broadcast.OnAir:
-        self._sockets = HibernatingSockets(state)
-        return broadcast.OnAir(*ports, self._sockets, remote("ledger"))
+    _logic = broadcast.OnAir
 
 
 @_serves(WatchersApi)
 class Watchers(_WithSockets):
-    def _build(self, state: Any, ports: _Ports) -> feed.Watchers:
-        self._sockets = HibernatingSockets(state)
-        return feed.Watchers(*ports, self._sockets, remote("ledger"))
+    _logic = feed.Watchers

@@ -1,8 +1,9 @@
-"""Hibernating WebSockets. Under the entry's flag, each handler's name needs the prefix `on_`."""
+"""The port `Sockets`, on hibernating WebSockets."""
 
 import json
+from collections.abc import Awaitable, Callable
 from contextlib import suppress
-from typing import Any, Protocol
+from typing import Any
 from urllib.parse import parse_qsl, urlsplit
 
 import js
@@ -13,17 +14,10 @@ from datspace_contract.core.errors import Problem
 from datspace_contract.core.sockets import PING, PONG, Guest
 from datspace_objects.cloudflare.values import to_js
 
-_POLICY_VIOLATION = 1008
-
-
-class Host(Protocol):
-    async def admit(self, guest: Guest) -> str: ...
-
 
 class HibernatingSockets:
     def __init__(self, state: Any) -> None:
         self._state = state
-        state.setWebSocketAutoResponse(js.WebSocketRequestResponsePair.new(PING, PONG))
 
     def count(self, tag: str | None = None) -> int:
         return len(self._state.getWebSockets(tag))
@@ -36,14 +30,15 @@ class HibernatingSockets:
             with suppress(JsException):  # It is closing.
                 send.apply(socket, arguments)
 
-    async def accept(self, host: Host, url: str) -> Any:
+    async def accept(self, admit: Callable[[Guest], Awaitable[str]], url: str) -> Any:
         """The response to a handshake. Nothing runs between the greeting and the joining."""
         guest = Guest(**dict(parse_qsl(urlsplit(url).query)))
         try:
-            greeting = await host.admit(guest)
+            greeting = await admit(guest)
         except Problem as problem:
             options = to_js({"status": problem.status, "headers": problem.headers})
             return js.Response.new(json.dumps(problem.envelope()), options)
+        self._state.setWebSocketAutoResponse(js.WebSocketRequestResponsePair.new(PING, PONG))
         client, server = js.WebSocketPair.new().object_values()
         tags = [tag for tag in (guest.address, guest.range) if tag]
         self._state.acceptWebSocket(server, ffi.to_js(tags))
@@ -51,11 +46,6 @@ class HibernatingSockets:
         return js.Response.new(None, status=101, webSocket=client)
 
 
-def refuse_message(socket: Any) -> None:
+def close(socket: Any, *code_and_reason: int | str) -> None:
     with suppress(JsException):
-        socket.close(_POLICY_VIOLATION, f"This socket only sends. It takes nothing but {PING}.")
-
-
-def finish_closing(socket: Any) -> None:
-    with suppress(JsException):
-        socket.close()
+        socket.close(*code_and_reason)

@@ -4,13 +4,13 @@ import asyncio
 from functools import partial
 from typing import Any
 
-from datspace_contract.core.remote import Stub
+from datspace_contract.core.remote import Remote
 from datspace_objects.cloudflare.values import binding, from_js, reaching, to_js
 
 
-def remote(name: str) -> Stub[Any]:
+def remote(name: str) -> Remote[Any]:
     """It holds no JavaScript object, so it can be made at import."""
-    return Stub(partial(_call, name))
+    return Remote(partial(_call, name))
 
 
 def native_stub(name: str) -> Any:

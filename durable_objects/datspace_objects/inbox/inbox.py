@@ -14,7 +14,7 @@ from datspace_objects.inbox.sessions import Sessions
 from datspace_objects.inbox.tables import MIGRATIONS
 from datspace_objects.inbox.trail import Trail
 from datspace_objects.inbox.witness import Witness
-from datspace_objects.ports import Alarm, Clock, Mailer, Settings, Sql
+from datspace_objects.ports import Ports
 from datspace_objects.storage.exported import ExportedTables
 
 APIS = MessagesApi, ConversationsApi, RulesApi, SessionsApi, TrailApi, WitnessApi, TablesApi
@@ -22,13 +22,12 @@ _EXPORT_PAGE = 100
 
 
 class Inbox:
-    def __init__(
-        self, sql: Sql, clock: Clock, alarm: Alarm, mailer: Mailer, settings: Settings
-    ) -> None:
+    def __init__(self, ports: Ports) -> None:
+        sql, clock = ports.sql, ports.clock
         sql.atomically(lambda: MIGRATIONS.apply(sql.rows))
-        self._sql, self._alarm = sql, alarm
+        self._sql, self._alarm = sql, ports.alarm
         self._quota = quota = Quota(sql, clock)
-        self._outbox = outbox = Outbox(sql, clock, mailer, settings)
+        self._outbox = outbox = Outbox(sql, clock, ports.mailer, ports.settings)
         rules = Rules(sql, clock)
         conversations = Conversations(sql, clock, outbox, rules, self._set_alarm)
         self.parts = {

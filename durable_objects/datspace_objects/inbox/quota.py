@@ -1,7 +1,7 @@
 """Who has sent what in the last 24 hours: the limits, and how a retry is told from a message."""
 
 from datspace_contract.core.remote import Reason, Refused
-from datspace_contract.inbox.api import Accepted, Quotas, Transmission
+from datspace_contract.inbox.api import Accepted, Transmission
 from datspace_contract.inbox.periods import DAY_MS
 from datspace_objects.inbox.tables import REPEATS, SENDS
 from datspace_objects.ports import Clock, Sql
@@ -28,7 +28,7 @@ class Quota:
         now, quotas = self._clock.now_ms(), request.quotas
         reached = [
             Refused(reason, waitMs=sent[-most]["at"] + DAY_MS - now)
-            for reason, most, sent in self._last_24_hours(request, quotas)
+            for reason, most, sent in self._last_24_hours(request)
             if len(sent) >= most
         ]
         if quotas.perDay and self._today() >= quotas.perDay:
@@ -70,10 +70,9 @@ class Quota:
         due: int | None = self._sql.value("SELECT min(at) + ? FROM sends", [DAY_MS])
         return due
 
-    def _last_24_hours(
-        self, request: Transmission, quotas: Quotas
-    ) -> list[tuple[Reason, int, list[Row]]]:
+    def _last_24_hours(self, request: Transmission) -> list[tuple[Reason, int, list[Row]]]:
         """Each limit, with the messages that count against it, oldest first."""
+        quotas = request.quotas
         of_address = self._sql.rows(_FROM_ADDRESS, [request.senderKey, request.earlierKey])
         # A row with no reply_key, such as the original's, may have been this sender's.
         of_sender = [row for row in of_address if row["reply_key"] in (None, *quotas.replyKeys)]

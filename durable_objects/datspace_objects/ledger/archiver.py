@@ -21,7 +21,7 @@ from datspace_objects.ledger.events import StoredEvents, data_field, entry_in
 from datspace_objects.ledger.tables import ARCHIVED, HAS_RECEIPT
 from datspace_objects.ledger.tree import StoredTree
 from datspace_objects.ledger.visits import VisitCounts
-from datspace_objects.ports import Alarm, Clock, Settings, Sql
+from datspace_objects.ports import Ports
 from datspace_objects.storage.tables import META
 
 # About 1 GB. Below it nothing is dropped.
@@ -43,20 +43,16 @@ WHERE {_IN_TILE} AND {HAS_RECEIPT} AND {data_field("receipt")} IS NOT NULL
 class Archiver:
     def __init__(
         self,
-        sql: Sql,
-        clock: Clock,
-        alarm: Alarm,
-        settings: Settings,
-        *,
+        ports: Ports,
         archive: Archive,
         events: StoredEvents,
         tree: StoredTree,
         visits: VisitCounts,
     ) -> None:
-        self._sql, self._clock, self._alarm = sql, clock, alarm
+        self._sql, self._clock, self._alarm = ports.sql, ports.clock, ports.alarm
         self._archive, self._events, self._tree, self._visits = archive, events, tree, visits
-        self._from = _count(settings.get("LEDGER_ARCHIVE_FROM"), ARCHIVE_FROM)
-        self._kept = max(WIDTH, _count(settings.get("LEDGER_KEPT"), KEPT_EVENTS))
+        self._from = _count(ports.settings.get("LEDGER_ARCHIVE_FROM"), ARCHIVE_FROM)
+        self._kept = max(WIDTH, _count(ports.settings.get("LEDGER_KEPT"), KEPT_EVENTS))
         self._retry_at = 0
 
     @property

@@ -6,7 +6,6 @@ witness that is down leaves its line out and holds nothing else up.
 """
 
 import json
-from collections.abc import Callable
 from dataclasses import asdict, dataclass
 
 from datspace_contract.core.errors import Problem
@@ -18,7 +17,7 @@ from datspace_contract.witness.models import LOCAL_ORIGIN, Witness, is_on_loopba
 from datspace_objects.ledger.proofs import Proofs
 from datspace_objects.ledger.tables import COSIGNERS
 from datspace_objects.ledger.tree import StoredTree
-from datspace_objects.ports import Alarm, Clock, Http, Sql
+from datspace_objects.ports import Ports
 from datspace_objects.signing import LogKey
 from datspace_objects.storage.tables import META
 
@@ -47,23 +46,13 @@ class _Cosigner:
 
 
 class Cosigning:
-    def __init__(
-        self,
-        sql: Sql,
-        clock: Clock,
-        alarm: Alarm,
-        http: Http,
-        *,
-        key: Callable[[], LogKey],
-        tree: StoredTree,
-        proofs: Proofs,
-    ) -> None:
-        self._sql, self._clock, self._alarm, self._http = sql, clock, alarm, http
-        self._key, self._tree, self._proofs = key, tree, proofs
+    def __init__(self, ports: Ports, tree: StoredTree, proofs: Proofs) -> None:
+        self._sql, self._clock, self._alarm = ports.sql, ports.clock, ports.alarm
+        self._ports, self._tree, self._proofs = ports, tree, proofs
         self._next_round = 0
         if not self.witnesses:
             # Readers now get each new tree, and must not be led back to this one.
-            sql.run("DELETE FROM meta WHERE name = 'published'")
+            self._sql.run("DELETE FROM meta WHERE name = 'published'")
 
     @property
     def witnesses(self) -> list[Witness]:
@@ -143,7 +132,7 @@ class Cosigning:
         if status != 200:
             reason = _REFUSALS.get(status, "it answered {status}")
             raise _Declined(reason.format(status=status, size=cosigner.size))
-        note, check = f"{parts_of(tree.note or '')[0]}\n{body}", self._key().signer.check
+        note, check = f"{parts_of(tree.note or '')[0]}\n{body}", self._ports.signer.check
         try:
             cosignature = await WitnessKey.parse(witness.key).cosignature(note, check)
         except Broken:
@@ -157,9 +146,12 @@ class Cosigning:
         request = str(Submission(old_size, proof, tree.note or ""))
         try:
             url = f"{witness.url}/add-checkpoint"
-            return await self._http.post(url, request, _TIMEOUT_SECONDS)
+            return await self._ports.http.post(url, request, _TIMEOUT_SECONDS)
         except OSError:
             raise _Declined("it did not answer") from None
+
+    def _key(self) -> LogKey:
+        return LogKey(self._ports.site(), self._ports.settings, self._ports.signer)
 
     async def _signed(self) -> Tree:
         frontier = self._tree.frontier()

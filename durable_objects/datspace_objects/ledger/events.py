@@ -79,13 +79,8 @@ class StoredEvents(StoredChain):
     def _page(self, data: str, clauses: str, values: Sequence[Value]) -> str:
         def read(columns: dict[str, str]) -> str:
             named = ", ".join(f"{sql} AS {name}" for name, sql in columns.items())
-            text: str = self._sql.value(
-                "SELECT json_group_array(json_object('seq', seq, 'at', at, 'type', type, "
-                f"'data', {data}, 'prevHash', prev_hash, 'hash', hash)) "
-                f"FROM (SELECT seq, {named} FROM ({self._table.select} {clauses}))",
-                values,
-            )
-            return text
+            rows = f"SELECT seq, {named} FROM ({self._table.select} {clauses})"
+            return self._as_json(data, rows, values)
 
         try:
             return read(_CUT)

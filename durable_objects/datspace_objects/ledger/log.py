@@ -4,14 +4,13 @@ import asyncio
 import json
 import logging
 import secrets
-from collections.abc import Callable
-from dataclasses import dataclass
-from typing import Any
+from collections.abc import Awaitable, Callable, Coroutine
+from dataclasses import replace
+from typing import Any, ParamSpec, TypeVar
 
 from datspace_contract.backup.api import TablesApi
-from datspace_contract.content.site import Site
 from datspace_contract.core.model import MAX_SAFE_INTEGER
-from datspace_contract.core.remote import Done, Refused, Remote
+from datspace_contract.core.remote import Done, Refused
 from datspace_contract.insights.visits import Visits, VisitsQuery
 from datspace_contract.ledger.api import (
     Consistency,
@@ -25,7 +24,7 @@ from datspace_contract.ledger.api import (
     Tree,
 )
 from datspace_contract.ledger.events import fact
-from datspace_contract.ledger.watchers import LIVE_PAGE, WatchersApi
+from datspace_contract.ledger.watchers import LIVE_PAGE
 from datspace_contract.verifier import Broken
 from datspace_contract.verifier.note import encode
 from datspace_contract.verifier.tiles import Tile
@@ -43,8 +42,7 @@ from datspace_objects.ledger.receipts import receipts_starting, without_repeats
 from datspace_objects.ledger.tables import EVENTS, MIGRATIONS, WITNESSED_COPY, WRITERS
 from datspace_objects.ledger.tree import StoredTree
 from datspace_objects.ledger.visits import VisitCounts
-from datspace_objects.ports import Alarm, Blobs, Clock, Http, Settings, Signer, Sql
-from datspace_objects.signing import LogKey
+from datspace_objects.ports import Ports
 from datspace_objects.storage.chain import PAGE, Fact
 from datspace_objects.storage.cosigned import CosignedLogs
 from datspace_objects.storage.exported import ExportedTables
@@ -53,44 +51,40 @@ from datspace_objects.storage.tables import META
 _NOTIFY_SECONDS = 0.2
 _WRITER_KEPT_SECONDS = 7 * 86_400
 _RESTORING = Refused("restoring")
+P = ParamSpec("P")
+T = TypeVar("T")
 
 
-def _damaged(broken: Broken) -> Refused:
-    return Refused("damaged", str(broken))
+def _refusing_damage(
+    read: Callable[P, Awaitable[T]],
+) -> Callable[P, Coroutine[Any, Any, T | Refused]]:
+    """A read that needs a lost row gives a refusal that names it."""
 
+    async def guarded(*args: P.args, **kwargs: P.kwargs) -> T | Refused:
+        try:
+            return await read(*args, **kwargs)
+        except Broken as broken:
+            return Refused("damaged", str(broken))
 
-@dataclass(frozen=True, kw_only=True)
-class Surroundings:
-    settings: Settings
-    watchers: Remote[WatchersApi]
-    blobs: Blobs
-    signer: Signer
-    http: Http
-    # Under `datspace dev` it changes while the object runs.
-    site: Callable[[], Site]
+    return guarded
 
 
 class Ledger(LedgerApi, TablesApi):
-    def __init__(self, sql: Sql, clock: Clock, alarm: Alarm, around: Surroundings) -> None:
-        self._sql, self._clock, self._settings = sql, clock, around.settings
-        self._alarm = alarm = EarliestAlarm(alarm, clock)
+    def __init__(self, ports: Ports) -> None:
+        self._sql, self._clock = sql, clock = ports.sql, ports.clock
+        self._settings = ports.settings
+        self._alarm = alarm = EarliestAlarm(ports.alarm, clock)
+        ports = replace(ports, alarm=alarm)
         sql.atomically(lambda: MIGRATIONS.apply(sql.rows))
         self._chain = chain = StoredEvents(sql, clock, EVENTS)
         self._tree = tree = StoredTree(sql, chain)
-        self._archive = archive = Archive(sql, around.blobs)
+        self._archive = archive = Archive(sql, ports.blobs)
         self._history, self._proofs = History(sql, chain, archive), Proofs(tree, chain, archive)
         self._hold = Hold(sql, bool(self._settings.get("RESTORE")) and not chain.head().seq)
         self._visits = VisitCounts(sql, clock, alarm)
-        self._notifier = WatchersNotifier(sql, clock, alarm, around.watchers)
-        self._archiver = Archiver(
-            sql, clock, alarm, self._settings,
-            archive=archive, events=chain, tree=tree, visits=self._visits,
-        )  # fmt: skip
-        self._cosigning = Cosigning(
-            sql, clock, alarm, around.http,
-            key=lambda: LogKey(around.site(), around.settings, around.signer),
-            tree=tree, proofs=self._proofs,
-        )  # fmt: skip
+        self._notifier = WatchersNotifier(sql, clock, alarm, ports.watchers)
+        self._archiver = Archiver(ports, archive, chain, tree, self._visits)
+        self._cosigning = Cosigning(ports, tree, self._proofs)
         self._copies = CosignedLogs(sql, WITNESSED_COPY)
         self._exported = ExportedTables(sql, clock, MIGRATIONS)
         self._grow_tree()
@@ -174,38 +168,30 @@ class Ledger(LedgerApi, TablesApi):
         found = self._chain.select(f"WHERE {same} ORDER BY seq LIMIT 1", [hash, slug, hash])
         return found[0] if found else None
 
+    @_refusing_damage
     async def checkpoint(self) -> Tree | Refused:
-        return await self._tree_with(0)
+        return _RESTORING if self._hold.is_open else await self._tree_with(0)
 
+    @_refusing_damage
     async def inclusion(self, seq: int) -> Inclusion | Refused:
-        tree = await self._tree_with(seq)
-        if isinstance(tree, Refused):
-            return tree
-        if seq > tree.size:
+        if self._hold.is_open or seq > (tree := await self._tree_with(seq)).size:
             return self._beyond(seq)
-        try:
-            proved, hashes = await self._proofs.inclusion(seq, tree.size)
-        except Broken as broken:
-            return _damaged(broken)
+        proved, hashes = await self._proofs.inclusion(seq, tree.size)
         proof = list(map(encode, hashes))
         return Inclusion(tree.size, tree.root, encode(proved), proof, note=tree.note)
 
+    @_refusing_damage
     async def consistency(self, old_size: int, size: int) -> Consistency | Refused:
         if self._hold.is_open or size > self._tree.size():
             return self._beyond(size)
-        try:
-            return Consistency(list(map(encode, await self._proofs.consistency(old_size, size))))
-        except Broken as broken:
-            return _damaged(broken)
+        return Consistency(list(map(encode, await self._proofs.consistency(old_size, size))))
 
+    @_refusing_damage
     async def tile(self, level: int, index: int, width: int) -> str | Refused:
         tile = Tile(level, index, width)
         if self._hold.is_open or tile.end > self._tree.size():
             return self._beyond(tile.end)
-        try:
-            return encode(await self._proofs.tile(tile))
-        except Broken as broken:
-            return _damaged(broken)
+        return encode(await self._proofs.tile(tile))
 
     def witnesses(self) -> list[Standing]:
         return self._cosigning.standings()
@@ -222,13 +208,11 @@ class Ledger(LedgerApi, TablesApi):
     async def cut(self) -> dict[str, int] | Refused:
         return _RESTORING if self._hold.is_open else await self._exported.cut()
 
-    async def export(self, table: str, after: int) -> str | Refused:
+    @_refusing_damage
+    async def export(self, table: str, after: int) -> str:
         if table != EVENTS.name:
             return await self._exported.export(table, after)
-        try:
-            return await self._history.after(after)
-        except Broken as broken:
-            return _damaged(broken)
+        return await self._history.after(after)
 
     def restoring(self) -> bool:
         return self._hold.is_open
@@ -287,19 +271,11 @@ class Ledger(LedgerApi, TablesApi):
         if not self._hold.is_open:
             self._cosigning.ask_for_alarm()
 
-    async def _tree_with(self, seq: int) -> Tree | Refused:
+    async def _tree_with(self, seq: int) -> Tree:
         """The one that witnesses were asked to cosign, if it has this event. Else the newest."""
-        if self._hold.is_open:
-            return _RESTORING
-        try:
-            if (
-                self._cosigning.witnesses
-                and (tree := await self._cosigning.published()).size >= seq
-            ):
-                return tree
-            frontier = self._tree.frontier()
-        except Broken as broken:
-            return _damaged(broken)
+        if self._cosigning.witnesses and (tree := await self._cosigning.published()).size >= seq:
+            return tree
+        frontier = self._tree.frontier()
         return Tree(frontier.size, encode(frontier.root()))
 
     def _last_published(self) -> dict[str, dict[str, Any]]:

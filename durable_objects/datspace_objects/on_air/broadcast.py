@@ -7,7 +7,7 @@ from typing import Any
 from datspace_contract import API_VERSION
 from datspace_contract.backup.api import TablesApi
 from datspace_contract.core.errors import Problem
-from datspace_contract.core.remote import Refused, Remote
+from datspace_contract.core.remote import Refused
 from datspace_contract.core.sockets import Guest
 from datspace_contract.ledger.api import LedgerApi
 from datspace_contract.ledger.events import fact, timestamp
@@ -23,7 +23,7 @@ from datspace_contract.studio.edits import Edit, edited
 from datspace_objects.audience import refuse_if_full
 from datspace_objects.on_air.revisions import Revisions, cue_of, lines_of
 from datspace_objects.on_air.tables import MIGRATIONS, SHOWS, UNSENT
-from datspace_objects.ports import Alarm, Clock, Sockets, Sql
+from datspace_objects.ports import Ports
 from datspace_objects.storage.exported import ExportedTables
 from datspace_objects.storage.tables import Row
 
@@ -36,11 +36,9 @@ Json = dict[str, Any]
 
 
 class OnAir(OnAirApi):
-    def __init__(
-        self, sql: Sql, clock: Clock, alarm: Alarm, sockets: Sockets, ledger: Remote[LedgerApi]
-    ) -> None:
-        self._sql, self._clock, self._alarm = sql, clock, alarm
-        self._sockets, self._ledger = sockets, ledger
+    def __init__(self, ports: Ports) -> None:
+        self._sql, self._clock = sql, clock = ports.sql, ports.clock
+        self._alarm, self._sockets, self._ledger = ports.alarm, ports.sockets, ports.ledger
         sql.atomically(lambda: MIGRATIONS.apply(sql.rows))
         self._revisions = Revisions(sql)
         # The alarm ends a show that was on at the export, once it is idle.

@@ -76,14 +76,8 @@ class StoredChain:
         return entries
 
     def select_json(self, clauses: str, values: Sequence[Value] = ()) -> str:
-        """Matching events as a JSON array. SQLite builds it far faster than Python would."""
-        text: str = self._sql.value(
-            "SELECT json_group_array(json_object('seq', seq, 'at', at, 'type', type, "
-            "'data', json(data), 'prevHash', prev_hash, 'hash', hash)) "
-            f"FROM ({self._table.select} {clauses})",
-            values,
-        )
-        return text
+        """Matching events as a JSON array."""
+        return self._as_json("json(data)", f"{self._table.select} {clauses}", values)
 
     def select(self, clauses: str, values: Sequence[Value] = ()) -> list[EventRow]:
         events: list[EventRow] = json.loads(self.select_json(clauses, values))
@@ -106,3 +100,12 @@ class StoredChain:
         except Broken as broken:
             return ChainVerdict(ok=False, brokenAt=broken.seq, entries=head.seq, head=head.hash)
         return ChainVerdict(ok=True, entries=head.seq, head=head.hash)
+
+    def _as_json(self, data: str, rows: str, values: Sequence[Value]) -> str:
+        """`data` and `rows` are SQL. SQLite builds the array far faster than Python would."""
+        text: str = self._sql.value(
+            "SELECT json_group_array(json_object('seq', seq, 'at', at, 'type', type, "
+            f"'data', {data}, 'prevHash', prev_hash, 'hash', hash)) FROM ({rows})",
+            values,
+        )
+        return text

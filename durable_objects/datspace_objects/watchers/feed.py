@@ -6,12 +6,11 @@ The Ledger wakes this object once after each read, so a quiet or unwatched feed 
 import json
 
 from datspace_contract.core.errors import Problem
-from datspace_contract.core.remote import Remote
 from datspace_contract.core.sockets import Guest
 from datspace_contract.ledger.api import EventRow, LedgerApi
 from datspace_contract.ledger.watchers import WatchersApi
 from datspace_objects.audience import refuse_if_full
-from datspace_objects.ports import Alarm, Clock, Sockets, Sql
+from datspace_objects.ports import Ports
 from datspace_objects.storage.tables import META, Migrations
 
 _PAUSE_MS, _RETRY_MS = 250, 2000
@@ -19,12 +18,10 @@ MIGRATIONS = Migrations([])
 
 
 class Watchers(WatchersApi):
-    def __init__(
-        self, sql: Sql, clock: Clock, alarm: Alarm, sockets: Sockets, ledger: Remote[LedgerApi]
-    ) -> None:
-        self._sql, self._clock, self._alarm = sql, clock, alarm
-        self._sockets, self._ledger = sockets, ledger
-        sql.atomically(lambda: MIGRATIONS.apply(sql.rows))
+    def __init__(self, ports: Ports) -> None:
+        self._sql, self._clock, self._alarm = ports.sql, ports.clock, ports.alarm
+        self._sockets, self._ledger = ports.sockets, ports.ledger
+        self._sql.atomically(lambda: MIGRATIONS.apply(self._sql.rows))
         # The newest events that were sent, newest first. Hibernation empties it.
         self._window: list[EventRow] = []
         self._read_at = 0

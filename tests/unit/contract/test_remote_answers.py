@@ -4,7 +4,7 @@ import pytest
 
 from datspace_contract.budget import BudgetApi, Spent
 from datspace_contract.core.errors import Problem
-from datspace_contract.core.remote import Stub
+from datspace_contract.core.remote import Remote
 
 pytestmark = pytest.mark.anyio
 
@@ -15,7 +15,7 @@ def answering(answer, sent=None):
             sent.append(call)
         return answer
 
-    return Stub(transport)
+    return Remote(transport)
 
 
 async def test_a_field_that_a_later_release_adds_is_passed_over():

@@ -4,8 +4,6 @@ import pytest
 
 from datspace_contract.core.remote import Refused
 from datspace_contract.inbox.api import (
-    Delivery,
-    MailSender,
     MessagesApi,
     NewMessage,
     Quotas,
@@ -13,6 +11,7 @@ from datspace_contract.inbox.api import (
     RulesApi,
     Transmission,
 )
+from datspace_contract.inbox.conversations import Delivery, MailSender
 from datspace_objects.ports import MailError
 
 pytestmark = pytest.mark.anyio

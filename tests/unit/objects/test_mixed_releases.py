@@ -6,7 +6,7 @@ from pydantic import ValidationError
 from datspace_contract.backup.api import TablesApi
 from datspace_contract.budget import BudgetApi, Spent
 from datspace_contract.core.errors import Problem
-from datspace_contract.core.remote import Refused, Stub, plain
+from datspace_contract.core.remote import Refused, Remote, plain
 from datspace_contract.inbox.api import MessagesApi
 from datspace_contract.ledger.api import LedgerApi, recent_events
 from support.memory_objects import MemoryObjects
@@ -21,7 +21,7 @@ def answering(answer):
     async def transport(*call):
         return answer
 
-    return Stub(transport)
+    return Remote(transport)
 
 
 async def assert_unavailable(calling):
@@ -96,5 +96,5 @@ async def test_a_deadline_and_keywords_reach_the_transport():
         sent.append(call)
         return []
 
-    await Stub(transport).within(2).call(MessagesApi.list, before="t_1")
+    await Remote(transport).within(2).call(MessagesApi.list, before="t_1")
     assert sent == [("list", [100, "t_1"], 2)]

@@ -13,7 +13,7 @@ from typing import assert_type
 from datspace_contract.inbox.api import MessagesApi
 from datspace_contract.budget import BudgetApi
 from datspace_contract.ledger.api import LedgerApi
-from datspace_contract.core.remote import Remote, Stub, Transport
+from datspace_contract.core.remote import Remote, Transport
 
 
 class Unfinished(BudgetApi):
@@ -21,7 +21,7 @@ class Unfinished(BudgetApi):
 
 
 async def calls(transport: Transport, ledger: Remote[LedgerApi]) -> None:
-    inbox: Remote[MessagesApi] = Stub(transport)
+    inbox: Remote[MessagesApi] = Remote(transport)
     assert_type(await inbox.within(1).call(MessagesApi.erase, id="1"), bool)
     await inbox.call(MessagesApi.erace, "1")  # call-overload attr-defined
     await inbox.call(MessagesApi.erase, 1)  # call-overload

@@ -9,20 +9,10 @@ import inspect
 import logging
 from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import dataclass, fields, is_dataclass, replace
-from functools import cache, cached_property, reduce
+from functools import cache, reduce
 from operator import or_
 from types import GenericAlias
-from typing import (
-    Any,
-    Concatenate,
-    Generic,
-    Literal,
-    ParamSpec,
-    Protocol,
-    TypeVar,
-    get_args,
-    overload,
-)
+from typing import Any, Concatenate, Generic, Literal, ParamSpec, TypeVar, get_args, overload
 
 from pydantic import ConfigDict, TypeAdapter, ValidationError
 
@@ -77,7 +67,13 @@ class Done:
     """The result of a method that has nothing to tell, but could have refused."""
 
 
-class Remote(Protocol[T]):
+@dataclass(frozen=True)
+class Remote(Generic[T]):
+    """The Worker's side of the wire."""
+
+    transport: Transport
+    seconds: float | None = None
+
     @overload
     async def call(
         self, method: Callable[Concatenate[T, P], Awaitable[R]], *args: P.args, **kwargs: P.kwargs
@@ -86,23 +82,12 @@ class Remote(Protocol[T]):
     @overload
     async def call(
         self, method: Callable[Concatenate[T, P], R], *args: P.args, **kwargs: P.kwargs
-    ) -> R:
-        """Runs the method in the object. Raises a Problem with status 503 if that is down."""
-
-    def within(self, seconds: float) -> "Remote[T]":
-        """The same object, taken to be down if a call needs longer. The call may still land."""
-
-
-@dataclass(frozen=True)
-class Stub(Generic[T]):
-    """The Worker's side of the wire: a `Remote` over any transport."""
-
-    transport: Transport
-    seconds: float | None = None
+    ) -> R: ...
 
     async def call(
         self, method: Callable[Concatenate[T, P], Any], *args: P.args, **kwargs: P.kwargs
     ) -> Any:
+        """Runs the method in the object. Raises a Problem with status 503 if that is down."""
         codec = _codec(method)
         answer = await self.transport(codec.name, codec.write_call(args, kwargs), self.seconds)
         try:
@@ -112,7 +97,8 @@ class Stub(Generic[T]):
             message = "A part of the network gave an answer that cannot be read."
             raise unavailable(message, "Try again in a few minutes.") from None
 
-    def within(self, seconds: float) -> "Stub[T]":
+    def within(self, seconds: float) -> "Remote[T]":
+        """The same object, taken to be down if a call needs longer. The call may still land."""
         return replace(self, seconds=seconds)
 
 
@@ -187,16 +173,12 @@ class _Codec:
             value = args[at] if at < len(args) else None
             has_default = parameter.default is not parameter.empty
             given.append(parameter.default if value is None and has_default else value)
-        return self._read_arguments(given)
+        return _reader(*(parameter.annotation for parameter in self._parameters))(given)
 
     def read_result(self, answer: Any) -> Any:
         # A refusal with no `reason` cannot be read, and so is a 503.
         is_refusal = isinstance(answer, dict) and ("error" in answer or answer.get("ok") is False)
         return _reader(Refused if self._can_refuse and is_refusal else self._result)([answer])[0]
-
-    @cached_property
-    def _read_arguments(self) -> Callable[[Sequence[Any]], tuple[Any, ...]]:
-        return _reader(*(parameter.annotation for parameter in self._parameters))
 
 
 _codec = cache(_Codec)

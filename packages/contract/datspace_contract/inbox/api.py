@@ -4,8 +4,7 @@ from dataclasses import dataclass
 from typing import Literal, Protocol
 
 from datspace_contract.core.remote import Refused
-from datspace_contract.inbox.conversations import Delivery as Delivery
-from datspace_contract.inbox.conversations import MailSender as MailSender
+from datspace_contract.inbox.conversations import Delivery, MailSender
 from datspace_contract.owner.api import ChainVerdict
 
 

@@ -55,15 +55,12 @@ class ChainVerdict:
     head: str
 
 
-SessionList = list[Session]
-
-
 class SessionsApi(Protocol):
     def start_session(self, cookie: Pass, browser: str, host: str) -> Session: ...
 
     def find_session(self, cookie: Pass) -> Session | None: ...
 
-    def sessions(self, secret: str) -> SessionList:
+    def sessions(self, secret: str) -> list[Session]:
         """Those that live, newest first."""
 
     def end_session(self, id: str) -> bool: ...

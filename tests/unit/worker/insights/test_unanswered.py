@@ -80,7 +80,7 @@ def test_a_long_query_leaves_five_words_and_not_their_order(network):
 
 
 def test_a_full_day_counts_only_the_words_that_it_has(network, monkeypatch):
-    monkeypatch.setattr("datspace_objects.budget.words.MAX_DAILY_WORDS", 2)
+    monkeypatch.setattr("datspace_contract.insights.unanswered.MAX_DAILY_WORDS", 2)
     for query in ("haskell erlang", "fortran haskell"):
         search(network, query)
     assert stored(network) == [("erlang", 1), ("haskell", 2)]

@@ -5,20 +5,22 @@ The cut goes through the stores the other way, so whatever a row inside it names
 """
 
 from dataclasses import dataclass
-from typing import Any, TypeVar
+from typing import Annotated, Any
 
+from pydantic import Field
 from pydantic_core import from_json, to_json
 
-from datspace_ai.features.ledger.routes import problem_for
+from datspace_ai.features.ledger.routes import accepted
 from datspace_ai.ports import ObjectTables
 from datspace_ai.storage import store
 from datspace_ai.storage.store import IS_ERASED, PAYLOADS, Store
 from datspace_contract.backup.api import TablesApi
-from datspace_contract.backup.pages import ChainPage, TablePage
 from datspace_contract.core.errors import Problem, echo, unavailable
-from datspace_contract.core.remote import Done, Refused, Remote, Stub, serve
+from datspace_contract.core.model import Model
+from datspace_contract.core.remote import Done, Refused, Remote, serve
 from datspace_contract.core.validation import validated
 from datspace_contract.ledger.api import LedgerApi
+from datspace_contract.ledger.events import Event
 from datspace_contract.registry.network import Network
 from datspace_objects.budget import tables as budget
 from datspace_objects.inbox import tables as inbox
@@ -26,7 +28,6 @@ from datspace_objects.ledger import tables as ledger
 from datspace_objects.on_air import tables as on_air
 from datspace_objects.storage.tables import Row, Statement, Table
 
-T = TypeVar("T")
 # For each part, the place of its last row; 0 if it has none.
 Cut = dict[str, int]
 
@@ -42,6 +43,14 @@ _CUT_ORDER = "ledger", "d1", "inbox", "budget", "onair"
 # Any other part has its table's name.
 _PART_NAMES = {"mail_attempts": "mail"}
 _D1_PAGE_ROWS, _D1_PAGE_BYTES = 100, 1_000_000
+
+
+class ChainPage(Model):
+    rows: Annotated[list[Event], Field(max_length=1000)]
+
+
+class TablePage(Model):
+    rows: Annotated[list[dict[str, str | int | None]], Field(max_length=1000)]
 
 
 def cannot_restore(message: str) -> Problem:
@@ -69,7 +78,7 @@ class Part:
             raise Problem("not_found", message, "Begin the export again.")
         if not self.store:
             return []
-        page = _granted(await self.store.call(TablesApi.export, self.table.name, after))
+        page = accepted(await self.store.call(TablesApi.export, self.table.name, after))
         return [row for row in from_json(page) if row[self.cursor] <= through]
 
     async def write(self, body: Any) -> None:
@@ -121,7 +130,7 @@ class Parts:
     async def cut(self) -> Cut:
         stores, parts, ends = self._stores(), self.every(), Cut()
         for remote in filter(None, map(stores.get, _CUT_ORDER)):
-            ends |= _granted(await remote.call(TablesApi.cut))
+            ends |= accepted(await remote.call(TablesApi.cut))
         if any(part.store and part.table.name not in ends for part in parts.values()):
             raise unavailable("A store is still being deployed.", "Try again in a few minutes.")
         return {name: ends.get(part.table.name, 0) for name, part in parts.items()}
@@ -130,7 +139,7 @@ class Parts:
         d1 = _DatabaseTables(self.store)
         stores: dict[str, Remote[TablesApi] | None] = {**self.objects}
         if self.store.database.is_bound:
-            stores["d1"] = Stub(lambda method, args, _: serve(TablesApi, d1, method, args))
+            stores["d1"] = Remote(lambda method, args, _: serve(TablesApi, d1, method, args))
         if not self.network.site.unanswered:
             stores["budget"] = None
         return {name: stores[name] for name in STORES if name in stores}
@@ -168,9 +177,3 @@ class _DatabaseTables(TablesApi):
                 statements.append(STORES["d1"].restorer(table).restore(row))
         await self.store.batch(*statements)
         return Done()
-
-
-def _granted(answer: T | Refused) -> T:
-    if isinstance(answer, Refused):
-        raise problem_for(answer)
-    return answer

@@ -5,11 +5,10 @@ from dataclasses import dataclass
 
 from datspace_ai.calls.announcer import Announcer
 from datspace_ai.features.backup.export import Place
-from datspace_ai.features.backup.parts import Parts, cannot_restore
+from datspace_ai.features.backup.parts import Parts, TablePage, cannot_restore
 from datspace_ai.features.backup.rewithdraw import Rewithdraw
 from datspace_ai.storage.withdrawals import Withdrawals
 from datspace_ai.web.http import Request
-from datspace_contract.backup.pages import TablePage
 from datspace_contract.core.errors import Problem
 from datspace_contract.core.model import Model
 from datspace_contract.core.remote import Refused, Remote

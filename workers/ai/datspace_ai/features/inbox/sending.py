@@ -16,7 +16,6 @@ from datspace_ai.web.http import Caller
 from datspace_contract.core.errors import Problem, unavailable
 from datspace_contract.core.remote import Reason, Refused, Remote
 from datspace_contract.inbox.api import (
-    MailSender,
     MessagesApi,
     NewKey,
     NewMessage,
@@ -24,7 +23,12 @@ from datspace_contract.inbox.api import (
     Repeat,
     Transmission,
 )
-from datspace_contract.inbox.conversations import MAX_FOLLOW_UPS, Conversation, ConversationsApi
+from datspace_contract.inbox.conversations import (
+    MAX_FOLLOW_UPS,
+    Conversation,
+    ConversationsApi,
+    MailSender,
+)
 from datspace_contract.inbox.keys import KEY_DIGITS, KEY_PREFIX, hash_of, private_path, without_keys
 from datspace_contract.inbox.periods import DAY_MS, MCP_REPEAT_MS
 from datspace_contract.inbox.tools import (
