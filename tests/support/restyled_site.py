@@ -8,9 +8,9 @@ import tomlkit
 
 from datspace_site.loading.content import load
 from datspace_site.pages.builder import file_of
-from datspace_site.render import render_site
 from support import example
 from support.browser import ROOT
+from support.small_site import render_site
 
 
 def write_site(root, resume=None, **settings):

@@ -6,9 +6,10 @@ from pathlib import Path
 
 from selectolax.lexbor import LexborHTMLParser
 
+from datspace_site import output
 from datspace_site.loading.content import load
 from datspace_site.pages.builder import file_of
-from datspace_site.render import render_site
+from datspace_site.render import render_pages
 from support.network import ROOT
 
 
@@ -36,6 +37,13 @@ class Built:
 
     def values(self, path, selector, attribute="href"):
         return [node.attributes[attribute] for node in self.page(path).css(selector)]
+
+
+def render_site(content, root, out):
+    """Gives the warnings."""
+    builder, warnings = render_pages(content, root)
+    output.write_files(builder.files, out)
+    return warnings
 
 
 def build_site(root, files, settings="", drafts=False):

@@ -8,7 +8,7 @@ import pytest
 
 from datspace_cli.project.starter import write_starter
 from datspace_site.loading.content import load
-from datspace_site.render import render_site
+from support.small_site import render_site
 
 ROOT = Path(__file__).parents[2]
 MANUAL = (ROOT / "docs/owner/themes.md").read_text()

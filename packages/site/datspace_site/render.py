@@ -13,7 +13,6 @@ from datspace_site.cv.page import write_cv
 from datspace_site.loading.content import Content
 from datspace_site.loading.extensions import within
 from datspace_site.loading.reading import ContentError, Reader
-from datspace_site.output import write_files
 from datspace_site.pages.blank import write_blank_pages
 from datspace_site.pages.builder import SiteBuilder
 from datspace_site.pages.connect import write_connect_page
@@ -29,13 +28,6 @@ _BUILDERS: dict[Band, Callable[[SiteBuilder], None]] = {
     "music": music.build,
     "studio": studio.build,
 }
-
-
-def render_site(content: Content, root: Path, out: Path) -> list[str]:
-    """Renders into the empty folder `out`, and returns the warnings."""
-    builder, warnings = render_pages(content, root)
-    write_files(builder.files, out)
-    return warnings
 
 
 def render_pages(

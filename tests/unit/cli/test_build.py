@@ -8,10 +8,10 @@ from datspace_cli.dev.configs import local_secrets
 from datspace_cli.failure import Failure
 from datspace_cli.project.build import build
 from datspace_site.loading.content import load
-from datspace_site.render import render_site
 from support import example
 from support.command import starter
 from support.network import ROOT, example_project
+from support.small_site import render_site
 
 
 def test_a_catalog_past_the_limit_is_refused(datspace, tmp_path, monkeypatch):

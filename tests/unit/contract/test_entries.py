@@ -7,9 +7,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from datspace_contract.content.work import WORK
 from datspace_site.loading import dial, entries
 from datspace_site.loading.content import load
 from datspace_site.loading.dates import read_date
+from datspace_site.loading.front_matter import EntryFile, FrontMatter, WorkFields
 from datspace_site.loading.reading import ContentError
 from datspace_site.loading.slugs import slugify
 from support.calls import over_json, rpc
@@ -198,7 +200,9 @@ def test_the_dial_takes_stated_then_featured_then_recent_works(tmp_path):
 @given(st.lists(st.booleans(), min_size=1, max_size=20), st.sampled_from([None, 875, 963, 1080]))
 def test_a_newer_work_moves_no_other(featured, stated):
     def work(n, is_featured, tenths=None):
-        return dial.Candidate(None, f"w{n}", tenths, True, is_featured, f"{2000 + n}")
+        fields = WorkFields(frequency=tenths and tenths / 10, featured=is_featured)
+        front = FrontMatter(title="A work")
+        return EntryFile(WORK, f"w{n}.md", f"w{n}", f"{2000 + n}", front, fields, {}, None)
 
     every = [work(-1, False, stated), *(work(n, flag) for n, flag in enumerate(featured))]
     before, after = dial.place(None, every[:-1]), dial.place(None, every)

@@ -11,11 +11,11 @@ from datspace_cli.project.starter import write_starter
 from datspace_contract.registry.extension import Registry
 from datspace_contract.registry.network import Network
 from datspace_site.loading.content import load
-from datspace_site.render import render_site
 from support import example
 from support.manual import files_in, page, table_under
 from support.memory_app import MemoryNetwork
 from support.network import OWNER, lend_tools
+from support.small_site import render_site
 
 
 @pytest.fixture(scope="module")

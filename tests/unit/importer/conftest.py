@@ -12,9 +12,9 @@ from datspace_cli.project.starter import write_starter
 from datspace_contract.hosting.feed import FEED_PATH
 from datspace_contract.hosting.redirects import TABLE_PATH, Redirects, page_key
 from datspace_site.loading.content import load
-from datspace_site.render import render_site
 from support.command import datspace
 from support.network import ROOT
+from support.small_site import render_site
 
 __all__ = ["datspace"]
 

@@ -7,10 +7,9 @@ from PIL import Image
 from selectolax.lexbor import LexborHTMLParser
 
 from datspace_site.loading.content import load
-from datspace_site.render import render_site
 from support import example
 from support.network import ROOT
-from support.small_site import build_site
+from support.small_site import build_site, render_site
 
 PAGE = "---\ntitle: Photos\n---\n![a](a.jpg) ![b](https://img.example/b.png) <!-- Atlantis -->"
 

@@ -12,9 +12,9 @@ from datspace_contract.tools import TOOLS
 from datspace_site.loading.content import load
 from datspace_site.loading.reading import ContentError
 from datspace_site.pages.builder import file_of
-from datspace_site.render import render_site
 from support.browser import ROOT
 from support.owner import mentions
+from support.small_site import render_site
 
 HOSTILE = "</script><img src=x onerror=alert(1)>"
 

@@ -103,7 +103,7 @@ def test_esbuild_runs_once_and_then_only_after_a_change(build, tmp_path, monkeyp
     monkeypatch.setattr(subprocess, "run", lambda *a, **k: runs.append(a) or run(*a, **k))
     first = build({})
     assert assets(build({})) == assets(first) and len(runs) == 1
-    kept = tmp_path / ".datspace" / "cache" / "bundle.zip"
+    kept = tmp_path / ".datspace" / "cache" / "bundle"
     kept.write_bytes(kept.read_bytes()[:100])
     assert assets(build({})) == assets(first) and len(runs) == 2
     assert assets(build({"static/base.css": STYLE})) != assets(first) and len(runs) == 3

@@ -26,6 +26,10 @@ class MenuItem(Model):
     label: Annotated[Text, OneLine]
     url: Annotated[str, Field(pattern=LOCAL_PATH_PATTERN)] | Url
 
+    @property
+    def is_local(self) -> bool:
+        return self.url.startswith("/")
+
 
 Colour = Annotated[str, Field(pattern=COLOUR_PATTERN)]
 

@@ -12,8 +12,8 @@ from datspace_site.addresses.wanted import referred_to
 from datspace_site.litter import is_litter
 from datspace_site.loading.files import LIST_FILE, is_index, is_markdown
 from datspace_site.loading.reading import Reader
-from datspace_site.markdown import without_location
 from datspace_site.media import location
+from datspace_site.media.location import without_location
 from datspace_site.output import Copy, stamp_of
 from datspace_site.pages.builder import SiteBuilder
 

@@ -47,6 +47,14 @@ def write_redirects(builder: SiteBuilder, served: Served, reader: Reader) -> Red
     return redirects
 
 
+def arrives(path: str, redirects: Redirects, served: Served) -> bool:
+    """Whether a visitor finds something at a path, or where it leads."""
+    if served.answers(path):
+        return True
+    rule = redirects.find(path)
+    return rule is not None and rule.status < 400 and not _fault(rule, redirects, served)
+
+
 def _unique(rules: list[Stated], served: Served, reader: Reader) -> list[Stated]:
     """Less those whose address is in use. To say twice what is true anyway is harmless."""
     first: dict[str, Stated] = {}

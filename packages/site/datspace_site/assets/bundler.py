@@ -4,7 +4,6 @@ esbuild is given one folder: our files with the theme's laid over them. So a the
 the place of ours in every import, and reaches the one that it shadows as `default:<name>`.
 """
 
-import io
 import json
 import posixpath
 import re
@@ -16,11 +15,10 @@ from fnmatch import fnmatch
 from hashlib import sha256
 from pathlib import Path
 from typing import Any
-from zipfile import ZipFile
 
-from datspace_site.atomic import replacing
+from datspace_site import cache
 from datspace_site.loading.reading import ContentError
-from datspace_site.theme import DEFAULT, files_in
+from datspace_site.theme import DEFAULT
 
 CODE = (".js", ".mjs", ".css")
 # What a page may load, besides each file that a theme adds. Other modules are only imported.
@@ -34,14 +32,14 @@ ENTRIES = (
     "verifier/python-worker.js",
 )
 
-_OUT, _METAFILE = "../assets", "metafile.json"
+_OUT, _METAFILE = "../assets", "../metafile.json"
 # esbuild only warns of these, though a browser would drop the rule or find nothing.
 _FATAL = ("css-syntax-error", "js-comment-in-css", "invalid-@import", "import-is-undefined")
 _FLAGS = (
     *("--bundle", "--splitting", "--format=esm", "--minify", "--charset=utf8", "--sourcemap"),
     *("--entry-names=[dir]/[name].[hash]", "--asset-names=[dir]/[name].[hash]"),
     *("--chunk-names=shared/[hash]", "--public-path=/assets", "--external:/media/*"),
-    *("--outbase=.", f"--outdir={_OUT}", f"--metafile={_OUT}/{_METAFILE}"),
+    *("--outbase=.", f"--outdir={_OUT}", f"--metafile={_METAFILE}"),
     *("--log-level=error", "--color=false", *(f"--log-override:{name}=error" for name in _FATAL)),
 )
 _ERROR = re.compile(r"\[ERROR\] (?P<why>.+)\n\n +(?P<name>.+?):(?P<line>\d+):\d+:$", re.MULTILINE)
@@ -66,18 +64,10 @@ def bundle(root: Path, ours: Mapping[str, bytes], theme: Mapping[str, bytes]) ->
     """`root` holds `node_modules/`. Raises ContentError, by file and line, for broken code."""
     sources = {**ours, **theme} | {_shadowed(name): ours[name] for name in theme if name in ours}
     arguments = _arguments(ours, theme)
-    digest = sha256((root / "node_modules" / "esbuild" / "package.json").read_bytes())
-    digest.update(json.dumps(arguments).encode())
-    for name, data in sorted(sources.items()):
-        digest.update(f"{name}\0{len(data)}\0".encode() + data)
-    key, kept = digest.hexdigest().encode(), root / ".datspace" / "cache" / "bundle.zip"
-    archive = kept.read_bytes() if kept.exists() else b""
-    # The key is the archive's comment, which comes last, so a file cut short is a miss too.
-    if not archive.endswith(key):
-        archive = _run(root, sources, arguments, theme, key)
-        with replacing(kept) as draft:
-            draft.write_bytes(archive)
-    return _read(ZipFile(io.BytesIO(archive)))
+    version = (root / "node_modules" / "esbuild" / "package.json").read_bytes()
+    digests = {name: sha256(data).digest() for name, data in sources.items()}
+    path, key = cache.folder(root, "bundle"), cache.key_of(version, arguments, digests)
+    return cache.kept(path, key, lambda: _run(root, sources, arguments, theme))
 
 
 def _shadowed(name: str) -> str:
@@ -99,12 +89,8 @@ def _arguments(ours: Mapping[str, bytes], theme: Mapping[str, bytes]) -> list[st
 
 
 def _run(
-    root: Path,
-    sources: Mapping[str, bytes],
-    arguments: list[str],
-    theme: Mapping[str, bytes],
-    key: bytes,
-) -> bytes:
+    root: Path, sources: Mapping[str, bytes], arguments: list[str], theme: Mapping[str, bytes]
+) -> Bundled:
     # The program itself: npm's launcher for it would need Node on PATH.
     esbuild = next(root.resolve().glob("node_modules/@esbuild/*/bin/esbuild"))
     with tempfile.TemporaryDirectory() as scratch:
@@ -115,12 +101,7 @@ def _run(
         done = subprocess.run([esbuild, *arguments], cwd=folder, capture_output=True)
         if done.returncode:
             raise ContentError(_problems(done.stderr.decode(errors="replace"), theme))
-        archive = io.BytesIO()
-        with ZipFile(archive, "w") as writer:
-            writer.comment = key
-            for name, path in files_in(folder / _OUT).items():
-                writer.writestr(name, path.read_bytes())
-    return archive.getvalue()
+        return _read(folder)
 
 
 def _problems(log: str, theme: Mapping[str, bytes]) -> list[str]:
@@ -132,9 +113,9 @@ def _problems(log: str, theme: Mapping[str, bytes]) -> list[str]:
     return problems or [f"esbuild failed: {log.strip()}"]
 
 
-def _read(archive: ZipFile) -> Bundled:
+def _read(folder: Path) -> Bundled:
     """The metafile's format: https://esbuild.github.io/api/#metafile"""
-    described: dict[str, Any] = json.loads(archive.read(_METAFILE))["outputs"]
+    described: dict[str, Any] = json.loads((folder / _METAFILE).read_bytes())["outputs"]
     urls, outputs = {}, {}
     for path, output in described.items():
         url = _url(path)
@@ -143,7 +124,7 @@ def _read(archive: ZipFile) -> Bundled:
         imports = [_url(link["path"]) for link in links if link["kind"] == "import-statement"]
         if f"{path}.map" in described:
             needs.append(f"{url}.map")
-        outputs[url] = Output(archive.read(path.removeprefix(f"{_OUT}/")), needs, imports)
+        outputs[url] = Output((folder / path).read_bytes(), needs, imports)
         if "entryPoint" in output:
             urls[output["entryPoint"]] = url
         elif not path.endswith(CODE):

@@ -11,7 +11,7 @@ from hashlib import sha256
 from pathlib import Path
 
 from datspace_site.assets.bundler import CODE, ENTRIES, bundle
-from datspace_site.markdown import without_location
+from datspace_site.media.location import without_location
 from datspace_site.output import File, bytes_of, file_from
 from datspace_site.theme import files_in, theme_folder
 
@@ -21,18 +21,20 @@ _HASH_DIGITS = 10
 
 
 class Assets:
-    def __init__(self, root: Path, files: dict[str, File], generated: Mapping[str, bytes]) -> None:
+    def __init__(self, root: Path, files: dict[str, File], generated: dict[str, bytes]) -> None:
         """Publishes into `files`. What is `generated` counts as part of `static/`, so that
         stylesheets can refer to it."""
-        ours, theme = {**_read(STATIC), **generated}, _read_theme(root)
+        ours = {name: path.read_bytes() for name, path in files_in(STATIC).items()} | generated
+        theme = {
+            name: without_location(root, path).read_bytes()
+            for name, path in files_in(theme_folder(root, "static")).items()
+        }
         self._files, self.sources = files, ours | theme
         self._bundled = bundle(root, ours, theme)
         self._urls: dict[str, str] = {}
-        self._published: set[str] = set()
 
-    def add(self, name: str, data: bytes | str) -> str:
+    def add(self, name: str, data: bytes) -> str:
         """Publishes a generated file as it is, and gives its address."""
-        data = data.encode() if isinstance(data, str) else data
         url = hashed(name, data)
         self._files[url] = data
         return url
@@ -66,8 +68,7 @@ class Assets:
         return found[1:]
 
     def _publish(self, url: str) -> None:
-        if url not in self._published:
-            self._published.add(url)
+        if url not in self._files:
             output = self._bundled.outputs[url]
             self._files[url] = output.data
             for needed in output.needs:
@@ -87,12 +88,3 @@ def _digest(files: tuple[tuple[str, File], ...]) -> str:
         digest.update(f"{path}\0{len(data)}\0".encode())
         digest.update(data)
     return digest.hexdigest()[:_HASH_DIGITS]
-
-
-def _read_theme(root: Path) -> dict[str, bytes]:
-    files = files_in(theme_folder(root, "static"))
-    return {name: without_location(root, path).read_bytes() for name, path in files.items()}
-
-
-def _read(folder: Path) -> dict[str, bytes]:
-    return {name: path.read_bytes() for name, path in files_in(folder).items()}

@@ -5,6 +5,9 @@ import struct
 import zlib
 from collections.abc import Sequence
 from functools import cache
+from io import BytesIO
+
+from PIL import Image
 
 from datspace_site.assets.glyph import SIZE, Glyph
 from datspace_site.assets.palette import Palette
@@ -13,6 +16,7 @@ CARD_WIDTH, CARD_HEIGHT = 1200, 630
 _CARD_CELL = 6
 _CARD_GLYPH_CELL = 3
 _TILE = 64
+_ICON = 32
 
 
 def noise_tile(palette: Palette) -> bytes:
@@ -27,6 +31,15 @@ def favicon(glyph: Glyph, palette: Palette) -> str:
         f'shape-rendering="crispEdges"><path fill="#{palette.paper.hex()}" d="M-4-4h32v32H-4z"/>'
         f'<path fill="#{palette.of_hue(glyph.hue).hex()}" d="{glyph.path}"/></svg>'
     )
+
+
+def icon_file(glyph: Glyph, palette: Palette) -> bytes:
+    """`/favicon.ico`, which browsers and feed readers ask for whatever a page says."""
+    icon, margin = Image.new("RGBA", (_ICON, _ICON), (*palette.paper, 255)), (_ICON - SIZE) // 2
+    lit = Image.frombytes("1", (SIZE, SIZE), b"".join(map(bytes, glyph.cells)), "raw", "1;8")
+    icon.paste((*palette.of_hue(glyph.hue), 255), (margin, margin), lit)
+    icon.save(file := BytesIO(), "ICO", sizes=[icon.size])
+    return file.getvalue()
 
 
 def card(glyph: Glyph, palette: Palette) -> bytes:

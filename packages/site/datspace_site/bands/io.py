@@ -3,7 +3,7 @@
 from datspace_site.pages.builder import SiteBuilder
 from datspace_site.pages.entries import write_entries
 from datspace_site.pages.feed import write_feed
-from datspace_site.pages.lists import write_index, write_lists
+from datspace_site.pages.lists import STYLE, write_index, write_lists
 from datspace_site.pages.tuner import live_stations, write_tuner
 
 
@@ -19,7 +19,7 @@ def build(builder: SiteBuilder) -> None:
         title="Tape",
         description="The stations you have stopped at in this tab, in the order you found them.",
         script="io/tape-page.js",
-        style="io/pages.css",
+        style=STYLE,
         data={"name": builder.site.name, "needsTape": True},
     )
     stations, description = live_stations(builder), "Nothing is broadcast at this address."
@@ -28,7 +28,7 @@ def build(builder: SiteBuilder) -> None:
         "missing.html",
         title="No signal",
         description=f"{description} These are on the air." if stations else description,
-        style="io/pages.css",
+        style=STYLE,
         listed=False,
         stations=stations,
     )

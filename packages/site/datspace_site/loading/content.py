@@ -1,5 +1,6 @@
 """Loads a project: its settings, its CV, its entries and its extensions."""
 
+import math
 import sqlite3
 from collections.abc import Mapping
 from dataclasses import dataclass, field
@@ -22,12 +23,13 @@ from datspace_site.assets.palette import check_contrast
 from datspace_site.cv.dates import dates_in
 from datspace_site.cv.profile import cv_entry, profile_file, read_profile
 from datspace_site.loading.cache import LoadCache, stamps_in
+from datspace_site.loading.dial import place
 from datspace_site.loading.entries import read_entries
 from datspace_site.loading.extensions import PACKAGE, load_registry
 from datspace_site.loading.front_matter import EntryFile
 from datspace_site.loading.items import Item, item_of
 from datspace_site.loading.reading import ContentError, Reader
-from datspace_site.loading.works import place_works
+from datspace_site.loading.works import check_bands
 from datspace_site.markdown import Renderer
 from datspace_site.output import stamp_of
 
@@ -97,7 +99,10 @@ def load(root: Path, *, drafts: bool = False, cache: LoadCache | None = None) ->
     every = read_entries(reader, folder, registry, cache)
     files = [file for file in every if drafts or not file.is_draft]
     works = [file for file in files if file.kind is WORK]
-    dial = place_works(reader, works, site)
+    if site:
+        for file in works:
+            check_bands(reader, file, site)
+    dial = place(reader, works)
     items = _render(reader, files, assumed, dial, cache)
     cases = []
     if (root / CASES_FILE).exists():
@@ -111,8 +116,8 @@ def load(root: Path, *, drafts: bool = False, cache: LoadCache | None = None) ->
         bank = cache.one(
             reader, "Questions", stamp_of(path), lambda own: own.read(path, Bank, lenient=True)
         )
-    if site and site.studies and not reader.problems and site.studies not in _slugs(works):
-        reader.report(folder / "site.toml", f"studies: there is no station {site.studies}")
+    if not reader.problems and assumed.studies not in (None, *(file.slug for file in works)):
+        reader.report(folder / "site.toml", f"studies: there is no station {assumed.studies}")
     if reader.problems or not (site and profile and clock):
         raise ContentError(reader.problems, reader.warnings)
     items.append(_cv_item(reader, profile, site, items))
@@ -121,7 +126,7 @@ def load(root: Path, *, drafts: bool = False, cache: LoadCache | None = None) ->
         profile=profile,
         cv_dates=dates_in(profile),
         clock=clock,
-        stations=[item.work.station for item in items if item.work and item.work.slug in dial],
+        stations=[item.work.station for item in items if item.work and item.source in dial],
         questions=bank.plain() if bank else None,
         extensions=extensions,
     )
@@ -145,26 +150,18 @@ def read_cases(reader: Reader, path: Path, tools: Mapping[str, Usage]) -> list[C
     return cases
 
 
-def _slugs(files: list[EntryFile]) -> set[str]:
-    return {file.slug for file in files}
-
-
 def _render(
-    reader: Reader, files: list[EntryFile], site: Site, dial: dict[str, int], cache: LoadCache
+    reader: Reader, files: list[EntryFile], site: Site, dial: dict[Path, int], cache: LoadCache
 ) -> list[Item]:
     places = {file.path: file.kind.path_of(file.slug) for file in files}
     renderer = Renderer(reader.root, site, places)
-    on_dial = {file.slug: file for file in files if file.kind is WORK and file.slug in dial}
-    first = [on_dial[slug] for slug in sorted(on_dial, key=dial.__getitem__)]
-    rest = [file for file in files if on_dial.get(file.slug) is not file]
-    inputs: dict[Path, tuple[EntryFile, int | None]] = {}
-    inputs.update((file.path, (file, dial[file.slug])) for file in first)
-    inputs.update((file.path, (file, None)) for file in rest)
+    dial_first = sorted(files, key=lambda file: dial.get(file.path, math.inf))
+    inputs = {file.path: (file, dial.get(file.path)) for file in dial_first}
 
     def make(reader: Reader, path: Path) -> tuple[Item, bool]:
         """The item, and whether it depends on any other file."""
-        (file, tenths), looks = inputs[path], renderer.looks
-        return item_of(reader, renderer, file, site, tenths), renderer.looks > looks
+        (file, tenths), looks = inputs[path], renderer.targets.looks
+        return item_of(reader, renderer, file, site, tenths), renderer.targets.looks > looks
 
     if cache.has_changed("site", site):
         cache.forget(_RENDERING)

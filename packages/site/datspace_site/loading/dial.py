@@ -1,12 +1,12 @@
 """Which works are on the dial, and where. Frequencies here are whole tenths of a megahertz."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from itertools import pairwise
 from pathlib import Path
 from zlib import crc32
 
 from datspace_contract.content.work import HIGHEST_FREQUENCY, LOWEST_FREQUENCY
+from datspace_site.loading.front_matter import EntryFile
 from datspace_site.loading.reading import Reader
 
 MIN_GAP_TENTHS = 32
@@ -15,48 +15,39 @@ _LOWEST, _HIGHEST = round(LOWEST_FREQUENCY * 10), round(HIGHEST_FREQUENCY * 10)
 _FIRST_PLACE = _LOWEST + 10
 
 
-@dataclass(frozen=True)
-class Candidate:
-    path: Path
-    slug: str
-    # What its file states, if anything.
-    tenths: int | None
-    is_live: bool
-    is_featured: bool
-    date: str
-
-
-def place(reader: Reader, works: Sequence[Candidate]) -> dict[str, int]:
+def place(reader: Reader, works: Sequence[EntryFile]) -> dict[Path, int]:
     """The stated frequencies, and in the room that they leave, featured and then recent works.
 
     Works arrive in order of date, and each takes a free place or that of the least wanted work.
     So a new work moves no other: it can only displace one.
     """
-    stated = sorted(((w.tenths, w) for w in works if w.tenths), key=lambda pair: pair[0])
+    listed = [file for file in works if not file.front.unlisted]
+    stated = [(round(file.work.frequency * 10), file) for file in listed if file.work.frequency]
+    stated.sort(key=lambda pair: pair[0])
     _check(reader, stated)
     places = _free_places(stated)
-    held: dict[int, Candidate] = {}
-    for work in sorted(works, key=lambda work: (work.date, work.slug)):
-        if work.tenths or not work.is_live or not places:
+    held: dict[int, EntryFile] = {}
+    for file in sorted(listed, key=lambda file: (file.date or "", file.slug)):
+        if file.work.frequency or not file.work.is_live or not places:
             continue
-        start = crc32(work.slug.encode()) % len(places)
+        start = crc32(file.slug.encode()) % len(places)
         free = [tenths for tenths in places[start:] + places[:start] if tenths not in held]
         if free:
-            held[free[0]] = work
+            held[free[0]] = file
             continue
         weakest = min(held, key=lambda tenths: _claim(held[tenths]))
-        if _claim(work) > _claim(held[weakest]):
-            held[weakest] = work
-    return {work.slug: tenths for tenths, work in [*stated, *held.items()]}
+        if _claim(file) > _claim(held[weakest]):
+            held[weakest] = file
+    return {file.path: tenths for tenths, file in [*stated, *held.items()]}
 
 
-def _claim(work: Candidate) -> tuple[bool, str, str]:
-    return work.is_featured, work.date, work.slug
+def _claim(file: EntryFile) -> tuple[bool, str, str]:
+    return file.work.featured, file.date or "", file.slug
 
 
-def _free_places(stated: list[tuple[int, Candidate]]) -> list[int]:
+def _free_places(stated: list[tuple[int, EntryFile]]) -> list[int]:
     taken = {tenths for tenths, _ in stated}
-    live = [tenths for tenths, work in stated if work.is_live]
+    live = [tenths for tenths, file in stated if file.work.is_live]
     places: list[int] = []
     for tenths in range(_FIRST_PLACE, _HIGHEST + 1):
         is_clear = all(abs(tenths - other) >= MIN_GAP_TENTHS for other in [*live, *places])
@@ -65,11 +56,11 @@ def _free_places(stated: list[tuple[int, Candidate]]) -> list[int]:
     return places
 
 
-def _check(reader: Reader, stated: list[tuple[int, Candidate]]) -> None:
+def _check(reader: Reader, stated: list[tuple[int, EntryFile]]) -> None:
     for (low, below), (high, above) in pairwise(stated):
         if low == high:
             reader.report(above.path, f"frequency: {high / 10} is taken by {below.slug}")
-    for (low, below), (high, above) in pairwise(pair for pair in stated if pair[1].is_live):
+    for (low, below), (high, above) in pairwise(pair for pair in stated if pair[1].work.is_live):
         if 0 < high - low < MIN_GAP_TENTHS:
             gap = f"at least {MIN_GAP_TENTHS / 10} MHz from {below.slug} ({low / 10})"
             reader.report(above.path, f"frequency: a live station must be {gap}; or leave it out")

@@ -4,12 +4,11 @@ from pathlib import Path
 
 from datspace_contract.content.entry import MAX_ENTRIES, MAX_TEXT_BYTES, Kind
 from datspace_contract.content.page import PAGE
-from datspace_contract.content.work import WORK
 from datspace_contract.registry.extension import Registry
 from datspace_site.loading.cache import LoadCache
 from datspace_site.loading.extensions import SITE_SEGMENTS
 from datspace_site.loading.files import entry_files, warn_of_strays
-from datspace_site.loading.front_matter import EntryFile, WorkFields, read_entry_file
+from datspace_site.loading.front_matter import EntryFile, read_entry_file
 from datspace_site.loading.reading import ContentError, Reader
 from datspace_site.output import stamp_of
 
@@ -46,12 +45,11 @@ def _refuse_too_much(paths: list[Path]) -> None:
 def _of_kind(reader: Reader, kind: Kind, paths: list[Path], cache: LoadCache) -> list[EntryFile]:
     """Newest first, and then by name."""
     by_slug: dict[str, EntryFile] = {}
-    shape = WorkFields if kind is WORK else kind.fields
     files = cache.each(
         reader,
         f"Reading {kind.folder}",
         {path: (kind, stamp_of(path)) for path in paths},
-        lambda reader, path: read_entry_file(reader, path, kind, shape),
+        lambda reader, path: read_entry_file(reader, path, kind),
     )
     for path, file in zip(paths, files, strict=True):
         if file and file.slug in by_slug:
@@ -66,7 +64,7 @@ def _warn_of_unused(reader: Reader, paths: list[Path], files: list[EntryFile]) -
     """A file outside an entry's own folder is published only if an entry refers to it."""
     if not paths:
         return
-    text = "\n".join(f"{file.front.cover}\n{file.body}" for file in files)
+    text = "\n".join(f"{file.front.cover}\n{file.document.body}" for file in files)
     for path in paths:
         if path.name not in text and path.name.replace(" ", "%20") not in text:
             reader.warn(path, "is not published, as no entry refers to it")

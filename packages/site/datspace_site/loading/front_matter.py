@@ -10,12 +10,12 @@ from pydantic import AfterValidator, BeforeValidator, Field
 from datspace_contract.content.dates import split_dated, start_of
 from datspace_contract.content.entry import Kind
 from datspace_contract.content.site import Band, Link
-from datspace_contract.content.work import Frequency, Status
+from datspace_contract.content.work import WORK, Frequency, Status
 from datspace_contract.core.model import Model, Slug, Text
 from datspace_site.loading.dates import read_date
 from datspace_site.loading.files import is_index
 from datspace_site.loading.private_marks import may_hold_back
-from datspace_site.loading.reading import Reader, parse_markdown
+from datspace_site.loading.reading import Document, Reader, parse_markdown
 from datspace_site.loading.slugs import slugify
 
 MAX_TAGS = 100
@@ -86,6 +86,10 @@ class WorkFields(Model):
     links: list[Link] = []
     facets: Annotated[list[Band], Listed] = []
 
+    @property
+    def is_live(self) -> bool:
+        return self.status == "live"
+
 
 @dataclass(frozen=True)
 class EntryFile:
@@ -98,10 +102,12 @@ class EntryFile:
     fields: Model
     # `params`, and every key that is not known.
     params: dict[str, Any]
-    body: str
-    first_line: int
-    # The heading that stood in for a title.
-    heading: str | None
+    document: Document
+
+    @property
+    def work(self) -> WorkFields:
+        assert isinstance(self.fields, WorkFields), "only a work's file is asked"
+        return self.fields
 
     @property
     def moment(self) -> datetime.datetime:
@@ -119,10 +125,11 @@ class EntryFile:
         return self.moment > datetime.datetime.now(datetime.UTC)
 
 
-def read_entry_file(reader: Reader, path: Path, kind: Kind, shape: type[Model]) -> EntryFile | None:
+def read_entry_file(reader: Reader, path: Path, kind: Kind) -> EntryFile | None:
     parsed = reader.parse(path, parse_markdown)
     if parsed is None:
         return None
+    shape = WorkFields if kind is WORK else kind.fields
     own = {field.alias or name for name, field in shape.model_fields.items()}
     known = [*FrontMatter.model_fields, *own]
     common, particular, unknown = {}, {}, {}
@@ -161,7 +168,5 @@ def read_entry_file(reader: Reader, path: Path, kind: Kind, shape: type[Model]) 
         front=front,
         fields=fields,
         params=front.params | unknown,
-        body=parsed.body,
-        first_line=parsed.first_line,
-        heading=parsed.heading,
+        document=parsed,
     )

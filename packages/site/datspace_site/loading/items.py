@@ -11,7 +11,7 @@ from datspace_contract.content.entry import Entry, shortened
 from datspace_contract.content.site import Site
 from datspace_contract.content.work import WORK, Work
 from datspace_contract.registry.usage import as_text
-from datspace_site.loading.front_matter import EntryFile, WorkFields
+from datspace_site.loading.front_matter import EntryFile
 from datspace_site.loading.reading import Reader
 from datspace_site.loading.works import hashed_fields, work_of
 from datspace_site.markdown import Picture, Rendered, Renderer, plain, without_comments
@@ -44,8 +44,8 @@ def item_of(
     reader: Reader, renderer: Renderer, file: EntryFile, site: Site, tenths: int | None
 ) -> Item:
     """`tenths` is a work's place on the dial."""
-    front, path = file.front, file.kind.path_of(file.slug)
-    rendered = renderer.render(file.body, file.path, path, file.first_line, file.heading)
+    front, source, path = file.front, file.document, file.kind.path_of(file.slug)
+    rendered = renderer.render(source.body, file.path, path, source.first_line, source.heading)
     for line, message in rendered.warnings:
         reader.warn(file.path, f"line {line}: {message}")
     for line, message in rendered.problems:
@@ -54,10 +54,10 @@ def item_of(
     cover = None
     if front.cover:
         try:
-            cover = renderer.picture(front.cover, file.path, path)
+            cover = renderer.targets.picture(front.cover, file.path, path)
             files |= cover.files
         except ValueError as error:
-            reader.report(file.path, f"cover: {error}")
+            reader.report(file.path, f"cover: {front.cover} {error}")
 
     stated = without_comments(front.summary or front.description or "")
     summary = stated or shortened(rendered.lead, _LONGEST_LEAD)
@@ -91,7 +91,7 @@ def item_of(
         aliases=front.aliases,
         updated=front.updated,
         is_draft=file.is_draft,
-        is_featured=isinstance(file.fields, WorkFields) and file.fields.featured,
+        is_featured=file.kind is WORK and file.work.featured,
         params=file.params,
         work=work,
         files=files,

@@ -1,37 +1,18 @@
-"""A work as the tools give it: its place on the dial, its story and its hash."""
+"""A work as the tools give it: its band, its story and its hash."""
 
-from collections.abc import Sequence
 from typing import Any
 
 from datspace_contract.content.entry import shortened
 from datspace_contract.content.site import Site
 from datspace_contract.content.work import MAX_SUMMARY, Story, Work
 from datspace_contract.verifier.citation import hash_of
-from datspace_site.loading import dial
-from datspace_site.loading.front_matter import EntryFile, WorkFields
+from datspace_site.loading.front_matter import EntryFile
 from datspace_site.loading.reading import Reader
 from datspace_site.markdown import without_comments
 
 
-def place_works(reader: Reader, files: Sequence[EntryFile], site: Site | None) -> dict[str, int]:
-    """Checks the works against the site and each other. Gives the dial, in tenths by slug."""
-    candidates = []
-    for file in files:
-        fields = _fields(file)
-        if site:
-            _check_bands(reader, file, site)
-        if file.front.unlisted:
-            continue
-        tenths = round(fields.frequency * 10) if fields.frequency else None
-        is_live, date = fields.status == "live", file.date or ""
-        candidates.append(
-            dial.Candidate(file.path, file.slug, tenths, is_live, fields.featured, date)
-        )
-    return dial.place(reader, candidates)
-
-
 def work_of(file: EntryFile, site: Site, tenths: int | None, summary: str, markdown: str) -> Work:
-    fields = _fields(file)
+    fields = file.work
     short = shortened(summary or file.front.title, MAX_SUMMARY)
     hashed = hashed_fields(file, site)
     beats = {beat: hashed.get(beat) or None for beat in Story.model_fields}
@@ -54,8 +35,8 @@ def work_of(file: EntryFile, site: Site, tenths: int | None, summary: str, markd
     )
 
 
-def _check_bands(reader: Reader, file: EntryFile, site: Site) -> None:
-    fields = _fields(file)
+def check_bands(reader: Reader, file: EntryFile, site: Site) -> None:
+    fields = file.work
     if fields.domain not in _labels(site):
         choices = ", ".join(site.domains.get(band, band) for band in site.bands)
         reader.report(file.path, f"domain: must be one of {choices}")
@@ -67,7 +48,7 @@ def _check_bands(reader: Reader, file: EntryFile, site: Site) -> None:
 def hashed_fields(file: EntryFile, site: Site) -> dict[str, Any]:
     """What the file says, so that the hash does not move with the dial. An absent key is left out,
     and so are comments, since a citation shows all of this."""
-    front, fields = file.front, _fields(file)
+    front, fields = file.front, file.work
     said: dict[str, Any] = {
         "slug": file.slug,
         "title": front.title,
@@ -78,18 +59,13 @@ def hashed_fields(file: EntryFile, site: Site) -> dict[str, Any]:
         "cover": front.cover,
         **fields.model_dump(exclude={"featured"}),
         "domain": _labels(site).get(fields.domain, fields.domain),
-        "body": file.body,
+        "body": file.document.body,
     }
     present = {key: value for key, value in said.items() if value is not None}
     for key in present.keys() & {"summary", "description", "body", *Story.model_fields}:
         if "<!--" in present[key]:
             present[key] = without_comments(present[key])
     return present
-
-
-def _fields(file: EntryFile) -> WorkFields:
-    assert isinstance(file.fields, WorkFields), "only a work's file is given"
-    return file.fields
 
 
 def _labels(site: Site) -> dict[str, str]:

@@ -8,7 +8,6 @@ that it gives. `renderer` runs them in that order.
 from datspace_site.markdown.pictures import Picture
 from datspace_site.markdown.renderer import Rendered, Renderer
 from datspace_site.markdown.snippets import phrase, plain, prose, without_comments
-from datspace_site.media.location import without_location
 
 __all__ = [
     "Picture",
@@ -18,5 +17,4 @@ __all__ = [
     "plain",
     "prose",
     "without_comments",
-    "without_location",
 ]

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 
 from selectolax.lexbor import LexborHTMLParser
 
-from datspace_site.markdown import cache
+from datspace_site import cache
 
 if TYPE_CHECKING:
     from PIL.Image import Image

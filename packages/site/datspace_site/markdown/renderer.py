@@ -8,10 +8,10 @@ from pathlib import Path
 from urllib.parse import quote, unquote
 
 from datspace_contract.content.site import Site
-from datspace_site.markdown import anchors, cache, document, text
+from datspace_site import cache
+from datspace_site.markdown import anchors, document, text
 from datspace_site.markdown.dialects import DIALECTS, TooMuch, commonmark
 from datspace_site.markdown.notes import Note, Notes
-from datspace_site.markdown.pictures import Picture
 from datspace_site.markdown.references import Answer, Question, References
 from datspace_site.markdown.source import cut, find_comments, readdress, without_unseen
 from datspace_site.markdown.targets import Targets
@@ -34,13 +34,8 @@ class Renderer:
     def __init__(self, root: Path, site: Site, places: Mapping[Path, str]) -> None:
         """`places` gives the path of the page for the source of each entry that is published."""
         self._dialect = DIALECTS[site.markdown]
-        self._targets = Targets(root, site.picture_hosts, places)
+        self.targets = Targets(root, site.picture_hosts, places)
         self._kept = cache.folder(root, "markdown")
-
-    @property
-    def looks(self) -> int:
-        """Grows whenever a result depends on a file other than its own."""
-        return self._targets.looks
 
     def render(
         self,
@@ -55,7 +50,7 @@ class Renderer:
         `heading` stood above the body in its file.
         """
         notes = Notes(body, first_line)
-        references = References(self._targets, source, page_path, notes)
+        references = References(self.targets, source, page_path, notes)
         memo = self._kept / cache.key_of(str(source))
         key = cache.key_of(body, page_path, first_line, heading, self._dialect.__name__)
         kept: tuple[dict[Question, Answer], Rendered] | None = cache.recall(memo, key)
@@ -73,18 +68,11 @@ class Renderer:
     def as_written(self, markdown: str, body: str, source: Path, page_path: str) -> str:
         """`markdown`, with each published address turned back into the one that `body` has."""
         notes = Notes(body, 1)
-        references = References(self._targets, source, page_path, notes)
+        references = References(self.targets, source, page_path, notes)
         self._render(body, references, notes)
         back = {unquote(new): quote(old, "/#?&=") for old, new in references.moved.items()}
         back.pop("#", None)  # Every link to a draft has this one.
         return readdress(markdown, self._dialect, back)
-
-    def picture(self, address: str, source: Path, page_path: str) -> Picture:
-        """Raises ValueError with the cause."""
-        try:
-            return self._targets.picture(address, source, page_path)
-        except ValueError as error:
-            raise ValueError(f"{address} {error}") from None
 
     def _render(
         self, body: str, references: References, notes: Notes, heading: str | None = None

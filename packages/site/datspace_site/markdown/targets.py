@@ -7,9 +7,9 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from urllib.parse import SplitResult, quote, unquote, urljoin, urlsplit
 
+from datspace_site import cache
 from datspace_site.litter import is_hidden
 from datspace_site.loading.files import is_markdown
-from datspace_site.markdown import cache
 from datspace_site.markdown.pictures import Picture, picture_of
 from datspace_site.media.location import without_location
 

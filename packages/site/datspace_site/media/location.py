@@ -16,13 +16,14 @@ from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
 
-from datspace_site.markdown import cache
+from datspace_site import cache
 from datspace_site.media.video import blank_video
 
 # Cloudflare's limit on one static asset.
 MAX_FILE_BYTES = 25 * 2**20
 
 _PNG = b"\x89PNG\r\n\x1a\n"
+_PNG_METADATA = re.compile(rb"xml:|raw profile|exif:|gps", re.IGNORECASE)
 # JPEG, PNG, GIF, WebP, TIFF and raw files, Photoshop, JPEG XL and 2000, HEIC, AVIF and CR3.
 _PICTURE = re.compile(
     rb"\xff\xd8\xff|\x89PNG|GIF8|RIFF....WEBP|II[*UR]|MM\0\*|FUJIFILM|8BPS|\0\0\0\x0c(?:JXL|jP )"
@@ -172,10 +173,7 @@ def _scrub_png(picture: bytes) -> bytes:
         if kind.lower() == b"exif":
             body = kind + _overwrite(body)
             parts.append(chunk[:4] + body + zlib.crc32(body).to_bytes(4))
-        elif kind in (b"tEXt", b"zTXt", b"iTXt"):
-            if not body.lower().startswith((b"xml:", b"raw profile", b"exif:", b"gps")):
-                parts.append(chunk)
-        else:
+        elif not (kind in (b"tEXt", b"zTXt", b"iTXt") and _PNG_METADATA.match(body)):
             parts.append(chunk)
     return b"".join([*parts, picture[at:]])
 

@@ -23,6 +23,7 @@ A band is a module in `bands/` with `build(builder)`, which calls `builder.page(
 """
 
 from dataclasses import dataclass, replace
+from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -30,7 +31,7 @@ from datspace_contract.content.site import Band
 from datspace_site.assets import pictures
 from datspace_site.assets.glyph import Glyph, glyph_of
 from datspace_site.assets.hashed import Assets, hashed
-from datspace_site.assets.palette import palette_of
+from datspace_site.assets.palette import Palette, palette_of
 from datspace_site.loading.content import Content
 from datspace_site.output import File, file_from
 from datspace_site.pages import masthead
@@ -99,10 +100,7 @@ class SiteBuilder:
             "clock": self.bundle.clock.plain(),
             "home": masthead.home_path(self.site),
         }
-        self._made_pictures: dict[str, tuple[str, str, dict[str, File]]] = {}
-        self._only_glyph = None
-        if len(content.items) > _MOST_WITH_OWN_PICTURES:
-            self._only_glyph = glyph_of(self.own_glyph)
+        self._only_glyph = self.own_glyph if len(content.items) > _MOST_WITH_OWN_PICTURES else None
         # All that every page depends on, whatever its template reads.
         self._look: list[object] = [self.site, self.bundle.profile.basics.name, self._shared]
         self._look += [self._menu, self._contact, self._only_glyph]
@@ -172,7 +170,7 @@ class SiteBuilder:
             assets.append(name)
             return self.assets.url(name)
 
-        icon_url, card_url, files = self._pictures(self._only_glyph or page.glyph)
+        icon_url, card_url, files = _pictures(self._only_glyph or page.glyph.name, self.palette)
         given = context | {
             "page": page,
             "site": self.site,
@@ -198,19 +196,19 @@ class SiteBuilder:
             files[page.twin] = markdown.encode()
         return Drawn(keywords, files, scan(html, page.path), assets, reads)
 
-    def _pictures(self, glyph: Glyph) -> tuple[str, str, dict[str, File]]:
-        """The addresses of its icon and its card, and the two files."""
-        if glyph.name not in self._made_pictures:
-            icon = pictures.favicon(glyph, self.palette).encode()
-            card = pictures.card(glyph, self.palette)
-            urls = hashed(f"icons/{glyph.name}.svg", icon), hashed(f"cards/{glyph.name}.png", card)
-            self._made_pictures[glyph.name] = *urls, dict(zip(urls, (icon, card), strict=True))
-        return self._made_pictures[glyph.name]
-
     def _canonical(self, path: str, band: Band) -> str:
         if self.site.home == "index" and path in ("/", "/index/"):
             return f"{self.origin}/"
         return self.site.band_url(band) if path in ("/", f"/{band}") else self.origin + path
+
+
+@cache
+def _pictures(name: str, palette: Palette) -> tuple[str, str, dict[str, File]]:
+    """The addresses of a glyph's icon and card, and the two files."""
+    icon = pictures.favicon(glyph_of(name), palette).encode()
+    card = pictures.card(glyph_of(name), palette)
+    icon_url, card_url = hashed(f"icons/{name}.svg", icon), hashed(f"cards/{name}.png", card)
+    return icon_url, card_url, {icon_url: icon, card_url: card}
 
 
 def file_of(path: str) -> str:

@@ -6,8 +6,8 @@ from xml.sax.saxutils import escape
 from datspace_contract.content.dates import start_of
 from datspace_contract.content.site import Site
 from datspace_contract.hosting.feed import FEED_PATH, FEED_TYPE
-from datspace_site.assets.favicon import icon_file
 from datspace_site.assets.glyph import glyph_of
+from datspace_site.assets.pictures import icon_file
 from datspace_site.pages.builder import SiteBuilder
 
 _CSP = "Content-Security-Policy"

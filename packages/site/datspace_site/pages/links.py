@@ -5,7 +5,7 @@ from functools import cache
 from urllib.parse import unquote, urlsplit
 
 from datspace_contract.hosting.redirects import Redirects
-from datspace_site.addresses.moved import MAX_HOPS
+from datspace_site.addresses.moved import arrives
 from datspace_site.addresses.served import Served
 from datspace_site.pages.builder import SiteBuilder
 from datspace_site.pages.hosting import own_redirects
@@ -22,18 +22,6 @@ def broken_links(builder: SiteBuilder, served: Served, redirects: Redirects) -> 
     # The studio's host may belong to another application, with paths of its own.
     hosts = {domain: band for band, domain in builder.site.domains.items() if band != "studio"}
     ours = ("/", *(f"https://{domain}" for domain in hosts))
-
-    def arrives(path: str) -> bool:
-        for _ in range(MAX_HOPS):
-            if served.answers(path):
-                return True
-            rule = redirects.find(path)
-            if rule is None or rule.status >= 400:
-                return False
-            if not rule.target.startswith("/"):
-                return True
-            path = urlsplit(rule.target).path
-        return False
 
     def fault(tag: str, address: str) -> str | None:
         if address in scans or address in builder.files:
@@ -56,7 +44,8 @@ def broken_links(builder: SiteBuilder, served: Served, redirects: Redirects) -> 
             path = f"/{hosts[url.netloc]}"
         path = path if path in scans else path.rstrip("/")
         if path not in scans:
-            return None if path in redirected or arrives(url.path) else "leads nowhere"
+            is_sound = path in redirected or arrives(url.path, redirects, served)
+            return None if is_sound else "leads nowhere"
         is_there = path in _INSTRUMENTS or unquote(url.fragment) in scans[path].ids
         return None if is_there else f"names no heading on {path}"
 

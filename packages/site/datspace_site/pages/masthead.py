@@ -1,9 +1,7 @@
 """What every page says of the site: its menu, its title, and the direction of its language."""
 
-from dataclasses import dataclass
-
 from datspace_contract.content.bundle import Bundle
-from datspace_contract.content.site import Site
+from datspace_contract.content.site import MenuItem, Site
 from datspace_contract.registry.routes import CONTACT_PATH, FORM_PATH
 from datspace_site.loading.content import Content
 from datspace_site.loading.slugs import slugify
@@ -12,26 +10,16 @@ _RIGHT_TO_LEFT = {"ar", "ckb", "dv", "fa", "he", "ks", "ps", "sd", "syr", "ug", 
 _RIGHT_TO_LEFT_SCRIPTS = {"adlm", "arab", "hebr", "nkoo", "rohg", "syrc", "thaa"}
 
 
-@dataclass(frozen=True)
-class MenuLink:
-    label: str
-    url: str
-
-    @property
-    def is_local(self) -> bool:
-        return self.url.startswith("/")
-
-
 def home_path(site: Site) -> str:
     """The home page's address on any host. At / another band's host shows that band."""
     return "/index/" if site.home == "index" else "/io"
 
 
-def menu_of(content: Content) -> list[MenuLink]:
+def menu_of(content: Content) -> list[MenuItem]:
     site, entries = content.bundle.site, [item.entry for item in content.listed]
     if site.menu is not None:
-        home = home_path(site)
-        return [MenuLink(item.label, home if item.url == "/" else item.url) for item in site.menu]
+        home = {"url": home_path(site)}
+        return [item.model_copy(update=home) if item.url == "/" else item for item in site.menu]
     has_dial = bool(content.bundle.stations)
     pages = {entry.slug for entry in entries if entry.kind == "page"}
     offered = [
@@ -44,14 +32,14 @@ def menu_of(content: Content) -> list[MenuLink]:
         ("Colophon", "/colophon", "colophon" in pages),
         ("Tape", "/tape", has_dial),
     ]
-    return [MenuLink(label, path) for label, path, exists in offered if exists]
+    return [MenuItem(label=label, url=path) for label, path, exists in offered if exists]
 
 
-def contact_link(content: Content) -> MenuLink:
+def contact_link(content: Content) -> MenuItem:
     """Where every page sends a visitor who wants to write to the owner."""
     entries = (item.entry for item in content.items)
     is_taken = any(entry.kind == "page" and entry.slug == "contact" for entry in entries)
-    return MenuLink("Contact", FORM_PATH if is_taken else CONTACT_PATH)
+    return MenuItem(label="Contact", url=FORM_PATH if is_taken else CONTACT_PATH)
 
 
 def home_title(bundle: Bundle) -> str:

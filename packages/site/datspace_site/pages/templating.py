@@ -18,6 +18,7 @@ from jinja2 import (
 )
 
 from datspace_contract.reviews.models import SCORES
+from datspace_site import cache
 from datspace_site.assets.glyph import glyph_of
 from datspace_site.loading.reading import ContentError
 from datspace_site.markdown import phrase, prose
@@ -30,7 +31,7 @@ _OURS = Path(__file__).parents[1] / "templates"
 class Templates:
     def __init__(self, root: Path) -> None:
         self._theme = theme_folder(root.absolute(), "templates")
-        compiled = root / ".datspace" / "cache" / "templates"
+        compiled = cache.folder(root, "templates")
         compiled.mkdir(parents=True, exist_ok=True)
         self._jinja = Environment(
             loader=ChoiceLoader(

@@ -21,7 +21,6 @@ from datspace_contract.registry.usage import as_text
 class Example:
     tool: Tool[Any, Any]
     calls: dict[str, str]
-    schema: dict[str, Any]
     # The path and query of the JSON call.
     target: str
 
@@ -32,7 +31,7 @@ class Example:
 
     @property
     def schema_text(self) -> str:
-        return json.dumps(self.schema, indent=2, ensure_ascii=False)
+        return json.dumps(self.tool.usage.inputSchema, indent=2, ensure_ascii=False)
 
 
 def agents_origin(site: Site) -> str:
@@ -53,7 +52,7 @@ def reference(network: Network) -> list[Example]:
             "MCP tools/call": _mcp(tool, example, origin),
             "Command line": _command(tool, example, origin),
         }
-        entries.append(Example(tool, calls, tool.usage.inputSchema, tool.target(example)))
+        entries.append(Example(tool, calls, tool.target(example)))
     return entries
 
 

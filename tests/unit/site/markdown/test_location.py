@@ -7,7 +7,7 @@ import zipfile
 import pytest
 from PIL import Image
 
-from datspace_site.markdown import without_location
+from datspace_site.media.location import without_location
 from support.caps import capped_call
 
 HERE = b"+51.4778-000.0015/"

@@ -7,7 +7,8 @@ import pytest
 from PIL import Image, ImageCms, PngImagePlugin
 from selectolax.lexbor import LexborHTMLParser
 
-from datspace_site.markdown import pictures, without_location
+from datspace_site.markdown import pictures
+from datspace_site.media.location import without_location
 
 GPS, ORIENTATION = 0x8825, 0x0112
 PROFILE = ImageCms.ImageCmsProfile(ImageCms.createProfile("sRGB")).tobytes()
@@ -138,7 +139,7 @@ def test_a_picture_that_cannot_be_read_is_reported(project, monkeypatch, data, w
     assert [(line, why in message) for line, message in page.warnings] == [(2, True)]
     assert b"Atlantis" not in page.files[shown(page)["src"]].read_bytes()
     with pytest.raises(ValueError, match=why):
-        project.renderer().picture("a.jpg", source, "/posts/here")
+        project.renderer().targets.picture("a.jpg", source, "/posts/here")
 
 
 def test_a_picture_on_another_host(render):

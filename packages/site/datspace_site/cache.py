@@ -1,12 +1,16 @@
 """Files under `.datspace/cache/`, which may be deleted at any time."""
 
 import pickle
+from collections.abc import Callable
 from functools import cache
 from hashlib import file_digest, sha256
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 from datspace_site.atomic import replacing
+from datspace_site.output import stamp_of
+
+T = TypeVar("T")
 
 
 def folder(root: Path, name: str) -> Path:
@@ -14,7 +18,7 @@ def folder(root: Path, name: str) -> Path:
 
 
 def key_of(*parts: object) -> str:
-    """A change to the code here, or in `media`, changes every key."""
+    """A change to the code that makes what is kept changes every key."""
     return sha256(_code() + repr(parts).encode()).hexdigest()[:32]
 
 
@@ -38,21 +42,26 @@ def recall(path: Path, key: str) -> Any:
         return None
 
 
+def kept(path: Path, key: str, make: Callable[[], T]) -> T:
+    """What was stored under this key, or else what `make` gives, which is stored."""
+    value: T | None = recall(path, key)
+    if value is None:
+        store(path, key, value := make())
+    return value
+
+
 def digest_of(root: Path, file: Path) -> str:
     """A hash of the file's bytes, which are read only if it was touched."""
-    stat = file.stat()
-    key = key_of(stat.st_size, stat.st_mtime_ns, stat.st_ctime_ns)
-    memo = folder(root, "digests") / key_of(file)
-    digest: str | None = recall(memo, key)
-    if digest is None:
+
+    def read() -> str:
         with file.open("rb") as opened:
-            digest = file_digest(opened, sha256).hexdigest()
-        store(memo, key, digest)
-    return digest
+            return file_digest(opened, sha256).hexdigest()
+
+    return kept(folder(root, "digests") / key_of(file), key_of(stamp_of(file)), read)
 
 
 @cache
 def _code() -> bytes:
     here = Path(__file__).parent
-    files = sorted([*here.glob("*.py"), *here.with_name("media").glob("*.py")])
+    files = sorted(f for name in ("assets", "markdown", "media") for f in here.glob(f"{name}/*.py"))
     return sha256(b"".join(file.read_bytes() for file in files)).digest()
