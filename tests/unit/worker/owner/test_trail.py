@@ -23,6 +23,12 @@ def actions(network):
     return network.owner("GET", "/admin/trail")["entries"][::-1]
 
 
+def test_a_replay_in_the_console_is_entered_though_its_call_fails(network):
+    id = by_json(network, "get_work", {"slug": "belows"}, network.mint("get_work")["token"])
+    signed_in(network).post(f"/console/tokens/receipts/{id}/replay")
+    assert [e["subject"] for e in actions(network) if e["action"] == "replay"] == [id]
+
+
 @pytest.fixture
 def project(tmp_path, monkeypatch, datspace):
     project = example.write_project(tmp_path / "site")

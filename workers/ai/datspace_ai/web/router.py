@@ -29,6 +29,7 @@ from datspace_contract.core.errors import Problem, echo, unexpected
 from datspace_contract.core.remote import plain
 from datspace_contract.hosting.hosts import is_loopback
 from datspace_contract.owner.console import CONSOLE_PATH
+from datspace_contract.receipts.models import RECEIPT_HEADER
 from datspace_contract.registry.network import Network
 from datspace_contract.registry.routes import Route, RouteTable
 
@@ -120,6 +121,8 @@ class Router:
         except Problem as problem:
             if not endpoint.refused:
                 raise
+            if route.trail_action and RECEIPT_HEADER in problem.headers:  # It ran, and failed.
+                await self._trail.enter(route, request)
             return await endpoint.refused(request, problem)
         has_failed = isinstance(result, Reply | View) and result.status >= 400
         if route.trail_action and not has_failed:
