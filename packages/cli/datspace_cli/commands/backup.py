@@ -44,7 +44,12 @@ def download(
     id: Annotated[str | None, typer.Argument(help=_ID_HELP, show_default="the newest")] = None,
     file: Annotated[
         Path | None,
-        typer.Option("--to", dir_okay=False, show_default="datspace-backup-<id>.jsonl"),
+        typer.Option(
+            "--to",
+            dir_okay=False,
+            help="The file to write.",
+            show_default="datspace-backup-<id>.jsonl",
+        ),
     ] = None,
     force: Force = False,
     api: OwnApi = None,
@@ -66,7 +71,9 @@ def download(
 def export(
     file: Annotated[
         Path | None,
-        typer.Argument(dir_okay=False, show_default="datspace-export-<time>.jsonl"),
+        typer.Argument(
+            dir_okay=False, help="The file to write.", show_default="datspace-export-<time>.jsonl"
+        ),
     ] = None,
     force: Force = False,
     api: OwnApi = None,

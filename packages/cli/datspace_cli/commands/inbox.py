@@ -51,7 +51,11 @@ def inbox(
     """
     with connect_as_owner(api, or_deployer=not delete) as network:
         if delete:
-            _erase((act(network, ERASE, id=id) for id in dict.fromkeys(delete)), as_json)
+            ids = dict.fromkeys(delete)
+            if len(ids) > 1:  # A wrong one stops it before anything is erased.
+                for id in ids:
+                    act(network, PEEK, id=id)
+            _erase((act(network, ERASE, id=id) for id in ids), as_json)
             return
         if everything:
             page = _every_message(network, before)

@@ -75,7 +75,7 @@ def build(
 
 
 def dev(
-    port: Annotated[int, typer.Option(min=1, max=65535)] = DEV_PORT,
+    port: Annotated[int, typer.Option(min=1, max=65535, help="The port on localhost.")] = DEV_PORT,
     state: Annotated[
         Path | None, typer.Option(help="The data folder.", show_default=".datspace/state")
     ] = None,

@@ -74,7 +74,7 @@ def confirm(
 def invocations(
     trace: Annotated[str | None, typer.Option(help="Only those with this trace id.")] = None,
     by: Annotated[str | None, typer.Option(help="Only those of this token, tok_...")] = None,
-    limit: int = 50,
+    limit: Annotated[int, typer.Option(help="How many to a page.")] = 50,
     before: Before = None,
     api: OwnApi = None,
     as_json: Json = False,

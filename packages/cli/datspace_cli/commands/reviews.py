@@ -81,7 +81,7 @@ def review(
 
 
 def reviews(
-    limit: int = 50,
+    limit: Annotated[int, typer.Option(help="How many to a page.")] = 50,
     before: Before = None,
     out: Annotated[Path | None, typer.Option(help="Write their drafts again, here.")] = None,
     api: OwnApi = None,

@@ -59,7 +59,7 @@ def trail(
         bool, typer.Option("--revoke", help="Revoke the tokens and links that --secret made.")
     ] = False,
     verify: Annotated[bool, typer.Option("--verify", help="Check the chain instead.")] = False,
-    limit: int = 50,
+    limit: Annotated[int, typer.Option(help="How many to a page.")] = 50,
     before: Before = None,
     api: OwnApi = None,
     as_json: Json = False,

@@ -33,6 +33,15 @@ class Flag:
 
 
 @dataclass(frozen=True)
+class Argument:
+    """How --help shows an argument, where the field's own name or description will not do."""
+
+    name: str
+    help: str = ""
+    is_number: bool = False
+
+
+@dataclass(frozen=True)
 class Command:
     """How an action is typed and printed. The path's fields are its first arguments, and each
     field of the input is a flag."""
@@ -47,11 +56,15 @@ class Command:
     # The fields of the input that are arguments. With `rest`, the last takes all further words.
     arguments: Sequence[str] = ()
     rest: bool = False
+    shown_as: Mapping[str, Argument] = field(default_factory=dict)
     flags: Mapping[str, Flag] = field(default_factory=dict)
     # The fields that the command fills by itself. None only takes the flag away.
     fixed: Mapping[str, Any] = field(default_factory=dict)
     # With it the command takes several ids, and this makes one output of theirs.
     combine: Callable[[list[Any]], Any] | None = None
+    # Reads one of several ids, so that a wrong one stops the command before it has done anything.
+    # If its output has an `id`, that is the whole of what was typed.
+    find: "Action[Any] | None" = None
 
 
 @dataclass(frozen=True)

@@ -114,7 +114,8 @@ def test_an_id_may_be_cut_short_and_reaches_nothing_else_in_the_bucket(network, 
             network.http.request(method, f"/admin/backups/{id}", headers=OWNER).status_code == 404
         )
     assert network.http.get(f"/admin/backups/{second[:-1]}", headers=OWNER).is_success
-    assert run("backup", "delete", first[:-1]).out == f"Deleted {first}\n"
+    assert run("backup", "delete", first, "1999", code=1).out == ""
+    assert run("backup", "delete", first[:-1], first).out == f"Deleted {first}\n"
     assert [backup["id"] for backup in status(network)["backups"]] == [second]
 
 

@@ -49,6 +49,14 @@ def test_a_reply_that_is_not_mailed_offers_a_link(network, run):
     assert seen_by(network, sent)["messages"][-1]["body"] == "Yes & no\nBye"
 
 
+@pytest.mark.parametrize("words", ["message erase", "message archive", "inbox"])
+def test_a_wrong_id_among_several_stops_all(network, run, words):
+    id = send(network)["id"]
+    flag = ["--delete"] * (words == "inbox")
+    assert run(*words.split(), *flag, id, *flag, "mistyped", code=1).out == ""
+    assert id[:8] in run("message", "list").out
+
+
 def test_a_start_must_name_one_message(network, run):
     send(network)
     for id in ("abcd1111-0000", "abcd2222-0000"):
@@ -68,6 +76,7 @@ def test_the_commands_for_tokens_and_receipts_take_starts(network, run):
     id = by_json(network, "get_work", {"slug": "belows"}, token)
     receipt = run("receipt", id[:10], "--json", token=token).json
     assert receipt["id"] == run("confirm", id[4:10], "--json").json["id"] == id
+    assert run("event", id[4:10]).json == run("event", id[4:10], "--json").json
     replay = run("repair", id[:10], '{"slug": "bellows"}', "--json").json["id"]
     assert run("replay", replay[:10], "--json").json["lineage"]["replay_of"] == replay
     assert run("event", f"evt_{id[4:10]}").json["id"] == receipt["events"][0]["id"]

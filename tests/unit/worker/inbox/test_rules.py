@@ -26,6 +26,7 @@ def test_a_ban_stops_a_message_and_retiring_it_lets_one_through(network, run):
     assert re.search(r"retired +ban +spam\.example", run("rule", "list").out)
     assert "one domain" in run("rule", "add", "ban", "all of them", code=1).err
     assert "no rule" in run("rule", "retire", 999, code=1).err
+    assert "NUMBER" in run("rule", "retire", "abc", code=2).err
 
 
 def test_an_edited_rule_breaks_the_public_check(network, run):

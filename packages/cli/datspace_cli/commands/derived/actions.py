@@ -16,10 +16,10 @@ from datspace_cli.options import Json, OwnApi, Token, connect_for
 from datspace_cli.output import as_reply, report
 from datspace_contract.core.model import Nothing
 from datspace_contract.core.schema import schema_of
-from datspace_contract.registry.action import Action, Command, Flag
+from datspace_contract.registry.action import Action, Argument, Command, Flag
 from datspace_contract.registry.extension import Registry
 
-_ID = {"description": "The whole of it, or its first characters."}
+_ID = Argument("id", "The id, or its first four characters or more.")
 
 
 @dataclass(frozen=True)
@@ -34,16 +34,19 @@ class ActionCommand:
     def fields(self) -> Iterator[Field]:
         command, schema = self.command, schema_of(self.action.input or Nothing)
         for name in self.action.route.fields:
-            about = _ID if name == "id" else {}
-            yield Field(name, about, "words" if command.combine else "word", is_required=True)
+            shown = command.shown_as.get(name, _ID)
+            about = {"description": shown.help, "type": "integer" if shown.is_number else "string"}
+            typed_as: Any = "words" if command.combine else "word"
+            yield Field(name, about, typed_as, True, checks_range=True, shown_as=shown.name)
         for name in dict.fromkeys([*command.arguments, *schema["properties"]]):
             if name in command.fixed:
                 continue
-            typed_as: Any = command.flags.get(name) or Flag("--" + name.replace("_", "-"))
+            typed_as = command.flags.get(name) or Flag("--" + name.replace("_", "-"))
             if name in command.arguments:
                 typed_as = "words" if command.rest and name == command.arguments[-1] else "word"
             is_required = name in schema.get("required", ())
-            yield Field(name, schema["properties"][name], typed_as, is_required, checks_range=True)
+            about, shown = schema["properties"][name], command.shown_as.get(name, Argument(name))
+            yield Field(name, about, typed_as, is_required, checks_range=True, shown_as=shown.name)
 
     def run(self, network: Client, given: dict[str, Any], as_json: bool) -> None:
         command = self.command
@@ -53,8 +56,11 @@ class ActionCommand:
             output = act(network, self.action, **arguments)
             return report(as_reply(output), command.prints(output), as_json)
         [name], outputs = self.action.route.fields, []
+        ids = given[name]
+        if command.find and len(ids) > 1:
+            ids = [getattr(act(network, command.find, **{name: id}), "id", id) for id in ids]
         try:
-            for id in dict.fromkeys(given[name]):
+            for id in dict.fromkeys(ids):
                 outputs.append(act(network, self.action, **arguments | {name: id}))
         finally:  # What was done before a refusal is told too.
             if outputs:

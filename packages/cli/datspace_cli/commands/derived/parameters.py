@@ -33,14 +33,19 @@ class Field:
     is_required: bool = False
     # Whether a number out of its range is a wrong command line, or the network's to refuse.
     checks_range: bool = False
+    # An argument's name in --help, if not the field's.
+    shown_as: str = ""
 
     def parameter(self, key: str) -> Parameter:
         """`key` stands for the name, which a Python parameter may not be able to have."""
         if isinstance(self.typed_as, Flag):
             return keyword(key, self._option(self.typed_as))
         words: Any = str if self.typed_as == "word" else list[str]
+        if self.checks_range and self.schema.get("type") == "integer":
+            words = int
         help = as_help(self.schema.get("description", ""))
-        argument = typer.Argument(metavar=as_help(self.name.upper()), help=help, show_default=False)
+        metavar = as_help((self.shown_as or self.name).upper())
+        argument = typer.Argument(metavar=metavar, help=help, show_default=False)
         if self.is_required and self.name != _PIPED:
             return keyword(key, Annotated[words, argument], Parameter.empty)
         return keyword(key, Annotated[words | None, argument])

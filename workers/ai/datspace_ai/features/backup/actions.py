@@ -10,7 +10,7 @@ from datspace_ai.web.ids import MOST_MATCHES, Ids
 from datspace_ai.web.template_filters import utc
 from datspace_ai.web.views import back_to, screen
 from datspace_contract.core.errors import Problem, echo
-from datspace_contract.registry.action import Action, Command, InConsole
+from datspace_contract.registry.action import Action, Argument, Command, InConsole
 from datspace_contract.registry.lines import Failed, Line, Note, Table, minute
 from datspace_contract.registry.routes import Route
 
@@ -135,6 +135,8 @@ DELETE = Action(
             "backup delete",
             lambda done: [f"Deleted {id}" for id in done.deleted],
             combine=lambda each: AllDeleted([one.deleted for one in each]),
+            find=FIND,
+            shown_as={"id": Argument("id", "A backup's id, or its start, such as 2026-11-01.")},
         )
     ],
     console=InConsole(SCREEN + "/{id}/delete", back_to(SCREEN, "The backup was deleted.")),

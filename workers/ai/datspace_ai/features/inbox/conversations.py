@@ -30,7 +30,7 @@ from datspace_contract.inbox.conversations import (
     Summary,
 )
 from datspace_contract.owner.paging import PageSize
-from datspace_contract.registry.action import Action, Command, InConsole
+from datspace_contract.registry.action import Action, Argument, Command, InConsole
 from datspace_contract.registry.extension import Extension
 from datspace_contract.registry.lines import Heading, Line, Quote, Table, minute, next_page
 from datspace_contract.registry.network import Network
@@ -156,6 +156,7 @@ def _filing(verb: str, state: State, help: str) -> Command:
         help=help,
         fixed={"state": state, **guard},
         combine=lambda outputs: {state: [each.conversation.id for each in outputs]},
+        find=PEEK,
     )
 
 
@@ -168,13 +169,16 @@ REPLY = Action(
     status=201,
     console=InConsole(f"{_SCREEN}/replies", _after_reply, refused=shown_again),
 )
+_LIST = Command(
+    "message list", _list_lines, arguments=["q"], rest=True, shown_as={"q": Argument("words")}
+)
 extension = Extension(
     actions=[
         Action(
             "GET",
             "/admin/conversations",
             conversations,
-            commands=[Command("message list", _list_lines, arguments=["q"], rest=True)],
+            commands=[_LIST],
             console=InConsole(INBOX, _inbox_screen, menu="Inbox"),
         ),
         Action(

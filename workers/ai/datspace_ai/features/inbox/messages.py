@@ -8,6 +8,7 @@ from pydantic import AfterValidator, Field
 
 from datspace_ai.features.backup.actions import still_held
 from datspace_ai.features.backup.bucket import Backup, Backups
+from datspace_ai.features.inbox.conversations import PEEK
 from datspace_ai.features.inbox.erasing import Eraser
 from datspace_ai.features.inbox.lookup import AS_OPENED, MessageId, MessageIds, Seen, no_message
 from datspace_ai.features.inbox.screens import INBOX, shown_again
@@ -201,7 +202,7 @@ _ERASE_IF_SEEN = Action(
     "/admin/conversations/{id}/erase",
     erase_if_seen,
     trail="erase",
-    commands=[Command("message erase", erased_lines, fixed=AS_OPENED, combine=together)],
+    commands=[Command("message erase", erased_lines, fixed=AS_OPENED, combine=together, find=PEEK)],
     console=InConsole(
         f"{INBOX}/{{id}}/erase",
         back_to(INBOX, lambda erased: f"Erased. {still_held(erased.backups)}".strip()),

@@ -21,7 +21,7 @@ from datspace_contract.core.remote import Remote
 from datspace_contract.core.validation import validated
 from datspace_contract.inbox.api import Rule, RulesApi
 from datspace_contract.inbox.conversations import ConversationsApi
-from datspace_contract.registry.action import Action, Command, InConsole
+from datspace_contract.registry.action import Action, Argument, Command, InConsole
 from datspace_contract.registry.extension import Extension
 from datspace_contract.registry.lines import Line, Note, Table
 
@@ -134,6 +134,7 @@ def _after_ban(id: MessageId) -> Reply:
 
 
 _ADD = Command("rule add", lambda added: _lines(added.rule), arguments=["kind", "text"], rest=True)
+_NUMBER = Argument("number", "The rule's number in `rule list`.", is_number=True)
 extension = Extension(
     actions=[
         Action(
@@ -156,7 +157,7 @@ extension = Extension(
             "/admin/rules/{seq}/retire",
             retire,
             trail="retire rule",
-            commands=[Command("rule retire", _retired_lines)],
+            commands=[Command("rule retire", _retired_lines, shown_as={"seq": _NUMBER})],
         ),
     ]
 )

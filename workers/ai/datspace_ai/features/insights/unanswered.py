@@ -20,7 +20,9 @@ _SCREEN = "/console/unanswered"
 
 
 class WordsQuery(Model):
-    limit: Annotated[int, Field(ge=1, le=1000, strict=True), Whole] = 50
+    limit: Annotated[int, Field(ge=1, le=1000, strict=True), Whole] = Field(
+        default=50, description="The most words to list."
+    )
 
 
 @dataclass(frozen=True)

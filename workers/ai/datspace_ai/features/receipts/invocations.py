@@ -9,6 +9,7 @@ from datspace_ai.storage.store import INVOCATIONS, Store
 from datspace_ai.web.auth import OWNER_ID, Guard
 from datspace_ai.web.http import indented
 from datspace_ai.web.views import View
+from datspace_contract import API_VERSION
 from datspace_contract.core.errors import Problem, echo
 from datspace_contract.owner.paging import Listing
 from datspace_contract.receipts.models import Step
@@ -87,6 +88,10 @@ async def _page(store: Store, wanted: Listing, **equal: str | None) -> CallPage:
     return CallPage(calls, page.get("nextBefore"))
 
 
+def _event_lines(found: Event) -> list[Block]:
+    return [Block(indented({"apiVersion": API_VERSION, **found.plain()}))]
+
+
 LIST = Action("GET", "/admin/invocations", invocations, trail="read")
 extension = Extension(
     actions=[
@@ -96,7 +101,7 @@ extension = Extension(
             "/admin/events/{id}",
             event,
             trail="read",
-            commands=[Command("event", lambda event: [Block(indented(event.plain()))])],
+            commands=[Command("event", _event_lines)],
         ),
     ],
     routes=[Route("GET", "/console/tokens/{id}", token_screen, Listing, access="session")],
