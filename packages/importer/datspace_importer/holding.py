@@ -11,7 +11,7 @@ from datspace_contract.content.dates import start_of
 from datspace_importer.reading import documents, values
 from datspace_importer.reading.model import Document, OldSite
 from datspace_importer.reading.paths import stem
-from datspace_importer.reading.source import Source
+from datspace_importer.reading.source import IGNORED, Source
 from datspace_importer.reading.time_limit import time_limit
 from datspace_site.loading.slugs import slugify
 
@@ -25,16 +25,21 @@ _PUBLIC = re.compile(
 )
 _STATE = re.compile(r"(post|publish|publication)?(status|state)|publish(ed)?|stage")
 _UNFINISHED = ("pending", "review", "inreview", "future", "scheduled", "trash", "todo", "deleted")
+_IN_PROGRESS = ("wip", "internal", "idea", "inprogress", "outline", "unfinished")
 _AUDIENCE = ("visibility", "access", "privacy")
 _UNLISTED = re.compile(
     r"hidden|unlisted|noindex|^hide($|from|in)|excludefrom|(search|sitemap)(exclude|disable)"
 )
-_LISTED = ("list", "listed", "buildlist", "index", "sitemap", "search", "searchable", "feed", "rss")
+# What MkDocs' `hide` names: parts of the layout, and not the page.
+_PARTS = re.compile(r"(navigation|toc|footer|tags|path|feedback|title)+")
+_LISTED = (
+    *("list", "listed", "buildlist", "index", "sitemap", "search", "searchable", "feed", "rss"),
+    *("xml", "pagefind"),
+)
 # Tables whose keys count as the page's own, or, for the second kind, under the table's name.
 _OPEN_TABLES = ("params", "extra", "meta", "seo", "<<", "eleventycomputed")
-_NAMED_TABLES = ("build", "sitemap", "search")
+_NAMED_TABLES = ("build", "sitemap", "search", "sidebar")
 _NO = ("false", "no", "off", "n", "f", "0", "never")
-_IGNORED = "an ignore file, or an .htaccess, holds it back"
 _GUARDS = {
     "_redirects": re.compile(r"^[ \t]*(/\S*)[^#\n]*\s(?:Role=|40[134]!)", re.MULTILINE),
     "_headers": re.compile(r"^(/\S*).*\n(?:[^/\n].*\n|\n)*?[ \t]+(?i:Basic-Auth):", re.MULTILINE),
@@ -53,25 +58,30 @@ def read_marks(document: Document) -> None:
     is_work = document.kind == "work"
     for name, key, said in _marks(document.front):
         is_on = said not in ("", *_NO)
-        is_state = bool(_STATE.fullmatch(key)) and not (is_work and said in ("wip", "internal"))
+        is_state = bool(_STATE.fullmatch(key)) and not (is_work and said in _IN_PROGRESS)
         if key == "draft":
             document.is_draft |= is_on
         elif (
             (is_on and PRIVATE.search(key) and not (is_work and key == "wip"))
             or (said in _NO and _PUBLIC.fullmatch(key))
-            or (is_state and (PRIVATE.search(said) or said in _UNFINISHED))
+            or (is_state and (PRIVATE.search(said) or said in (*_UNFINISHED, *_IN_PROGRESS)))
             or (key in _AUDIENCE and not re.match("$|public|open|true|unlisted", said))
         ):
             document.hold(f"its `{name}` may have kept it from readers")
+        elif key == "externalurl" and is_on and not is_work and document.body.text.strip():
+            # Blowfish lists such a post as a link. On a work, the key names its website.
+            document.hold(f"its `{name}` sent readers elsewhere, so its text may never have shown")
         elif (
-            (is_on and _UNLISTED.search(key))
+            (is_on and _UNLISTED.search(key) and not (key == "hide" and _PARTS.fullmatch(said)))
             or (said in ("false", "no", "never", "local") and key in _LISTED)
             or ((is_state or key in (*_AUDIENCE, "robots")) and _UNLISTED.search(said))
+            or (key == "head" and "noindex" in said)
+            or (key, said) == ("robots", "none")
         ):
             document.unlisted_by = name
     _read_dates(document)
     if source.is_ignored(file):
-        document.hold(_IGNORED)
+        document.hold(IGNORED)
     if _REPOSITORY_NOTES.fullmatch(stem(file)) and not values.get(document.front, "title"):
         document.hold("it looks like the repository's own notes")
 
@@ -90,13 +100,14 @@ def _marks(front: Any, table: str = "") -> Iterator[tuple[str, str, str]]:
 
 def _read_dates(document: Document) -> None:
     now = datetime.datetime.now(datetime.UTC)
-    for key in ("expiryDate", "unpublishDate", "expires", "publishDate", "pubDate", "publish_date"):
+    starts = ("publishDate", "pubDate", "pubDatetime", "publish_date", "publishedAt")
+    for key in ("expiryDate", "unpublishDate", "expires", *starts):
         if values.text(document.front, key).lower() in ("", *_NO):
             continue
         date = documents.date_in(document, key, month_first=True)
         if date is None:
             document.hold(f"its `{key}` could not be read")
-        elif key.startswith("pub"):
+        elif key in starts:
             if start_of(date) > now >= document.moment:
                 document.hold(f"its `{key}` is still to come")
         else:
@@ -109,11 +120,16 @@ def hold_back(source: Source, old: OldSite) -> None:
     built = {_loosely(f"/{path}".removeprefix(old.base)) for path in source.under(output).values()}
     guards = dict(_guards(source, old))
 
-    def why_absent(*addresses: str) -> str:
+    def why_guarded(address: str) -> str:
         for pattern, file in guards.items():
-            spellings = (f"{base}{addresses[0]}".rstrip("/") for base in ("", old.base))
+            spellings = (f"{base}{address}".rstrip("/") for base in ("", old.base))
             if any(fnmatch(path + end, pattern) for path in spellings for end in ("", "/")):
                 return f"{file} lets only some readers see {pattern}"
+        return ""
+
+    def why_absent(*addresses: str) -> str:
+        if why := why_guarded(addresses[0]):
+            return why
         if "" in built and not built & set(map(_loosely, addresses)):
             return f"the built site in {output}/ has no {addresses[0]}"
         return ""
@@ -128,14 +144,15 @@ def hold_back(source: Source, old: OldSite) -> None:
             old.static |= document.static
         if document.unlisted_by and not document.is_draft:
             source.hold(document.file, f"is unlisted, because of its `{document.unlisted_by}`")
-        for file in filter(source.is_ignored, list(document.beside)):
-            source.hold(file, f"was not imported: {_IGNORED}")
-            del document.beside[file]
+        folder = document.address.removesuffix(".html").rstrip("/")
+        for file, name in document.beside.items() if document.is_public else ():
+            if why := why_guarded(f"{folder}/{name}"):
+                source.withhold(file, why)
     old.lists = {address: new for address, new in old.lists.items() if not why_absent(address)}
     for address, file in list(old.static.items()):
-        why = _IGNORED if source.is_ignored(file) else why_absent(address)
+        why = IGNORED if source.is_ignored(file) else why_absent(address)
         if why and address != "/_redirects":
-            source.hold(file, f"was not imported: {why}")
+            source.withhold(file, why)
             del old.static[address]
 
 

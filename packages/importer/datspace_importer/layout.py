@@ -23,7 +23,7 @@ from datspace_importer.reading.body import quoted
 from datspace_importer.reading.lists import CV, HOME, POSTS, SITEMAP, WORKS, list_for, tag_page
 from datspace_importer.reading.model import Document, OldSite
 from datspace_importer.reading.paths import own_name, suffix
-from datspace_importer.reading.source import Source
+from datspace_importer.reading.source import IGNORED, Source
 from datspace_site.addresses.files import MAX_FILE_BYTES
 from datspace_site.loading.slugs import slugify
 from datspace_site.markdown import Renderer
@@ -253,6 +253,10 @@ class Layout:
                     self.moves.setdefault(address.removesuffix("index.html"), new)
 
     def may_copy(self, file: str) -> bool:
+        if self.source.is_ignored(file):
+            self.source.withhold(file, IGNORED)
+        if file in self.source.withheld:
+            return False
         if self.source.files[file].stat().st_size > MAX_FILE_BYTES:
             self.source.note(file, "was not imported: Cloudflare serves no file over 25 MiB")
             return False

@@ -4,7 +4,6 @@ import glob
 from collections import Counter
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
 
 from datspace_contract.content.dates import split_dated
 from datspace_contract.content.site import Site
@@ -84,7 +83,11 @@ def plan_import(folder: Path, root: Path, site: Site, starter: Path, *, force: b
             changes.put(entry.file.removesuffix("index.md") + name, source.files[file])
     _add_files(changes, layout)
     owner = values.text(resume, "basics.name") or old.author or old.name or site.name
-    has_profile = _add_profile(changes, resume, profile.minimal_profile(old, owner))
+    has_profile = bool(resume) or not _has_own_profile(changes)
+    if has_profile:
+        cv = resume or profile.minimal_profile(source, old, owner)
+        changes.displace("content/resume.json")
+        changes.put(profile.PROFILE_FILE, profile.text_of(cv))
     wanted = settings.wanted_settings(links, owner)
     text = (root / settings.SITE_FILE).read_text("utf-8-sig")
     changes.put(
@@ -134,15 +137,9 @@ def _add_files(changes: Changes, layout: Layout) -> None:
     changes.add_lines(_LIST_FILE, sorted(lines), heading)
 
 
-def _add_profile(changes: Changes, resume: dict[str, Any] | None, least: dict[str, Any]) -> bool:
-    """Writes the CV, and says if it did. The owner's own stays unless there is a `resume`."""
-    names = [n for n in (profile.PROFILE_FILE, "content/resume.json") if n not in changes.removed]
-    owners = [name for name in names if (changes.root / name).exists()]
-    if owners and not resume:
-        return False
-    changes.displace("content/resume.json")
-    changes.put(profile.PROFILE_FILE, profile.text_of(resume or least))
-    return True
+def _has_own_profile(changes: Changes) -> bool:
+    names = {profile.PROFILE_FILE, "content/resume.json"}.difference(changes.removed)
+    return any((changes.root / name).exists() for name in names)
 
 
 def _add_cases(changes: Changes, source: Source, text: str) -> None:

@@ -16,6 +16,7 @@ from datspace_site.cv.profile import read_profile
 from datspace_site.loading.reading import Reader
 
 PROFILE_FILE = "content/profile.json"
+_COMMENT = re.compile(r"<!--.*?(?:-->|\Z)", re.DOTALL)
 _ACCOUNTS = {
     "GitHub": "https://github.com/",
     "GitLab": "https://gitlab.com/",
@@ -50,7 +51,7 @@ def find_resume(source: Source, old: OldSite) -> dict[str, Any] | None:
     return chosen
 
 
-def minimal_profile(old: OldSite, name: str) -> dict[str, Any]:
+def minimal_profile(source: Source, old: OldSite, name: str) -> dict[str, Any]:
     accounts = []
     for network, start in _ACCOUNTS.items():
         keys = [f"{network}_username", f"author.{network}", f"{network}.username", network]
@@ -61,11 +62,24 @@ def minimal_profile(old: OldSite, name: str) -> dict[str, Any]:
     if re.fullmatch(EMAIL_PATTERN, old.email) and not _problems(
         {"basics": basics | {"email": old.email}}
     ):
-        basics["email"] = old.email
+        if _shows_email(source, old):
+            basics["email"] = old.email
+        else:
+            why = "no page was seen to show it; to publish it, add it as basics.email"
+            source.hold(PROFILE_FILE, f"does not have {old.email} from the settings: {why}")
     profile: dict[str, Any] = {"basics": {key: value for key, value in basics.items() if value}}
     if old.jobs:
         profile["work"] = sorted(old.jobs, key=lambda job: job.get("startDate", ""), reverse=True)
     return profile
+
+
+def _shows_email(source: Source, old: OldSite) -> bool:
+    """Whether the address in the settings is in a listed page's text, or on the built home page."""
+    texts = [d.body.text for d in old.documents if d.is_public and not d.unlisted_by]
+    if home := source.first(f"{old.output_folders[0]}/index.html"):
+        texts.append(source.peek(home))
+    address = re.compile(rf"(?<![\w.+-]){re.escape(old.email)}(?!\.?[\w-])", re.IGNORECASE)
+    return any(address.search(_COMMENT.sub("", text)) for text in texts)
 
 
 def text_of(profile: dict[str, Any]) -> str:

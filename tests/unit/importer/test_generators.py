@@ -214,7 +214,7 @@ def test_jekyll(move):
     }
     assert {address: move.leads(address) for address in expected} == expected
     profile = json.loads((move.project / "content/profile.json").read_text())
-    assert profile == {"basics": {"name": "Sam", "email": "sam@example.com"}}
+    assert profile == {"basics": {"name": "Sam"}}
     assert move.content.bundle.site.menu[0].url == "/about"
 
 

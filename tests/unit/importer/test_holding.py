@@ -41,7 +41,8 @@ MARKS = [
     *("publish: false", "published: no", "public: false", "visible: false", "is_draft: true"),
     *("status: Private", "visibility: members", "params: {secret: true}", "permalink: false"),
     *("<<: {draft: true}", "expiryDate: 2020-01-01", "publishDate: 2999-01-01", "expires: soon"),
-    "expiryDate: 2999-01-01",
+    *("expiryDate: 2999-01-01", "pubDatetime: 2999-01-01T10:00:00Z"),
+    *("externalUrl: https://example.com/", "status: in progress", "status: idea"),
 ]
 HARMLESS = [
     *("draft: false", "password: ''", "share: false", "cover: {hidden: true}", "index: 0"),
@@ -78,6 +79,9 @@ def test_a_hidden_post_keeps_its_address_and_is_in_no_list(move):
     marks = [
         *("hidden: true", "unlisted: true", "searchHidden: true", "hiddenFromHomePage: true"),
         *("build: {list: never}", "sitemap: {disable: true}", "robots: noindex, nofollow"),
+        *("xml: false", "excludeFromSearch: true", "robotsNoIndex: true", "robots: none"),
+        *("pagefind: false", "sidebar: {hidden: true}", "hide: true"),
+        "head: [{tag: meta, attrs: {name: robots, content: noindex}}]",
     ]
     posts = each("content/posts/h{}.md", [page(f"{mark}\ntags: [rare]") for mark in marks])
     work = {"content/projects/w.md": page("hidden: true")}
@@ -87,6 +91,35 @@ def test_a_hidden_post_keeps_its_address_and_is_in_no_list(move):
         assert move.leads(f"/posts/h{number}/") == f"/posts/h{number}/"
         assert move.noted(f"content/posts/h{number}.md:0", "is unlisted")
     assert "/posts/h" not in (move.built / "posts/index.html").read_text()
+
+
+def test_hiding_a_part_of_the_layout_leaves_a_post_listed(move):
+    marks = ["hide: [navigation, toc]", "sidebar: {order: 1}", "sidebar: false", "hideEditPost: 1"]
+    assert move(each("posts/{}.md", map(page, marks))).report["held"] == []
+
+
+@pytest.mark.parametrize(
+    ("files", "is_shown"),
+    [
+        ({"a.md": page("draft: true", "$"), "b.md": page("", "<!-- $ --> not-$")}, False),
+        ({"a.md": page("", "Write to {{ site.email }}.")}, True),
+        ({"a.md": page(), "_site/index.html": "mailto:$", "_site/a.html": ""}, True),
+    ],
+)
+def test_the_address_in_the_settings_is_in_the_cv_only_if_a_page_showed_it(move, files, is_shown):
+    files = files | {"_config.yml": "email: $"}
+    move({name: text.replace("$", "sam@example.com") for name, text in files.items()})
+    assert ("sam@example.com" in (move.project / "content/profile.json").read_text()) == is_shown
+    assert move.noted("content/profile.json:0", "does not have sam@example.com") != is_shown
+
+
+def test_quartzs_patterns_that_git_does_not_have(move):
+    names = ("content/diary/a.md", "content/tax/a.md", "content/x/b-mine.md", "content/y/c.md")
+    shown = {
+        "quartz.config.ts": 'ignorePatterns: ["{diary,tax}/**", "**/*-@(mine|my).md", "y/!(a).md"]',
+        "content/a.md": page("", "SHOWN1"),
+    }
+    check(move, dict.fromkeys(names, page()), shown)
 
 
 def test_what_hugo_would_not_publish(move):
@@ -254,12 +287,14 @@ def test_notes_marked_by_name_tag_or_front_matter_that_cannot_be_read(move):
     heads = [
         *("---js\nconst draft = true;\n---", '---json\n{"draft": true}\n---', "---\ndraft: true"),
         *(";;;\na: b\n;;;", "<!-- a -->\n---\nx: y\n---", "Title: A\nDraft: true\n", "#private\n"),
-        *("public:: false\n", "---\ntags: [Private]\n---"),
+        *("public:: false\n", "---\ntags: [Private]\n---", "---\ntags: [private/diary]\n---"),
     ]
     secret = each("posts/{}.md", [f"{head}\n{SECRET}" for head in heads])
     secret |= dict.fromkeys(("Private/a.md", "AGENTS.md", "todo.md"), SECRET)
+    secret |= dict.fromkeys(("Private Notes/a.md", "01 Drafts/a.md", "posts/b.draft.md"), page())
     secret["b.mdx"] = f"export const meta = {{ draft: true }}\n\n{SECRET}"
-    check(move, secret, {"posts/open.md": page("", "SHOWN1\n\n---\n\nA rule: above.")})
+    shown = {"posts/open.md": page("", "SHOWN1\n\n---\n\nA rule: above.")}
+    check(move, secret, shown | {"posts/private-keys.md": page("tags: [draft-beer]", "SHOWN2")})
     assert move.noted("posts/0.md:1", "front matter could not be read")
 
 
@@ -286,11 +321,24 @@ def test_what_the_old_host_kept_behind_a_login(move):
     check(move, secret, HUGO | shown)
 
 
+def test_a_link_does_not_bring_out_a_file_that_was_behind_a_login(move):
+    names = ("static/club/a.pdf", "static/scans/a.pdf", "assets/mine.pdf")
+    names += ("content/posts/b/raw/a.pdf", "content/posts/b/mine.pdf")
+    shown = {
+        "static/_headers": "/club/*\n  Basic-Auth: a:b\n/posts/b/raw/*\n  Basic-Auth: a:b\n",
+        "content/posts/b/index.md": page("", "SHOWN2 [a](raw/a.pdf)"),
+        "static/scans/.htaccess": "AuthType Basic",
+        ".gitignore": "mine.pdf",
+        "content/posts/a.md": page("", "SHOWN1 [a](/club/a.pdf) [b](/scans/a.pdf) [c](/mine.pdf)"),
+    }
+    check(move, {name: SECRET + name for name in names}, HUGO | shown)
+
+
 COMMENTS = ["{::comment}\n$\n\n{:/comment}", "{::comment}${:/}", "[//]: # ($)", "[a $]: #"]
 ANYWHERE = [
     *("<div hidden>$</div>", '<p style="display: none">$</p>', "$\n{: .d-none}", "{::comment}$"),
     *(":::private\n$\n:::", "> [!secret]\n> $", "<template>$</template>", "%% $", "{>> $ <<}"),
-    '<p class="a hidden">$</p>',
+    *('<p class="a hidden">$</p>', "<Private>$</Private>"),
 ]
 
 
@@ -304,6 +352,8 @@ ANYWHERE = [
             [
                 *("{{% odd %}}${{% /odd %}}", '{{< todo text="$" >}}', "{{< comment >}}$"),
                 *("{{< note >}}${{< /note >}}", "{{< odd $", "%%$%%"),
+                '{{< card hidden="true" >}}${{< /card >}}',
+                '{{< details password="a" >}}${{< /details >}}',
             ],
             "{{< tabs >}}{{< tab a >}} $ {{< /tab >}}{{< /tabs >}} {{< chart >}}",
         ),
@@ -324,7 +374,12 @@ ANYWHERE = [
             ASTRO,
             "src/content/blog/{}.mdx",
             ["{/* a } $ */}", "{false && <p>$</p>}"],
-            ["<Odd>$</Odd>", "<DevOnlyCard>$</DevOnlyCard>", "export const a = `\n\n$`"],
+            [
+                "<Odd>$</Odd>",
+                "<DevOnlyCard>$</DevOnlyCard>",
+                "export const a = `\n\n$`",
+                "<Card private>$</Card>",
+            ],
             "<Tabs><TabItem> $ </TabItem></Tabs>",
         ),
         (

@@ -18,6 +18,10 @@ _SHOWING = re.compile(
 _HIDING = re.compile(
     "hid|privat|secret|draft|comment|todo|crypt|password|protect|only|dev|auth|member|paid|preview"
 )
+_HIDING_ARGUMENT = re.compile(
+    r"""(?<=\s)(?:hidden|hide|private|secret|draft|password)"""
+    r"""(?:=(?!["'{]?false)|\s*/?[>%])"""
+)
 _COMMENT = re.compile(
     r"\{::comment\b[^}]*(?<!/)\}.*?\{:/(?:comment)?\}"
     # A link's definition that leads nowhere, and is there for its title or its label.
@@ -29,7 +33,7 @@ _NOTE_COMMENT = re.compile(
 )
 _DOUBTFUL = re.compile(
     r"<!--.*?-->|(?P<mark>%%|\{::(?:comment|nomarkdown\s+type)|\{>>|<template\b"
-    r"|\[!(?:privat|secret|hid|comment|draft)\w*\]"
+    r"|\[!(?:privat|secret|hid|comment|draft)\w*\]|</(?:privat|secret|hid|comment|draft)[\w-]*>"
     r"|(?:<[a-z](?!mg\b|vg\b|nput\b)[^<>]*?|\{[:.][^{}\n]*?|\{)"
     r"(?:(?<![\w-])(?:display\s*:\s*none|visibility\s*:\s*hidden)|\.(?:hidden|d-none|private)\b"
     r"""|class=["'](?:[^"':<>]* )?(?:hidden|hide|is-hidden|d-none|private)(?: [^"':<>]*)?["']"""
@@ -57,7 +61,15 @@ def unknown(body: Body, found: re.Match[str], name: str, what: str = _KEPT) -> s
     """Reports a tag whose words are kept, and gives the nothing that takes its place."""
     if not only_shows(name):
         body.doubt(found)
+    else:
+        doubt_arguments(body, found)
     return body.left_out(found, what)
+
+
+def doubt_arguments(body: Body, found: re.Match[str]) -> None:
+    """Makes a draft where a tag of layout is told to hide or lock what is inside it."""
+    if _HIDING_ARGUMENT.search(found[0]):
+        body.doubt(found)
 
 
 def other_tag(

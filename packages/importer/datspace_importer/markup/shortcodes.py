@@ -103,6 +103,7 @@ def _enclosed(found: re.Match[str], closing: re.Match[str], said: dict[str, str]
 
 def _single(body: Body, found: re.Match[str], said: dict[str, str], *, is_paired: bool) -> str:
     name = found["name"]
+    hidden.doubt_arguments(body, found)
     if name == "details":
         summary = html.escape(said.get("summary") or said.get("title") or said.get("0", "Details"))
         opening = f"<details>\n<summary>{summary}</summary>\n\n"

@@ -18,6 +18,7 @@ from datspace_site.litter import is_litter
 from datspace_site.loading.reading import MAX_FILE_BYTES, load_json, load_toml, load_yaml
 
 MAX_FILES = 100_000
+IGNORED = "an ignore file, or an .htaccess, holds it back"
 # What tools install or build, which is no part of a site's source.
 _TOOL_FOLDERS = {"node_modules", "__pycache__"}
 _IGNORE_FILES = (".gitignore", ".eleventyignore", ".htaccess")
@@ -45,6 +46,7 @@ class Source:
         self.notes: set[Note] = set()
         # The notes of what was held back from readers, which the report starts with.
         self.held: set[Note] = set()
+        self.withheld: set[str] = set()
         self._ignored: list[tuple[str, GitIgnoreSpec]] = []
         self.used: set[str] = set()
         self.files: dict[str, Path] = {}
@@ -98,6 +100,11 @@ class Source:
     def hold(self, file: str, message: str, line: int = 0) -> None:
         self.note(file, message, line)
         self.held.add(Note(file, line, message))
+
+    def withhold(self, file: str, why: str) -> None:
+        """Keeps a file from being copied, even for a page that links to it."""
+        self.hold(file, f"was not imported: {why}")
+        self.withheld.add(file)
 
     def ignore(self, file: str, patterns: list[str], folder: str) -> None:
         """Takes the patterns that a file gives for a folder, in git's form."""

@@ -21,7 +21,10 @@ _ELEVENTY = tuple(f"eleventy.config.{ending}" for ending in ("js", "mjs", "cjs",
 _QUARTZ = ("quartz.config.ts", "quartz.config.yaml")
 # Where one note has such a key, notes were published one by one.
 _CHOSEN = ("publish", "dg-publish", "public", "share")
-_PRIVATE_NAME = re.compile(r"_.*|drafts?|private|secrets?|unpublished|templates|trash|wip")
+_PRIVATE_NAME = re.compile(
+    r"_.*|templates|trash|(\d+\W+|.*[./])?(drafts?|private|secrets?|unpublished|wip)"
+    r"(/.*|[ _-](notes|posts))?"
+)
 _PRIVATE_TAG = re.compile(r"(?<!\S)#(?:draft|private|secret|unpublished)(?![\w-])", re.IGNORECASE)
 _HOLDS_IN_SCRIPT = re.compile(r"(?:draft|private)\W*true|permalink\W*false")
 _IGNORES = re.compile(r"ignorePatterns\s*:\s*(?:\[([^\]]*)|((?:\s*- .*)+))|ignores\.add\(([^)]*)")
@@ -66,8 +69,20 @@ def _settings(source: Source) -> tuple[str, str]:
         top = "content" if is_quartz else found[1] if found else string_at(config, "input")
         for said in _IGNORES.findall(config):
             globs = re.findall(r"""["']([^"'\n]+)["']|- ([^"'\s].*)""", "".join(said))
-            source.ignore(file, ["".join(glob) for glob in globs], top if is_quartz else "")
+            patterns = [each for glob in globs for each in _as_git_has_it("".join(glob))]
+            source.ignore(file, patterns, top if is_quartz else "")
     return config, prefix_of(top)
+
+
+def _as_git_has_it(glob: str) -> list[str]:
+    """A script's glob as git's patterns. What git cannot say is widened, and so holds more back."""
+    if found := re.search(r"\{([^{}]*)\}|@?(?<![!*+?])\(([^()]*)\)", glob):
+        choices = re.split("[,|]", found[1] or found[2] or "")
+        spelt = (glob[: found.start()] + choice + glob[found.end() :] for choice in choices)
+        return [pattern for each in spelt for pattern in _as_git_has_it(each)]
+    if glob.endswith("!(*.md)"):  # Quartz's way to keep attachments back, and no note.
+        return []
+    return [re.sub(r"[!*+?]\([^()]*\)", "*", glob)]
 
 
 def _hold(document: Document, folders: list[str]) -> None:
