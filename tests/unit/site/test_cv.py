@@ -166,6 +166,9 @@ def test_an_end_with_no_year_is_not_given_as_a_job_that_goes_on(read):
         "東京都千代田区１丁目",
         {"city": "12 Example Street, Leeds"},
         {"region": "WY LS1 4AB"},
+        "The Laurels, Otley",
+        "Example Manor, Otley, UK",
+        {"city": "Example Cottage, Mill Lane, Leeds"},
     ],
 )
 def test_a_location_that_may_be_an_address_is_left_out(read, location):
@@ -174,7 +177,9 @@ def test_a_location_that_may_be_an_address_is_left_out(read, location):
     assert "may hold a street or a postal code" in said
 
 
-@pytest.mark.parametrize("location", ["St Albans, UK", "Portland, Oregon, USA", "Remote (UTC+1)"])
+@pytest.mark.parametrize(
+    "location", ["St Albans, UK", "Portland, Oregon, USA", "Remote (UTC+1)", "The Hague, NL"]
+)
 def test_a_location_that_is_only_a_place_is_published(read, location):
     profile, said = read(changed("basics", location=location))
     assert (profile.basics.location, said) == (location, "")

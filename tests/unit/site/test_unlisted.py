@@ -126,6 +126,8 @@ def test_the_ledger_does_not_give_its_address_away(network):
         {"darft": True},
         {"unlsted": True},
         {"pubished": False},
+        {"publishDate": "2999-01-01"},
+        {"_build": {"render": "never"}},
     ],
 )
 def test_a_mark_that_would_not_be_obeyed_stops_the_build(tmp_path, mark):
@@ -133,6 +135,15 @@ def test_a_mark_that_would_not_be_obeyed_stops_the_build(tmp_path, mark):
         load(project(tmp_path, {"posts/a.md": entry("A", **mark)}))
     for keys in (mark | {"draft": True}, {"params": mark}):
         load(project(tmp_path, {"posts/a.md": entry("A", **keys)}))
+
+
+@pytest.mark.parametrize(
+    "top", ["---\ntitle: A\n---\n", "---\ntitle: A\n---\n---\n", "# A\n\n---\n"]
+)
+def test_a_mark_outside_the_front_matter_stops_the_build(tmp_path, top):
+    with pytest.raises(ContentError, match="`draft: true` is in the text"):
+        load(project(tmp_path, {"pages/a.md": f"{top}tags: a\ndraft: true\n---\nWords"}))
+    load(project(tmp_path, {"pages/a.md": f"{top}```yaml\ndraft: true\n```"}))
 
 
 def test_a_key_that_holds_nothing_back_is_only_a_warning(tmp_path):

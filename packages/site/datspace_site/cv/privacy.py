@@ -13,8 +13,14 @@ _OFFSET = re.compile(r"(UTC|GMT|CET) ?[+\-−±] ?[0-9:.]+", re.IGNORECASE)
 _STREET = re.compile(
     r"\b(street|road|lane|avenue|drive|close|court|crescent|place|square|terrace|way|row|mews"
     r"|gardens|yard|wharf|boulevard|house|cottage|farm|flat|apartment|apt|suite|rd|ave|blvd|ln"
+    r"|manor|lodge|rectory|vicarage|farmhouse|bungalow|barn|mansions|buildings?|chalet|maison"
     r"|rue|chemin|rua|avenida|calle|carrer|plaza|via|viale|piazza|ulica|ul)\b|\w st\b"
     r"|(straße|strasse|str\.|gasse|platz|allee|weg|straat|laan|gracht|gatan|vägen|vej|katu)(?!\w)",
+    re.IGNORECASE,
+)
+# As in "The Laurels, Otley". Few places are named so.
+_HOUSE = re.compile(
+    r"the (?!hague|netherlands|bronx|woodlands|villages|gambia|bahamas|philippines)[^,]+,",
     re.IGNORECASE,
 )
 # A city, its region and its country.
@@ -30,7 +36,9 @@ def withhold(reader: Reader, path: Path, resume: dict[str, Any], publish: Sequen
     place = location if isinstance(location, dict) else {}
     records = {"phone": basics, "address": place, "postalCode": place}
     private = [(key, at.pop(key)) for key, at in records.items() if key in at.keys() - set(publish)]
-    doubted = [(place, key) for key in ("city", "region") if _has_number(place.get(key, ""))]
+    doubted = [
+        (place, key) for key in ("city", "region") if _is_more_than_a_town(place.get(key, ""))
+    ]
     if isinstance(location, str) and _may_be_address(location):
         doubted.append((basics, "location"))
     for record, key in [] if {"address", "postalCode"} <= set(publish) else doubted:
@@ -55,7 +63,13 @@ def _has_number(text: str) -> bool:
 
 
 def _may_be_address(text: str) -> bool:
-    return _has_number(text) or bool(_STREET.search(text)) or len(_parts(text)) > _MOST_PARTS
+    is_named = bool(_STREET.search(text) or _HOUSE.match(text))
+    return _has_number(text) or is_named or len(_parts(text)) > _MOST_PARTS
+
+
+def _is_more_than_a_town(text: str) -> bool:
+    """One name is taken at its word, as Federal Way is a city."""
+    return _may_be_address(text) if len(_parts(text)) > 1 else _has_number(text)
 
 
 def _parts(text: str) -> list[str]:

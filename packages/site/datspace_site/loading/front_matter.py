@@ -14,7 +14,7 @@ from datspace_contract.content.work import WORK, Frequency, Status
 from datspace_contract.core.model import Model, Slug, Text
 from datspace_site.loading.dates import read_date
 from datspace_site.loading.files import is_index
-from datspace_site.loading.private_marks import may_hold_back
+from datspace_site.loading.private_marks import may_hold_back, misplaced_mark
 from datspace_site.loading.reading import Document, Reader, parse_markdown
 from datspace_site.loading.slugs import slugify
 
@@ -155,6 +155,8 @@ def read_entry_file(reader: Reader, path: Path, kind: Kind) -> EntryFile | None:
         if may_hold_back(key, value):
             ways = "`draft: true` or `unlisted: true`, or put it under `params`"
             reader.report(path, f"{key}: would not hold the entry back; in its place write {ways}")
+    if not front.draft and (mark := misplaced_mark(parsed.body)):
+        reader.report(path, f"`{mark}` is in the text; move it into the front matter, at the top")
     date, name = split_dated(path.parent.name if is_index(path) else path.stem)
     slug = slugify(name)
     if not (front.slug or slug):

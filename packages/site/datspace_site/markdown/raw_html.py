@@ -49,6 +49,10 @@ _NOT_A_TAG = re.compile(r"<(?=\?|!(?!--))")
 _NEVER_NESTED = "|".join(["a", *sorted(_VOID | _END_IS_OPTIONAL)])
 _NESTING = re.compile(rf"<(/?)(?!(?:{_NEVER_NESTED})[\s/>])([a-z][^\s/<>]*)", re.IGNORECASE)
 _INLINE_CODE = re.compile(r"\s(style|on[a-z]+)\s*=", re.IGNORECASE)
+_HIDING_STYLE = re.compile(
+    r"""\sstyle\s*=\s*["']?[^"'=]*(?<![\w-])(display\s*:\s*none|visibility\s*:\s*hidden)""",
+    re.IGNORECASE,
+)
 _SCHEME = re.compile(r"""=\s*["']?([A-Za-z][A-Za-z0-9+.-]*):""")
 
 
@@ -106,7 +110,8 @@ def _sort_tags(html: str, notes: Notes) -> str:
         elif tag[1]:
             parts.append(tag[0])
         elif name in _TAGS:
-            parts.append(tag[0])
+            # The style is dropped, and what it hid must stay hidden.
+            parts.append(f"<{name} hidden{rest}" if _HIDING_STYLE.search(rest) else tag[0])
             for code in _INLINE_CODE.finditer(rest):
                 notes.about(code[0][1:], f"the attribute {code[1]} is not allowed, and is left out")
         elif is_closed and name not in _WITH_CONTENT:

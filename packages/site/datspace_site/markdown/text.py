@@ -5,14 +5,14 @@ from collections.abc import Iterable
 from selectolax.lexbor import LexborHTMLParser
 
 _BLOCKS = "p, li, h1, h2, h3, h4, h5, h6, pre, th, td, dt, dd, div, summary, caption, figcaption"
-_FOOTNOTE_LINKS = ".footnote-ref, .footnote-backref"
+_NOT_READ = ".footnote-ref, .footnote-backref, [hidden]"
 _BREAK = "\x01"
 
 
 def take_words(tree: LexborHTMLParser) -> tuple[str, str]:
     """All the text and the first paragraph's, each on one line. This spoils the tree."""
-    for link in reversed(tree.css(_FOOTNOTE_LINKS)):
-        link.decompose()
+    for node in reversed(tree.css(_NOT_READ)):
+        node.decompose()
     for line_break in tree.tags("br"):
         line_break.replace_with(" ")
     paragraphs = (" ".join(node.text().split()) for node in tree.css("body > p"))

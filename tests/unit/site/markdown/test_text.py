@@ -125,6 +125,12 @@ def test_a_comment_parts_two_lists(project):
     assert len(found(project.render("- a\n\n<!-- -->\n\n- b"), "ul")) == 2
 
 
+@pytest.mark.parametrize("how", ["hidden", 'style="color: red; display: none"'])
+def test_hidden_html_stays_hidden_and_is_not_searched_or_quoted(render, how):
+    page = render(f"<p {how}>Aside <b hidden>b</b></p>\n\nShown")
+    assert (found(page, "p[hidden]"), page.text) == (["Aside b"], "Shown.")
+
+
 def test_harmless_html_passes(render):
     html = '<details open=""><summary>More</summary>H<sub>2</sub>O <kbd>Esc</kbd></details>'
     page = render(html)
