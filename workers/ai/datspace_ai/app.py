@@ -1,4 +1,4 @@
-"""The Worker as a value. An app owns all of an isolate's state, so two apps share nothing."""
+"""Builds the Router from the network and the ports. Two apps share no state."""
 
 from collections.abc import Mapping
 from dataclasses import fields

@@ -1,4 +1,4 @@
-"""Who bears a request: the owner, CI, or the holder of a capability token."""
+"""Checks a request's bearer token: the owner's, CI's, or a capability token."""
 
 from contextlib import suppress
 from dataclasses import dataclass, field

@@ -73,14 +73,14 @@ class Router:
             raise Problem("invalid_input", "The address is too long.", fix, status=414)
         if route is None:
             return await self._serve_page(request)
-        if early := await self._read(route, request):
+        if early := await self._limit_and_check(route, request):
             return early
         if route.tool:
             return await self._serve_tool(route, request)
         result = await self._authorise(route, request) or await self._run(route, request)
         return await self._reply(route, request, result)
 
-    async def _read(self, route: Route, request: Request) -> Reply | None:
+    async def _limit_and_check(self, route: Route, request: Request) -> Reply | None:
         """Counts the request, and checks its method and origin. A reply answers it already."""
         # A preflight bears no token, so the limit that a token is spared must not stop it.
         limit = "FEED_LIMIT" if request.method == "OPTIONS" else route.limit
@@ -107,7 +107,7 @@ class Router:
         request.session = await self._sessions.of(request)
         if not request.session:
             next = request.target if request.method in READ else CONSOLE_PATH
-            return sign_in_view(request, next, bool(self._sessions.secret))
+            return sign_in_view(request, next, bool(self._sessions.secret_id))
         request.holder = self._guard.owner
         return None
 

@@ -18,7 +18,7 @@ class Sessions:
     settings: Settings
 
     @property
-    def secret(self) -> str | None:
+    def secret_id(self) -> str | None:
         """The id of OWNER_TOKEN, if that is set."""
         token = (self.settings.get("OWNER_TOKEN") or "").strip()
         return secret_id(token) if token else None
@@ -26,15 +26,15 @@ class Sessions:
     async def of(self, request: Request) -> Session | None:
         """The live session of a request or a WebSocket's handshake, unless it is cross-origin."""
         value = cookie(request, SESSION_COOKIE)
-        if not (value and self.secret) or is_cross_origin(request):
+        if not (value and self.secret_id) or is_cross_origin(request):
             return None
         session = await self.inbox.call(SessionsApi.find_session, self.stored_as(value))
         return session if session and session.host == request.host else None
 
     async def live(self) -> list[Session]:
         """Newest first."""
-        return await self.inbox.call(SessionsApi.sessions, self.secret or "")
+        return await self.inbox.call(SessionsApi.sessions, self.secret_id or "")
 
     def stored_as(self, value: str) -> Pass:
         """For a cookie's value or a sign-in link's code."""
-        return Pass(fingerprint(value), self.secret or "")
+        return Pass(fingerprint(value), self.secret_id or "")

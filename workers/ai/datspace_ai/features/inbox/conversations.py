@@ -7,7 +7,13 @@ from urllib.parse import urlencode
 
 from pydantic import Field
 
-from datspace_ai.features.inbox.lookup import AS_OPENED, SHOWN_OF_AN_ID, MessageId, Seen, existing
+from datspace_ai.features.inbox.lookup import (
+    AS_OPENED,
+    SHOWN_OF_AN_ID,
+    MessageId,
+    Seen,
+    found_and_current,
+)
 from datspace_ai.features.inbox.screens import (
     INBOX,
     MAX_REPLY_LENGTH,
@@ -75,19 +81,21 @@ async def conversations(wanted: ConversationsQuery, inbox: Remote[ConversationsA
 
 async def peek(id: MessageId, inbox: Remote[ConversationsApi]) -> OneConversation:
     """Show a conversation, and leave it unread."""
-    return OneConversation(existing(id, await inbox.call(ConversationsApi.conversation, id)))
+    return OneConversation(
+        found_and_current(id, await inbox.call(ConversationsApi.conversation, id))
+    )
 
 
 async def open_conversation(id: MessageId, inbox: Remote[ConversationsApi]) -> OneConversation:
     """Show a conversation. Its sender then sees that it was read."""
-    return OneConversation(existing(id, await inbox.call(ConversationsApi.open, id)))
+    return OneConversation(found_and_current(id, await inbox.call(ConversationsApi.open, id)))
 
 
 async def mark(id: MessageId, wanted: Mark, inbox: Remote[ConversationsApi]) -> OneConversation:
     """Set a conversation's `state` to unread, read or archived."""
-    seen = await wanted.until(id, inbox)
+    seen = await wanted.seen_until(id, inbox)
     found = await inbox.call(ConversationsApi.mark, id, wanted.state, seen)
-    return OneConversation(existing(id, found, seen))
+    return OneConversation(found_and_current(id, found, seen))
 
 
 async def reply(
@@ -98,9 +106,9 @@ async def reply(
     if wanted.mail and site.mail_sender:
         sender = MailSender(site.mail_sender, site.name)
         mail = ReplyMail(sender, profile.basics.name, profile.contact.email or None)
-    seen = await wanted.until(id, inbox)
+    seen = await wanted.seen_until(id, inbox)
     found = await inbox.call(ConversationsApi.reply, id, wanted.body, mail, seen)
-    return OneConversation(existing(id, found, seen))
+    return OneConversation(found_and_current(id, found, seen))
 
 
 def _inbox_screen(result: Summaries, wanted: ConversationsQuery) -> View:

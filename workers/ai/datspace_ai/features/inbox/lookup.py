@@ -42,23 +42,23 @@ class Seen(Model):
         if self.force:
             return
         if self.seen != "opened":
-            existing(found.id, found, self.seen)
+            found_and_current(found.id, found, self.seen)
         elif any(turn.by == "sender" and not turn.readAt for turn in found.turns[1:]):
             id = found.id[:SHOWN_OF_AN_ID]
             fix = f"Run `datspace message show {id}` first, or add --force."
             message = f"Nothing was done: {id} has an unread follow-up."
             raise Problem("invalid_input", message, fix, status=409)
 
-    async def until(self, id: str, inbox: Remote[ConversationsApi]) -> str | None:
+    async def seen_until(self, id: str, inbox: Remote[ConversationsApi]) -> str | None:
         """The time that the Inbox checks as it writes, so that no follow-up slips in between."""
         if self.force or not self.seen:
             return None
-        found = existing(id, await inbox.call(ConversationsApi.conversation, id))
+        found = found_and_current(id, await inbox.call(ConversationsApi.conversation, id))
         self.require_all_of(found)
         return found.turns[-1].at
 
 
-def existing(id: str, found: Conversation | None, seen: str | None = None) -> Conversation:
+def found_and_current(id: str, found: Conversation | None, seen: str | None = None) -> Conversation:
     """Turns the Inbox's answer into a 404 if it has none, or a 409 if it did nothing."""
     if not found:
         raise no_message(id)

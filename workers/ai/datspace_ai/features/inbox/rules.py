@@ -8,7 +8,7 @@ from urllib.parse import quote
 
 from pydantic import Field, ValidationInfo, field_validator
 
-from datspace_ai.features.inbox.lookup import MessageId, existing
+from datspace_ai.features.inbox.lookup import MessageId, found_and_current
 from datspace_ai.features.inbox.screens import INBOX
 from datspace_ai.features.ledger.routes import refuse_while_restoring
 from datspace_ai.storage.withdrawals import Withdrawals
@@ -92,7 +92,7 @@ async def ban(
     withdrawals: Withdrawals,
 ) -> Added:
     """Refuse further messages with this one's address. `rule retire` undoes it."""
-    found = existing(id, await conversations.call(ConversationsApi.conversation, id))
+    found = found_and_current(id, await conversations.call(ConversationsApi.conversation, id))
     rule = validated(NewRule, {"kind": "ban", "text": found.reply_to}, "the ban")
     return await add(rule, request, inbox, withdrawals)
 

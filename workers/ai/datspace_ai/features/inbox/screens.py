@@ -2,7 +2,7 @@
 
 from urllib.parse import quote
 
-from datspace_ai.features.inbox.lookup import MessageId, existing
+from datspace_ai.features.inbox.lookup import MessageId, found_and_current
 from datspace_ai.web.forms import Form
 from datspace_ai.web.views import View
 from datspace_contract.core.errors import Problem
@@ -22,7 +22,7 @@ async def conversation_screen(
     problem: Problem | None = None,
 ) -> View:
     """A conversation. Its sender then sees that it was read."""
-    found = existing(id, await inbox.call(ConversationsApi.open, id))
+    found = found_and_current(id, await inbox.call(ConversationsApi.open, id))
     by_hand = {
         turn.id: mailto(found.reply_to, network.site.name, turn.body)
         for turn in found.turns

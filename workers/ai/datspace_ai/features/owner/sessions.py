@@ -50,7 +50,7 @@ async def sign_in_page(request: Request, sessions: Sessions) -> View | Reply:
     next = _own_path(request.parameters.get("next", ""))
     if await sessions.of(request):
         return see_other(next)
-    return sign_in_view(request, next, bool(sessions.secret), request.parameters.get("code", ""))
+    return sign_in_view(request, next, bool(sessions.secret_id), request.parameters.get("code", ""))
 
 
 async def sign_in(form: Form, request: Request, sessions: Sessions, guard: Guard) -> View | Reply:
@@ -64,7 +64,7 @@ async def sign_in(form: Form, request: Request, sessions: Sessions, guard: Guard
             message = f"This link was used, or is over {LINK_SECONDS // 60} minutes old."
             raise Problem("invalid_input", message, "Run datspace console for another.", status=401)
     except Problem as problem:
-        return sign_in_view(request, next, bool(sessions.secret), problem=problem)
+        return sign_in_view(request, next, bool(sessions.secret_id), problem=problem)
     value, browser = secrets.token_urlsafe(32), _browser(request.headers.get("user-agent", ""))
     request.session = await sessions.inbox.call(
         SessionsApi.start_session, sessions.stored_as(value), browser, request.host
