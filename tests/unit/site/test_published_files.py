@@ -101,6 +101,7 @@ def test_a_file_that_another_host_would_hide_stops_the_build(tmp_path, name, tex
 SECRETS = {
     ".env": ("A=1", "an env file"),
     "prod.env": ("A=1", "an env file"),
+    "prod.env.bak": ("A=1", "an env file"),
     ".dev.vars": ("A=1", "an env file"),
     "settings.txt": (ENV, "an env file"),
     "powershell.txt": (ENV.encode("utf-16"), "an env file"),

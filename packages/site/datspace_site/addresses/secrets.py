@@ -9,6 +9,7 @@ from datspace_contract.backup.export_file import FORMAT
 from datspace_site.output import Copy
 
 _READ_BYTES = 65_536
+_COPY = re.compile(r"\.(bak|backup|old|orig|local|txt)$")
 _NAMES = {
     "an env file": r"\.env.*|.*\.env|\.dev\.vars.*",
     "a private key": r"id_(rsa|dsa|ecdsa|ed25519)(_sk)?|.*\.(p12|pfx|ppk|jks)",
@@ -33,7 +34,7 @@ def secret_in(file: Copy) -> str | None:
     with suppress(zlib.error):  # It is not gzipped.
         head = zlib.decompressobj(wbits=31).decompress(head, _READ_BYTES)
     head = head.replace(b"\0", b"")  # As PowerShell writes UTF-16.
-    name = file.path.name.lower()
+    name = _COPY.sub("", file.path.name.lower())
     found = [what for what, pattern in _NAMES.items() if re.fullmatch(pattern, name)]
     found += [what for what, pattern in _CONTENTS.items() if re.search(pattern, head)]
     return found[0] if found else None
