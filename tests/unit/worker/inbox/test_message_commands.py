@@ -167,7 +167,7 @@ def test_a_sender_with_more_messages_than_one_request_takes_is_erased_by_an_id(n
 
 
 def test_a_follow_up_between_the_check_and_the_write_stops_the_write(network, run, monkeypatch):
-    sent, until = send(network), Seen.until
+    sent, until = send(network), Seen.seen_until
 
     async def overtaken(self, id, inbox):
         seen = await until(self, id, inbox)
@@ -175,6 +175,6 @@ def test_a_follow_up_between_the_check_and_the_write_stops_the_write(network, ru
         await interleaving.send(network, "POST", "/api/transmit", new_client(), follow_up)
         return seen
 
-    monkeypatch.setattr(Seen, "until", overtaken)
+    monkeypatch.setattr(Seen, "seen_until", overtaken)
     assert "written again" in run("message", "archive", sent["id"], code=1).err
     assert [one["state"] for one in listed(network)] == ["unread"]
