@@ -38,12 +38,21 @@ class MemorySql:
         # workerd's SQLite has it, but it came in 3.41 and Debian 12 has 3.40.
         self.db.create_function("unhex", 1, bytes.fromhex)
         self.db.executescript(script)
+        self._merges = False
 
     def run(self, query, values=()):
         self.db.execute(query, values)
 
     def rows(self, query, values=()):
-        return [dict(row) for row in self.db.execute(query, values)]
+        # It came in 3.42. Before that, a merge after each deletion leaves the same words.
+        # tests/workerd/cli/test_withdrawn.py checks the real one.
+        if "'secure-delete'" in query and sqlite3.sqlite_version_info < (3, 42):
+            self._merges = True
+            return []
+        rows = [dict(row) for row in self.db.execute(query, values)]
+        if self._merges and query.startswith("DELETE FROM messages"):
+            self.db.execute("INSERT INTO message_words (message_words) VALUES ('optimize')")
+        return rows
 
     def value(self, query, values=()):
         row = self.db.execute(query, values).fetchone()

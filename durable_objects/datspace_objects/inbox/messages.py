@@ -112,11 +112,7 @@ class Messages(MessagesApi):
         self.quota.forget(id)
         self.sql.run("DELETE FROM replies WHERE conversation_id = ?", [id])
         self.sql.run(_DETACH_FOLLOW_UPS, [id])
-        was_here = bool(self.sql.rows("DELETE FROM messages WHERE id = ? RETURNING id", [id]))
-        if was_here:
-            # FTS5 only masks a deleted row's words, until its segments are merged.
-            self.sql.run("INSERT INTO message_words (message_words) VALUES ('optimize')")
-        return was_here
+        return bool(self.sql.rows("DELETE FROM messages WHERE id = ? RETURNING id", [id]))
 
 
 def _follow_up_refusal(request: Transmission, followed: Conversation | None) -> Refused | None:

@@ -143,6 +143,8 @@ MIGRATIONS = Migrations(
         "CREATE UNIQUE INDEX messages_by_key ON messages (key_hash) WHERE key_hash NOT NULL",
         "CREATE INDEX sends_by_range ON sends (range_key)",
         "CREATE INDEX outbox_in_order ON outbox (kind, due)",
+        # Or FTS5 would only mask an erased message's words, until the whole index is merged.
+        "INSERT INTO message_words (message_words, rank) VALUES ('secure-delete', 1)",
         # FTS5's own way to keep an index in step with its table.
         "CREATE TRIGGER words_added AFTER INSERT ON messages BEGIN "
         "INSERT INTO message_words (rowid, name, reply_to, body) "
