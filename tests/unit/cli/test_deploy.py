@@ -6,8 +6,9 @@ from functools import partial
 
 import pytest
 
+from datspace_ai.features.ledger.deploys import Running
 from datspace_cli import Client
-from datspace_cli.deploy import preflight, sequence
+from datspace_cli.deploy import preflight, removals, sequence
 from datspace_cli.deploy.account import Account as RealAccount
 from datspace_cli.deploy.cloudflare import Cloudflare
 from datspace_objects.ledger.log import Ledger
@@ -65,6 +66,21 @@ def test_a_deploy_stops_when_most_of_what_is_live_would_vanish(
         assert "of 4 live entries would vanish" in ran.err and "seed-library" in ran.err, ran.err
         assert (ran.code, account.uploads) == (1, [])
     assert "record the deploy" in steps(account.deploy("--remove-entries", **IN_CI))
+
+
+@pytest.mark.parametrize("mishap", [remove_folders, remove_most, swap_for_others, None])
+def test_a_worker_that_names_no_entries_is_asked_for_its_public_list(account, monkeypatch, mishap):
+    content = account.project.root / "content"
+    for path in content.glob("*/*.md"):
+        path.write_text(re.sub(r"\]\([^)]*\)", "]", path.read_text()))
+    account.upload("ai", {"COMMIT": "aaaaaaa"}, SECRETS)
+    monkeypatch.setattr(removals, "act", lambda *_, **__: Running("aaaaaaa", "aaaaaaa"))
+    monkeypatch.setattr(removals, "_PAGE", 3)
+    if mishap:
+        mishap(content)
+    ran = account.deploy(**IN_CI)
+    assert ("of 4 live entries would vanish" in ran.err) == bool(mishap), ran.err
+    assert ("record the deploy" in steps(ran)) != bool(mishap)
 
 
 def test_half_of_the_entries_may_go(account):

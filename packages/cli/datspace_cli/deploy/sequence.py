@@ -246,7 +246,7 @@ class Deployment:
             live = None
             if api:
                 with connect(api, self._token) as admin, suppress(Failure):
-                    live = act(admin, RUNNING, entries="").entries
+                    live = removals.live_entries(admin, content)
             if live is None:
                 note("  The network does not list them, so only an empty build is refused.")
             removals.refuse_if_most_vanish(live, content)
