@@ -4,9 +4,9 @@ import sqlite3
 from collections.abc import Iterable
 from typing import Any
 
-from datspace_contract.backup.export_file import Line
+from datspace_contract.backup.export_file import CHAINS, Line
 
-# The fields that are kept of each part's rows. None holds a visitor's text.
+# The fields that are kept of each part's rows. None holds a message or a payload.
 _KEPT = {
     "events": ("seq", "hash", "type", "at", "receipt"),
     "invocations": ("id", "actor", "replay_of", "repairs", "message_id"),
@@ -17,6 +17,8 @@ _KEPT = {
     "shares": ("invocation_id", "expires_at"),
     "messages": ("id", "at", "conversation_id"),
     "erased_messages": ("id",),
+    "rules": ("seq", "hash", "type", "text", "retires"),
+    "trail": ("hash", "type", "subject"),
     "replies": ("conversation_id",),
     # Some stored files have a follow-up's `conversation_id` here, and not in its message.
     "follow_ups": ("conversation_id",),
@@ -61,8 +63,8 @@ class Index:
             self.add(page["part"], page["rows"])
 
     def add(self, part: str, rows: list[Line]) -> None:
-        if part == "events":
-            rows = [row | {"receipt": row["data"].get("receipt")} for row in rows]
+        if part in CHAINS:
+            rows = [row["data"] | row for row in rows]
         elif part == "payloads":
             rows = [row for row in rows if row["text"]]
         if fields := _KEPT.get(part):

@@ -30,7 +30,7 @@ def confirm_revived(index: Index, at: str, address: str) -> None:
     if live:
         note("These will be live again:\n  " + "\n  ".join(map(one_line, live)))
     note(
-        "To erase and revoke again, give a newer export, or the address of the network that "
+        "To erase, revoke and ban again, give a newer export, or the address of the network that "
         f"this one came from:\n  datspace reerase NEWER --api {shlex.quote(address)}"
     )
     if live and sys.stdin and sys.stdin.isatty() and not typer.confirm("Go on?", err=True):

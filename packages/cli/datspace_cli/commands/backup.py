@@ -102,7 +102,7 @@ def reerase(
     api: OwnApi = None,
     as_json: Json = False,
 ) -> None:
-    """After a restore, delete the messages and revoke the tokens that it brought back.
+    """After a restore, redo the erasures, revocations and bans that it undid.
 
     Takes OWNER_TOKEN, which is also sent to NEWER if that is an address.
     """
@@ -121,6 +121,7 @@ def reerase(
     with closing(later), connect_as_owner(api) as network:
         done = reerase(network, later, at)
     changed = {"Deleted": done.deleted, "Erased": done.erasedReceipts, "Revoked": done.revoked}
+    changed |= {"Unshared": done.unshared, "Banned": done.banned, "Unbanned": done.unbanned}
     lines = [f"{word} {id}" for word, ids in changed.items() for id in ids]
     lines = lines or [f"Nothing that is gone from {newer} is here."]
     report(done, [*lines, *backup_notes(done.backups)], as_json)

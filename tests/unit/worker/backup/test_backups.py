@@ -114,6 +114,46 @@ def test_a_restore_with_no_record_lists_what_it_brings_back_and_reerase_undoes_i
         assert "Nothing that is gone" in run("reerase", newer).out
 
 
+def test_reerase_ends_links_and_redoes_bans_once(network, run, tmp_path, monkeypatch):
+    def ban(network, text):
+        return network.owner("POST", "/admin/rules", {"kind": "ban", "text": text})["rule"]["seq"]
+
+    def share(network, id):
+        return network.owner("POST", f"/admin/receipts/{id}/links", {})["url"]
+
+    def redone(file):
+        done = run("reerase", tmp_path / file, "--json").json
+        return done["unshared"], done["banned"], done["unbanned"]
+
+    token = network.mint("transmit")["token"]
+    ended, kept = (by_json(network, "transmit", {"body": body}, token) for body in "ab")
+    network.owner("DELETE", f"/admin/receipts/{kept}/links")  # before its present link
+    links = [share(network, ended), share(network, kept)]
+    lifted, _ = ban(network, "lifted.example"), ban(network, "kept.example")
+    run("export", tmp_path / "old")
+    network.owner("DELETE", f"/admin/receipts/{ended}/links")
+    for seq in (lifted, ban(network, "brief.example")):
+        network.owner("POST", f"/admin/rules/{seq}/retire")
+    ban(network, "late.example")
+    run("export", tmp_path / "new")
+    assert redone("old") == ([], [], [])
+    with MemoryNetwork() as other:
+        other.pass_time(3600)
+        other.deploy()
+        ban(other, "other.example")
+        write_with_no_cut(other, tmp_path / "other", lambda part: None)
+    assert redone("other") == ([], [], [])
+    monkeypatch.setenv("DATSPACE_TRUST_DIR", str(tmp_path / "elsewhere"))
+    with restored_from(tmp_path / "old") as new:
+        assert redone("new") == ([ended], ["late.example"], ["lifted.example"])
+        links.append(share(new, ended))
+        new.owner("POST", f"/admin/rules/{ban(new, 'late.example')}/retire")
+        assert redone("new") == ([], [], [])
+        assert [new.http.get(link).status_code for link in links] == [404, 200, 200]
+        rules = new.owner("GET", "/admin/rules")["rules"]
+        assert [rule["text"] for rule in rules if not rule.get("retired_by")] == ["kept.example"]
+
+
 def test_reerase_takes_nothing_on_the_word_of_an_older_or_another_network(network, run, tmp_path):
     for name in ("older", "last"):
         network.pass_time(1)

@@ -135,6 +135,14 @@ def _after_ban(id: MessageId) -> Reply:
 
 _ADD = Command("rule add", lambda added: _lines(added.rule), arguments=["kind", "text"], rest=True)
 _NUMBER = Argument("number", "The rule's number in `rule list`.", is_number=True)
+ADD = Action("POST", "/admin/rules", add, trail="rule", commands=[_ADD])
+RETIRE = Action(
+    "POST",
+    "/admin/rules/{seq}/retire",
+    retire,
+    trail="retire rule",
+    commands=[Command("rule retire", _retired_lines, shown_as={"seq": _NUMBER})],
+)
 extension = Extension(
     actions=[
         Action(
@@ -143,7 +151,7 @@ extension = Extension(
             rules,
             commands=[Command("rule list", lambda found: _lines(*found.rules))],
         ),
-        Action("POST", "/admin/rules", add, trail="rule", commands=[_ADD]),
+        ADD,
         Action(
             "POST",
             "/admin/conversations/{id}/ban",
@@ -152,12 +160,6 @@ extension = Extension(
             commands=[Command("message ban", _ban_lines)],
             console=InConsole(f"{INBOX}/{{id}}/ban", _after_ban),
         ),
-        Action(
-            "POST",
-            "/admin/rules/{seq}/retire",
-            retire,
-            trail="retire rule",
-            commands=[Command("rule retire", _retired_lines, shown_as={"seq": _NUMBER})],
-        ),
+        RETIRE,
     ]
 )
