@@ -4,13 +4,14 @@ import json
 import os
 import stat
 import subprocess
-from hashlib import sha256
+from functools import reduce
 
 import httpx
 import pytest
 
 from datspace_cli import Client, Failure
 from datspace_cli.backup.export_file import Export
+from datspace_contract.backup.export_file import chained
 from support.command import COMMAND, dev, starter
 from support.forgery import Forgery
 from support.network import SECRETS, Network, eventually, free_port
@@ -65,10 +66,8 @@ def test_the_deploy_token_can_only_read_messages(datspace, owner, busy, tmp_path
 
 
 def resealed(lines):
-    return [
-        *lines[:-1],
-        json.dumps({"sha256": sha256("".join(lines[:-1]).encode()).hexdigest()}) + "\n",
-    ]
+    digest = reduce(chained, (line.encode() for line in lines[:-1]), "")
+    return [*lines[:-1], json.dumps({"sha256": digest}) + "\n"]
 
 
 @pytest.mark.parametrize(
@@ -79,7 +78,7 @@ def resealed(lines):
         (lambda lines: [line.replace("sender@", "forger@") for line in lines], "changed after"),
         (lambda lines: resealed([x.replace('"search"', '"other"') for x in lines]), "its hash"),
         (lambda lines: resealed([*lines[:-2], lines[-1]]), "its checkpoint signs"),
-        (lambda lines: [lines[0].replace('"version":1', '"version":99')], "format"),
+        (lambda lines: [lines[0].replace('"version":2', '"version":99')], "format"),
         (lambda lines: ["hello"], "not written by datspace"),
         (lambda lines: [], "cut off"),
     ],
