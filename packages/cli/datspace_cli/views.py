@@ -1,7 +1,7 @@
 """Each tool's answer as text. A tool that has no view here is printed as JSON."""
 
 from collections.abc import Callable
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from datspace_cli.terminal import note, one_line, say, say_quoted, say_table, wrapped
 from datspace_contract.content.entry_tools import Entries, Fetched
@@ -13,7 +13,9 @@ from datspace_contract.ledger.events import Event
 from datspace_contract.ledger.tools import Events
 from datspace_contract.search.replies import Matches
 from datspace_contract.skills.tools import Findings
-from datspace_site.cv.outline import Item, outline, ways_to_reach
+
+if TYPE_CHECKING:
+    from datspace_site.cv.outline import Item
 
 
 def _stations(answer: Stations) -> None:
@@ -82,6 +84,9 @@ def _findings(answer: Findings) -> None:
 
 
 def _profile(profile: Profile) -> None:
+    # Here, so that the other tools' commands start without the build's packages.
+    from datspace_site.cv.outline import outline, ways_to_reach
+
     basics = profile.basics
     say(one_line(basics.name), bold=True)
     if headline := ", ".join(filter(None, [basics.label, basics.location])):
@@ -101,11 +106,11 @@ def _profile(profile: Profile) -> None:
         say(f"\n{wrapped('Not stated: ' + ', '.join(profile.notStated))}")
 
 
-def _brief_item(item: Item) -> str:
+def _brief_item(item: "Item") -> str:
     return wrapped(": ".join(filter(None, [item.title, item.url or item.line])), rest="  ")
 
 
-def _full_item(item: Item) -> str:
+def _full_item(item: "Item") -> str:
     lines = [wrapped(f"{item.heading} ({item.when})" if item.when else item.heading)]
     details = [" · ".join(item.facts), item.text, ", ".join(item.keywords), item.url]
     lines += [wrapped(detail, "  ") for detail in details if detail]
