@@ -104,7 +104,9 @@ async function check(get, kept, progress, place) {
     await new Replay(get, null).run(progress).catch(ignoreUnreadable);
     throw error;
   });
-  let [fault, known, sampled] = [null, 0, 0];
+  /** @type {Broken | null} */
+  let fault = null;
+  let [known, sampled] = [0, 0];
   if (place && signed && signed.size > READ_WHOLE_UP_TO && signed.size >= place.size) {
     try {
       sampled = await checkSample(get, signed, place.size);
