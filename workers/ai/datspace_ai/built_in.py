@@ -25,9 +25,9 @@ _OWNERS_MODULES = (
 )
 
 
-def _on_first_use(module: str, *public_paths: str) -> Deferred:
-    """For the owner's side, which no visitor's call should have to import."""
-    return Deferred(f"datspace_ai.features.{module}", (*_OWNERS_PATHS, *public_paths))
+def _on_first_use(module: str, *paths: str) -> Deferred:
+    """For what a visitor's call should not have to import: it is loaded under these paths."""
+    return Deferred(f"datspace_ai.features.{module}", paths)
 
 
 BUILT_IN: list[Extension | Deferred] = [
@@ -45,5 +45,5 @@ BUILT_IN: list[Extension | Deferred] = [
     studio.extension,
     _on_first_use("witness.routes", "/ledger/witness/"),
     _on_first_use("reviews.public_scores", "/api/scores"),
-    *map(_on_first_use, _OWNERS_MODULES),
+    *(_on_first_use(module, *_OWNERS_PATHS) for module in _OWNERS_MODULES),
 ]
