@@ -81,11 +81,11 @@ def action_commands() -> dict[str, dict[str, ActionCommand]]:
 
 def action_command(choices: dict[str, ActionCommand]) -> Callable[..., None]:
     """One command, with a switch for each further action that it can run."""
-    switches = [switch for switch in choices if switch]
+    switches = {f"switch_{number}": switch for number, switch in enumerate(choices) if switch}
     fields = {field.name: field for choice in choices.values() for field in choice.fields()}
 
     def run(*, api: str | None, as_json: bool, token: str | None = None, **given: Any) -> None:
-        picked = [switch for switch in switches if given[f"switch_{switches.index(switch)}"]]
+        picked = [switch for key, switch in switches.items() if given[key]]
         if len(picked) > 1:
             raise Misuse(f"--{picked[0]} and --{picked[1]} do not go together.")
         chosen = choices[picked[0] if picked else ""]
@@ -93,9 +93,9 @@ def action_command(choices: dict[str, ActionCommand]) -> Callable[..., None]:
             chosen.run(network, given, as_json)
 
     parameters = [field.parameter(name) for name, field in fields.items()]
-    for number, switch in enumerate(switches):
+    for key, switch in switches.items():
         option = typer.Option(f"--{switch}", help=choices[switch].help)
-        parameters.append(keyword(f"switch_{number}", Annotated[bool, option], False))
+        parameters.append(keyword(key, Annotated[bool, option], False))
     parameters += [keyword("api", OwnApi), keyword("as_json", Json, False)]
     if choices[""].action.access == "token":
         parameters.append(keyword("token", Token))
