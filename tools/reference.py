@@ -29,7 +29,7 @@ from datspace_contract.registry.routes import Route
 from datspace_contract.registry.tool import Tool
 from datspace_contract.tools import TOOLS
 from datspace_objects.ledger.archiver import ARCHIVE_FROM, KEPT_EVENTS
-from datspace_site.loading import reading
+from datspace_site.loading import bounded
 
 ROOT = Path(__file__).parents[1]
 PAGE = ROOT / "docs" / "reference" / "index.md"
@@ -76,7 +76,7 @@ FIXED_LIMITS = {
     "Of those, how many the queue may spend": queue.QUEUED_CALLS,
     "A page of a restore, in bytes": backup.MAX_PAGE_BYTES,
     "Receipts in one `POST /admin/erasures`": MAX_ERASURES,
-    "A content file, in bytes": reading.MAX_FILE_BYTES,
+    "A content file, in bytes": bounded.MAX_FILE_BYTES,
 }
 
 TEMPLATE = """\

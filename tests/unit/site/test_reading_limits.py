@@ -4,8 +4,9 @@ import json
 
 import pytest
 
+from datspace_site.loading.bounded import load_json_at, load_toml, load_yaml
 from datspace_site.loading.content import load
-from datspace_site.loading.reading import ContentError, load_json_at, load_toml, load_yaml
+from datspace_site.loading.reading import ContentError
 from datspace_site.markdown.notes import MAX_NOTES
 from support.caps import capped_call, capped_command
 from support.network import ROOT

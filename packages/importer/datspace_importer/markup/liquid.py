@@ -10,7 +10,7 @@ from datspace_importer.markup import hidden, snippets
 from datspace_importer.reading import values
 from datspace_importer.reading.body import Body, Edit
 from datspace_importer.reading.paths import MARKDOWN, suffix
-from datspace_site.loading.reading import MAX_FILE_BYTES
+from datspace_site.loading.bounded import MAX_FILE_BYTES
 
 # No part reads past the next opening, or those that never close would each cost the whole file.
 _TAG = re.compile(

@@ -8,8 +8,9 @@ from datspace_importer.reading.body import Body
 from datspace_importer.reading.model import Document
 from datspace_importer.reading.paths import HTML, own_name, suffix
 from datspace_importer.reading.source import Source, parse
+from datspace_site.loading.bounded import load_json_at
 from datspace_site.loading.dates import read_date
-from datspace_site.loading.reading import load_json_at, split_front_matter
+from datspace_site.loading.reading import split_front_matter
 
 DATE_KEYS = (
     *("date", "publishDate", "pubDate", "pubDatetime", "published", "publishedAt", "published_at"),

@@ -15,7 +15,7 @@ from datspace_importer.errors import CannotImport, Unreadable
 from datspace_importer.reading.paths import prefix_of
 from datspace_importer.reading.time_limit import time_limit
 from datspace_site.litter import is_litter
-from datspace_site.loading.reading import MAX_FILE_BYTES, load_json, load_toml, load_yaml
+from datspace_site.loading.bounded import MAX_FILE_BYTES, load_json, load_toml, load_yaml
 
 MAX_FILES = 100_000
 IGNORED = "an ignore file, or an .htaccess, holds it back"

@@ -8,7 +8,7 @@ from anyascii import anyascii
 
 from datspace_importer.errors import Unreadable
 from datspace_importer.reading.source import Source
-from datspace_site.loading.reading import MAX_FILE_BYTES
+from datspace_site.loading.bounded import MAX_FILE_BYTES
 
 _DEFAULTS: dict[str, Any] = {
     "ARTICLE_PATHS": [""],

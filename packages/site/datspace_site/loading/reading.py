@@ -2,7 +2,6 @@
 
 import json
 import re
-import tomllib
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from copy import deepcopy
@@ -26,22 +25,16 @@ from datspace_contract.core.model import DOMAIN_PATTERN, EMAIL_PATTERN, SLUG_PAT
 from datspace_contract.core.schema import schema_of
 from datspace_contract.core.validation import errors_in, value_at
 from datspace_contract.core.wording import path_text, reason_for
+from datspace_site.loading.bounded import (
+    MAX_FILE_BYTES,
+    BoundedLoader,
+    load_json,
+    load_toml,
+    load_yaml,
+)
 
 T = TypeVar("T")
 
-MAX_FILE_BYTES = 1_000_000
-MAX_DEPTH = 32
-MAX_VALUES = 20_000
-MAX_KEYS = 1_000
-_TOO_DEEP = f"is nested too deeply; the limit is {MAX_DEPTH} levels"
-_TOO_MANY = f"is over the limit of {MAX_VALUES:,} keys and values"
-# An unclosed string runs to its end, so that no text is scanned twice.
-_TOML_TEXT = re.compile(
-    r""""{3}(?:\\.|[^\\"]|"(?!""))*+"{0,5}|'{3}(?:[^']|'(?!''))*+'{0,5}"""
-    r"""|"(?:\\.|[^\\"\n])*+"?|'[^'\n]*+'?|#[^\n]*""",
-    re.DOTALL,
-)
-_TOML_DEEP_KEY = re.compile(rf"(?:\.[\w \t-]*+){{{MAX_DEPTH}}}")
 _FRONT_MATTER = re.compile(
     r"\s*(?P<mark>(?P<dashes>---)|\+\+\+)(?P<form>yaml|toml|json)?[ \t]*\n"
     r"(?P<front>.*?)^(?:(?P=mark)|(?(dashes)\.\.\.|(?!)))[ \t]*$\n?",
@@ -70,85 +63,6 @@ class ContentError(Exception):
         self.problems = problems
 
 
-def bounded(value: T) -> T:
-    """The parsed value, if it is within the limits. An alias counts as all that it stands for."""
-    level: list[Any] = [value]
-    values = characters = 0
-    for _ in range(MAX_DEPTH + 1):
-        below: list[Any] = []
-        for item in level:
-            if isinstance(item, dict):
-                if len(item) > MAX_KEYS:
-                    raise ValueError(f"is over the limit of {MAX_KEYS:,} keys side by side")
-                below += [*item, *item.values()]
-            elif isinstance(item, list):
-                below += item
-            elif isinstance(item, str):
-                characters += len(item)
-            if values + len(below) > MAX_VALUES:
-                raise ValueError(_TOO_MANY)
-        if characters > MAX_FILE_BYTES:
-            raise ValueError(f"is over the limit of {MAX_FILE_BYTES:,} characters, with aliases")
-        if not below:
-            return value
-        level, values = below, values + len(below)
-    raise ValueError(_TOO_DEEP)
-
-
-class _BoundedLoader(yaml.BaseLoader):
-    """Every scalar is text. It stops at the limits while it reads, as reading is slow."""
-
-    values = 0
-
-    def fetch_flow_collection_start(self, token: Any) -> None:
-        # The scanner looks ahead, at a cost that grows with the square of the depth.
-        if self.flow_level >= MAX_DEPTH:
-            raise RecursionError
-        super().fetch_flow_collection_start(token)
-
-    def compose_node(self, parent: Any, index: Any) -> Any:
-        self.values += 1
-        if self.values > MAX_VALUES:
-            raise ValueError(_TOO_MANY)
-        return super().compose_node(parent, index)
-
-
-def _load(parser: Callable[..., Any], *arguments: Any, **options: Any) -> Any:
-    try:
-        return bounded(parser(*arguments, **options))
-    except RecursionError:
-        raise ValueError(_TOO_DEEP) from None
-    except OverflowError:
-        raise ValueError("has a \\U escape that is no character") from None
-
-
-def load_yaml(text: str, loader: type[_BoundedLoader] = _BoundedLoader) -> Any:
-    """Plain values, each scalar as text. Raises ValueError past the limits, or YAMLError."""
-    return _load(yaml.load, text, loader)
-
-
-def load_json(text: str, **options: Any) -> Any:
-    """Plain values. Raises ValueError."""
-    return _load(json.loads, text, **options)
-
-
-def load_json_at(text: str, start: int) -> tuple[Any, int]:
-    """The value that begins at `start`, and where it ends. Raises ValueError."""
-    value, end = _load(lambda: list(json.JSONDecoder().raw_decode(text, start)))
-    return value, end
-
-
-def load_toml(text: str) -> Any:
-    """Plain values, dates among them. Raises ValueError."""
-    # tomllib's cost grows with the square of a key's dots, and it has no place to stop it.
-    syntax = _TOML_TEXT.sub("", text)
-    if sum(map(syntax.count, "=,.[")) > 3 * MAX_VALUES:
-        raise ValueError(_TOO_MANY)
-    if _TOML_DEEP_KEY.search(syntax):
-        raise ValueError(_TOO_DEEP)
-    return _load(tomllib.loads, text)
-
-
 def _unique(pairs: list[tuple[Any, Any]]) -> dict[Any, Any]:
     if twice := [key for key, count in Counter(key for key, _ in pairs).items() if count > 1]:
         raise ValueError(f"{twice[0]}: is given twice")
@@ -160,7 +74,7 @@ def _without_blanks(fields: dict[str, Any]) -> dict[str, Any]:
     return {key: None if value == "" else value for key, value in fields.items()}
 
 
-class _TextLoader(_BoundedLoader):
+class _TextLoader(BoundedLoader):
     """Leaves scalars as typed, so `title: 1973` and `future: no` stay text. Models convert."""
 
     def construct_object(self, node: Any, deep: bool = False) -> Any:
