@@ -139,7 +139,7 @@ def test_what_the_first_release_ignored_is_said_to_be_published_once(datspace, r
     assert "content/posts is now published" in out and "content/static" not in out
     told = datspace("upgrade", "--json").json["byHand"]
     assert [line.split()[0] for line in told] == ["content/posts", "content/_redirects"]
-    edit(root / "pyproject.toml", '"0.5.0"', '"0.4.0"')
+    edit(root / "pyproject.toml", '"0.6.0"', '"0.4.0"')
     assert datspace("upgrade", "--json").json["byHand"] == []
 
 
@@ -175,7 +175,7 @@ def test_bindings_written_as_tables_get_tables(datspace, root):
 
 def test_a_project_of_a_later_release_is_not_deployed(datspace, tmp_path):
     write_starter(tmp_path, "example", None, ["io"])
-    edit(tmp_path / "pyproject.toml", '"0.5.0"', '"99.0"')
+    edit(tmp_path / "pyproject.toml", '"0.6.0"', '"99.0"')
     ran = datspace("deploy", "--dry-run")
     assert ran.code == 1 and "Install datspace 99.0" in ran.err
 

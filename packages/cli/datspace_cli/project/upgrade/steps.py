@@ -8,7 +8,7 @@ from datspace_cli.project.upgrade import edits
 AI, WEB = "wrangler.toml", "workers/web/wrangler.toml"
 AI_PINS, WEB_PINS = "pyproject.toml", "workers/web/pyproject.toml"
 # What `upgraded-to` says in a project that has every step.
-RELEASE = "0.5.0"
+RELEASE = "0.6.0"
 
 
 class Step:
