@@ -31,14 +31,14 @@ _BUILDERS: dict[Band, Callable[[SiteBuilder], None]] = {
 
 
 def render_pages(
-    content: Content, root: Path, last: SiteBuilder | None = None
+    content: Content, root: Path, last: SiteBuilder | None = None, address: str = ""
 ) -> tuple[SiteBuilder, list[str]]:
     """The site, and the warnings. `root` holds `content/`, `node_modules/` and any `theme/`.
 
     Raises ContentError for a broken link or theme, or an example that breaks its schema.
     """
     try:
-        builder = SiteBuilder(content, root, last)
+        builder = SiteBuilder(content, root, last, address)
     except Misdefined as fault:
         raise ContentError([within(root, str(fault))]) from None
     for band in builder.site.bands:

@@ -1,4 +1,5 @@
 import filecmp
+import re
 import shutil
 import subprocess
 
@@ -52,3 +53,26 @@ def test_a_page_can_show_a_picture_from_the_media_folder(tmp_path):
     render_site(load(tmp_path), tmp_path, out)
     assert 'src="/media/tuner.png"' in (out / "about.html").read_text()
     assert filecmp.cmp(picture, out / "media" / "tuner.png", shallow=False)
+
+
+def test_a_site_with_no_domain_is_built_for_the_address_given(datspace, tmp_path, monkeypatch):
+    monkeypatch.chdir(starter(tmp_path / "site", bands=["io", "ai"]).root)
+    site, address = tmp_path / "site/build/site", "https://mine-ai.someone.workers.dev"
+    assert datspace("build").code == 0
+    ids = re.findall("<id>.*?</id>", (site / "_feed.xml").read_text())
+    monkeypatch.setenv("DATSPACE_ADDRESS", f"{address}/")
+    assert datspace("build").code == 0
+    for file, text in {
+        "index.html": f'rel="canonical" href="{address}/"',
+        "ai.html": f"{address}/mcp",
+        "about.html": f'og:image" content="{address}/assets/',
+        "feed.xml": f'href="{address}/posts/first-post"',
+        "sitemap.xml": f"<loc>{address}/about</loc>",
+        "robots.txt": f"Sitemap: {address}/sitemap.xml",
+        "llms.txt": f"{address}/mcp",
+    }.items():
+        assert text in (site / file).read_text(), file
+    assert ids and re.findall("<id>.*?</id>", (site / "feed.xml").read_text()) == ids
+    assert not [page for page in site.rglob("*.html") if "this-host" in page.read_text()]
+    monkeypatch.setenv("DATSPACE_ADDRESS", "mine.workers.dev/about")
+    assert "DATSPACE_ADDRESS must be an address" in datspace("build").err

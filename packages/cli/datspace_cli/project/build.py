@@ -1,6 +1,8 @@
 """Builds what the two Workers upload: `ai/` and `web/`, each with its `main.py`, and `site/`."""
 
 import json
+import os
+import re
 import shutil
 import tempfile
 from collections.abc import Iterator
@@ -26,6 +28,8 @@ from datspace_site.pages.builder import SiteBuilder
 from datspace_site.parallel import Background
 from datspace_site.render import render_pages
 
+# A variable, since wrangler runs `datspace build` again itself.
+ADDRESS_VARIABLE = "DATSPACE_ADDRESS"
 AI_PACKAGES = ("datspace", "datspace_ai", "datspace_contract", "datspace_fm", "datspace_objects")
 WEB_PACKAGES = ("datspace_web",)
 _NOT_STAGED = shutil.ignore_patterns("__pycache__", ".*")
@@ -43,6 +47,7 @@ def package_folder(name: str) -> Path:
 
 def build(project: Project, out: Path, *, strict: bool = False) -> Content:
     """Replaces the three folders in `out`. A build that fails leaves them as they were."""
+    address = _given_address()
     if not (out / _MARKER).exists() and any(
         (out / part).exists() for part in ("ai", "web", "site")
     ):
@@ -54,8 +59,8 @@ def build(project: Project, out: Path, *, strict: bool = False) -> Content:
             content = load(project.root)
             _warn(content.warnings, strict=strict)
             write_workers(project, content, Path(scratch))
-            with writing_catalog(content, Path(scratch)):
-                builder, warnings = render(project, content)
+            with writing_catalog(content, Path(scratch), address):
+                builder, warnings = render(project, content, address=address)
                 _warn(warnings, strict=strict)
                 write_files(builder.files, Path(scratch, "site"))
         except ContentError as error:
@@ -65,6 +70,15 @@ def build(project: Project, out: Path, *, strict: bool = False) -> Content:
                 shutil.rmtree(out / part.name, ignore_errors=True)
                 part.rename(out / part.name)
     return content
+
+
+def _given_address() -> str:
+    """The origin of a site that has no domain, if the environment tells it."""
+    address = os.environ.get(ADDRESS_VARIABLE, "").strip().rstrip("/").lower()
+    if address and not re.fullmatch(r"https?://[a-z0-9.-]+(:[0-9]+)?", address):
+        example = "https://mine-ai.someone.workers.dev"
+        raise Failure(f"{ADDRESS_VARIABLE} must be an address with no path, such as {example}.")
+    return address
 
 
 def _warn(warnings: list[str], *, strict: bool) -> None:
@@ -83,13 +97,13 @@ def _check_commands(project: Project, content: Content) -> None:
 
 
 def render(
-    project: Project, content: Content, last: SiteBuilder | None = None
+    project: Project, content: Content, last: SiteBuilder | None = None, address: str = ""
 ) -> tuple[SiteBuilder, list[str]]:
     """The site, with the warnings that only its pages can show. Raises ContentError."""
     _check_commands(project, content)
     if not last:
         Toolchain(project).node_modules()
-    builder, warnings = render_pages(content, project.root, last)
+    builder, warnings = render_pages(content, project.root, last, address)
     builder.write(
         FULL_TEXT_PATH, full_text(content.network, (item.entry for item in content.items))
     )
@@ -109,16 +123,14 @@ def write_workers(project: Project, content: Content, out: Path) -> None:
 
 
 @contextmanager
-def writing_catalog(content: Content, out: Path) -> Iterator[None]:
+def writing_catalog(content: Content, out: Path, address: str = "") -> Iterator[None]:
     """Writes it, and the one page that is made from it, on another core while the block runs."""
     network, catalog = content.network, out / "ai" / "catalog.bin"
 
     def write() -> None:
         catalog.write_bytes(content.database.serialize())
-        if domain := network.site.agents_domain:
-            write_files(
-                {"/llms.txt": llms_txt(network, f"https://{domain}").encode()}, out / "site"
-            )
+        if origin := network.site.agents_origin(address):
+            write_files({"/llms.txt": llms_txt(network, origin).encode()}, out / "site")
 
     try:
         with Background(write):

@@ -169,6 +169,9 @@ class Site(Model):
         """Where agents connect, and where the bands that have no domain are served."""
         return self.hosts.agents_domain
 
+    def agents_origin(self, without_domain: str) -> str:
+        return f"https://{self.agents_domain}" if self.domains else without_domain
+
     @property
     def ledger_origin(self) -> str:
         """The name that checkpoints are signed under."""

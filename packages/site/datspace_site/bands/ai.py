@@ -2,11 +2,10 @@
 
 from datspace_site.pages.builder import SiteBuilder
 from datspace_site.pages.connect import clients
-from datspace_site.pages.tool_examples import agents_origin
 
 
 def build(builder: SiteBuilder) -> None:
-    origin = agents_origin(builder.site)
+    origin = builder.agents_origin
     builder.page(
         "/ai",
         "ai.html",
@@ -21,6 +20,6 @@ def build(builder: SiteBuilder) -> None:
         style="machine.css",
         data={"origin": origin},
         needs_api=True,
-        clients=clients(builder.site),
+        clients=clients(builder.site, builder.agents_origin),
         entries=builder.reference,
     )

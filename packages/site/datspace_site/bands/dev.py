@@ -13,7 +13,6 @@ from datspace_contract.content.answerability import Case
 from datspace_contract.registry.tool import Tool
 from datspace_site.bands.clock import bar_at
 from datspace_site.pages.builder import SiteBuilder
-from datspace_site.pages.tool_examples import agents_origin
 
 _PYODIDE = (
     "pyodide.mjs",
@@ -42,7 +41,7 @@ def build(builder: SiteBuilder) -> None:
         script="dev/page.js",
         style="dev/page.css",
         data={
-            "origin": agents_origin(builder.site),
+            "origin": builder.agents_origin,
             "apiVersion": API_VERSION,
             "cases": [_request(case, tools[case.tool]) for case in cases],
             "pyodide": builder.assets.folder("pyodide", pyodide),

@@ -28,6 +28,7 @@ from pathlib import Path
 from typing import Any
 
 from datspace_contract.content.site import Band
+from datspace_contract.hosting.hosts import UNKNOWN_ORIGIN
 from datspace_site.assets import pictures
 from datspace_site.assets.glyph import Glyph, glyph_of
 from datspace_site.assets.hashed import Assets, hashed
@@ -47,7 +48,7 @@ _MOST_WITH_OWN_PICTURES = 2500
 
 @dataclass(frozen=True)
 class Page:
-    """`url` is the canonical address, which is only a path when the network has no domain."""
+    """`url` is the canonical address, which is only a path when the build knows no origin."""
 
     path: str
     url: str
@@ -69,16 +70,22 @@ _Keywords = tuple[Page, str, dict[str, Any] | None, str | None, dict[str, Any]]
 
 
 class SiteBuilder:
-    def __init__(self, content: Content, root: Path, last: "SiteBuilder | None" = None) -> None:
-        """Pages that have not changed since the build `last` are taken from it."""
+    def __init__(
+        self, content: Content, root: Path, last: "SiteBuilder | None" = None, address: str = ""
+    ) -> None:
+        """Pages that have not changed since the build `last` are taken from it.
+
+        `address` is the origin of a site that has no domain, if it is known.
+        """
         self.content, self.root = content, root
         # What templates get, so that no list in a theme names an unlisted entry.
         self._public = replace(content, items=content.listed)
         self.files: dict[str, File] = {}
         self.drawn: dict[str, Drawn] = {}
         self.network, self.bundle, self.site = content.network, content.bundle, content.bundle.site
-        self.reference = reference(content.network)
-        self.origin = f"https://{self.site.domains['io']}" if self.site.domains else ""
+        self.origin = f"https://{self.site.domains['io']}" if self.site.domains else address
+        self.agents_origin = self.site.agents_origin(address or UNKNOWN_ORIGIN)
+        self.reference = reference(content.network, self.agents_origin)
         self.templates = Templates(root)
         self.own_glyph = next((station.slug for station in self.bundle.stations), "home")
         self.pages: list[Page] = []
@@ -103,7 +110,7 @@ class SiteBuilder:
         self._only_glyph = self.own_glyph if len(content.items) > _MOST_WITH_OWN_PICTURES else None
         # All that every page depends on, whatever its template reads.
         self._look: list[object] = [self.site, self.bundle.profile.basics.name, self._shared]
-        self._look += [self._menu, self._contact, self._only_glyph]
+        self._look += [self._menu, self._contact, self._only_glyph, self.origin]
         self._look += [self.assets.sources, self.templates.stamps]
         self._kept: dict[str, Drawn] = {}
         if last and last._look == self._look:
@@ -199,7 +206,10 @@ class SiteBuilder:
     def _canonical(self, path: str, band: Band) -> str:
         if self.site.home == "index" and path in ("/", "/index/"):
             return f"{self.origin}/"
-        return self.site.band_url(band) if path in ("/", f"/{band}") else self.origin + path
+        is_front = path in ("/", f"/{band}")
+        if is_front and band == "io" and self.site.home == "tuner":
+            return f"{self.origin}/"
+        return self.site.band_url(band, self.origin) if is_front else self.origin + path
 
 
 @cache

@@ -6,7 +6,6 @@ from datspace_contract.content.site import Site
 from datspace_contract.protocols.mcp import CONNECT_PAGE
 from datspace_site.loading.slugs import slugify
 from datspace_site.pages.builder import SiteBuilder
-from datspace_site.pages.tool_examples import agents_origin
 
 
 def write_connect_page(builder: SiteBuilder) -> None:
@@ -21,15 +20,15 @@ def write_connect_page(builder: SiteBuilder) -> None:
         glyph="agents",
         script="ai/connect-page.js",
         style="machine.css",
-        data={"origin": agents_origin(builder.site)},
+        data={"origin": builder.agents_origin},
         listed=False,
-        clients=clients(builder.site),
+        clients=clients(builder.site, builder.agents_origin),
     )
 
 
-def clients(site: Site) -> list[tuple[str, str, str]]:
+def clients(site: Site, origin: str) -> list[tuple[str, str, str]]:
     """Each MCP client, where its line goes, and the line."""
-    name, url = slugify(site.name) or "portfolio", f"{agents_origin(site)}/mcp"
+    name, url = slugify(site.name) or "portfolio", f"{origin}/mcp"
     vs_code = json.dumps({"name": name, "type": "http", "url": url}, separators=(",", ":"))
     return [
         ("Claude", "In Settings, Connectors, add a custom connector", url),

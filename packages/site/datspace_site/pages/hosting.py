@@ -30,7 +30,7 @@ def write_hosting(builder: SiteBuilder) -> None:
     builder.write("/_redirects", "".join(f"{' '.join(rule)}\n" for rule in own_redirects(builder)))
     builder.write("/favicon.ico", icon_file(glyph_of(builder.own_glyph), builder.palette))
     robots = "User-agent: *\nDisallow: /admin/\n"
-    # A sitemap needs whole addresses, and without a domain the build knows none.
+    # A sitemap needs whole addresses, which the build may not know.
     if builder.origin:
         builder.write("/sitemap.xml", _sitemap(builder))
         robots += f"\nSitemap: {builder.origin}/sitemap.xml\n"

@@ -7,11 +7,9 @@ from typing import Any
 
 from pydantic import BaseModel
 
-from datspace_contract.content.site import Site
 from datspace_contract.core.errors import Problem
 from datspace_contract.core.schema import schema_of
 from datspace_contract.core.validation import validated
-from datspace_contract.hosting.hosts import UNKNOWN_ORIGIN
 from datspace_contract.registry.network import Network
 from datspace_contract.registry.tool import Tool
 from datspace_contract.registry.usage import as_text
@@ -34,13 +32,9 @@ class Example:
         return json.dumps(self.tool.usage.inputSchema, indent=2, ensure_ascii=False)
 
 
-def agents_origin(site: Site) -> str:
-    return f"https://{site.agents_domain}" if site.agents_domain else UNKNOWN_ORIGIN
-
-
-def reference(network: Network) -> list[Example]:
+def reference(network: Network, origin: str) -> list[Example]:
     """Raises Misdefined if an example breaks its tool's schema."""
-    entries, origin = [], agents_origin(network.site)
+    entries = []
     for tool in network.tools.values():
         example = tool.example_for(network.catalog)
         try:
