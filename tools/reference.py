@@ -36,10 +36,10 @@ PAGE = ROOT / "docs" / "reference" / "index.md"
 
 # The names come from the code and the configs; only their meanings are kept here.
 SECRETS = {
-    "DEPLOY_TOKEN": "Opens the `deployer` routes. Needed on every deploy",
-    "OWNER_TOKEN": "Opens every route. Optional; keep it out of CI",
-    "SENDER_SALT": "Counts a sender's messages without storing the IP address. Needed once",
-    "LEDGER_KEY": "Signs checkpoints: 64 hex digits. Optional",
+    "DEPLOY_TOKEN": "Opens the `deployer` routes. The one to give CI",
+    "OWNER_TOKEN": "Opens every route. Keep it out of CI",
+    "SENDER_SALT": "Counts a sender's messages without storing the IP address",
+    "LEDGER_KEY": "Signs checkpoints: 64 hex digits",
     "INBOX_TO": "Where messages are mailed. Optional",
 }
 VARS = {
@@ -135,6 +135,7 @@ These are fixed.
 
 ### Secrets
 
+A deploy makes all but `INBOX_TO`.
 [deploy.md](../owner/deploy.md#changing-a-secret) says how to change one.
 
 {secrets}

@@ -13,15 +13,22 @@ from urllib.parse import parse_qsl, urlsplit
 import httpx
 import pytest
 
-from datspace_cli.dev.configs import SECRETS
 from datspace_cli.main import main
+from datspace_cli.project.secrets_file import SECRETS
 from datspace_cli.project.starter import write_starter
 from datspace_contract.content.site import BANDS
 from support.network import eventually, lend_tools, refuse_in_a_unit_test
 
 COMMAND = [sys.executable, "-m", "datspace_cli"]
 NOWHERE = "http://127.0.0.1:9"
-_AMBIENT = (*SECRETS, "DATSPACE_TOKEN", "CLOUDFLARE_API_TOKEN", "CLOUDFLARE_ACCOUNT_ID", "NO_COLOR")
+_AMBIENT = (
+    "CI",
+    *SECRETS,
+    "DATSPACE_TOKEN",
+    "CLOUDFLARE_API_TOKEN",
+    "CLOUDFLARE_ACCOUNT_ID",
+    "NO_COLOR",
+)
 
 
 @dataclass

@@ -13,6 +13,7 @@ from datspace_cli.client.client import Client
 from datspace_cli.client.connection import DEFAULT_API, TIMEOUT_SECONDS, address, is_loopback
 from datspace_cli.failure import Misuse
 from datspace_cli.project.project import NoProject, Project
+from datspace_cli.project.secrets_file import SecretsFile
 from datspace_cli.terminal import note, one_line
 from datspace_contract.registry.routes import Access
 
@@ -66,7 +67,7 @@ def connect_as_owner(
     """A client that bears OWNER_TOKEN, or DEPLOY_TOKEN where that opens the route too."""
     api = own_address(api)
     names = ["OWNER_TOKEN", "DEPLOY_TOKEN"] if or_deployer else ["OWNER_TOKEN"]
-    for secrets in (os.environ, _local_secrets(api)):
+    for secrets in (os.environ, _kept_secrets(api)):
         for name in names:
             if token := secrets.get(name, "").strip():
                 return connect(api, token, timeout)
@@ -109,14 +110,14 @@ def project_address() -> str | None:
     )
 
 
-def _local_secrets(api: str) -> dict[str, str]:
-    """What `datspace dev` generated in this project, for a network on this machine only."""
+def _kept_secrets(api: str) -> dict[str, str]:
+    """What this project keeps for that address. No other address is given a kept secret."""
     with suppress(NoProject):
+        project = Project.find()
+        if project.deployed_secrets.path.exists() and api == project.address():
+            return project.deployed_secrets.read()
         if is_loopback(api):
-            from dotenv import dotenv_values
-
-            path = Project.find().default_state / "secrets.env"
-            return {k: v or "" for k, v in dotenv_values(path, encoding="utf-8-sig").items()}
+            return SecretsFile(project.default_state).read()
     return {}
 
 

@@ -116,7 +116,7 @@ def test_a_key_that_cannot_be_compared_is_not_replaced(datspace, account, monkey
     deploy = partial(
         datspace, "deploy", "--wait=0", "--api", NOWHERE, LEDGER_KEY="ab" * 32, **IN_CI
     )
-    assert "keeps its own LEDGER_KEY" in deploy().err and sent == {}
+    assert "Gave up" in deploy().err and sent == {}
     deploy("--trust-anew")
     assert sent == {"LEDGER_KEY": "ab" * 32}
 
@@ -161,12 +161,11 @@ def test_a_network_that_is_down_can_still_be_deployed_to(datspace, account, monk
         ran = datspace("deploy", "--wait=0", "--api", server.url, **IN_CI)
     assert uploads == ["web", "ai"] and "Gave up" in ran.err
     assert "DEPLOY_TOKEN has under 32 characters" in ran.err
-    assert list(preflight.secret_warnings({"OWNER_TOKEN": "x" * 32}, {*SECRETS, "INBOX_TO"})) == []
 
 
 def test_each_missing_setting_is_named_at_once(datspace, account):
-    ran = datspace("deploy", LEDGER_KEY="short")
-    names = [*ACCOUNT, "DEPLOY_TOKEN", "SENDER_SALT", "LEDGER_KEY"]
+    ran = datspace("deploy", LEDGER_KEY="short", CI="true", **ACCOUNT)
+    names = ["DEPLOY_TOKEN", "SENDER_SALT", "LEDGER_KEY"]
     assert [line.split()[0] for line in ran.err.splitlines() if line.startswith("  ")] == [
         *names,
         "DATSPACE_API",

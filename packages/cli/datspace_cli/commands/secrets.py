@@ -1,7 +1,6 @@
 """`datspace console`, `trail` and `rotate`: using the owner's secrets, and replacing one."""
 
 import io
-import secrets
 import sys
 from collections.abc import Callable, Iterable
 from contextlib import suppress
@@ -25,6 +24,7 @@ from datspace_cli.options import Json, OwnApi, connect, connect_as_owner
 from datspace_cli.output import as_reply, report
 from datspace_cli.polling import attempts
 from datspace_cli.project.project import Project
+from datspace_cli.project.secrets_file import SecretsFile, new_secret
 from datspace_cli.terminal import note, say, say_table
 from datspace_contract.core.remote import plain
 from datspace_contract.owner.api import TrailEntry
@@ -103,7 +103,7 @@ def rotate(
     as_json: Json = False,
 ) -> None:
     """Replace a secret that leaked, print the new one, and show what was done with the old."""
-    new = secrets.token_hex(32)
+    new = new_secret()
     with connect_as_owner(api) as before:
         old = _in_force(before).get(name)
         if not old:
@@ -113,7 +113,7 @@ def rotate(
         # From here on the new secret must reach the owner, whatever fails.
         try:
             if not as_json:
-                note(f"The new {name} follows. Put it wherever the old one was kept.")
+                note(f"The new {name} follows. Put it wherever else the old one was kept.")
                 say(new)
             with connect(before.api, new) if name is Secret.OWNER_TOKEN else before as network:
                 _wait_for(network, name, secret_id(new))
@@ -132,14 +132,18 @@ def _replacer(api: str, name: str, old: str, state: Path | None) -> Callable[[st
         if not project.is_at(api):  # wrangler changes this project's Worker, whatever the address.
             fix = "Run this in that network's own."
             raise Misuse(f"{api} is not an address of this project. {fix}")
-        return partial(Cloudflare(project).replace_secret, name)
-    from dotenv import dotenv_values, set_key
 
-    path = (state or project.default_state) / "secrets.env"
-    if secret_id(dotenv_values(path, encoding="utf-8-sig").get(name) or "") != old:
+        def replace(new: str) -> None:
+            Cloudflare(project).replace_secret(name, new)
+            with suppress(OSError):  # The new secret is printed too.
+                project.deployed_secrets.set(name, new)
+
+        return replace
+    file = SecretsFile(state or project.default_state)
+    if secret_id(file.read().get(name, "")) != old:
         fix = "Give its data folder as --state, or change the variable that dev was started with."
-        raise Misuse(f"This network's {name} is not the one in {path}. {fix}")
-    return partial(set_key, path, name, quote_mode="never")
+        raise Misuse(f"This network's {name} is not the one in {file.path}. {fix}")
+    return partial(file.set, name)
 
 
 def _in_force(network: Client) -> dict[str, str]:

@@ -8,10 +8,10 @@ from contextlib import contextmanager
 from importlib.metadata import version
 from pathlib import Path
 
-from datspace_cli.dev.configs import SECRETS
 from datspace_cli.dev.watchdog import Watchdog
 from datspace_cli.failure import Failure
 from datspace_cli.project.project import Project, Worker, ignored_folder
+from datspace_cli.project.secrets_file import SECRETS
 from datspace_cli.project.toolchain import Toolchain, lines_of, start
 from datspace_cli.terminal import note
 

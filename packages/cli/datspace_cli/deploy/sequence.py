@@ -23,7 +23,7 @@ from datspace_cli.deploy.account import Account
 from datspace_cli.deploy.cloudflare import Cloudflare
 from datspace_cli.deploy.continuity import ON_PURPOSE, Continuity
 from datspace_cli.deploy.roll_back import RollBack
-from datspace_cli.dev.configs import SECRETS
+from datspace_cli.deploy.secrets import Secrets
 from datspace_cli.failure import ApiError, Failure, Unreachable
 from datspace_cli.options import connect
 from datspace_cli.polling import attempts
@@ -59,9 +59,7 @@ class Deployment:
     def __init__(self, project: Project, plan: Plan) -> None:
         self._project, self._plan = project, plan
         self._cloudflare = Cloudflare(project, routes=not plan.workers_dev, dry_run=plan.dry_run)
-        self._secrets = {name: text for name in SECRETS if (text := os.getenv(name, "").strip())}
-        # The names of the ai Worker's secrets.
-        self._held: set[str] = set()
+        self._secrets = Secrets(project, restoring=bool(plan.restore), trust_anew=plan.trust_anew)
         self._is_first = True
         self._export: Export | None = None
         self._account = Account(project)
@@ -88,8 +86,8 @@ class Deployment:
         self._upload("web", {}, {})
         # With no domain, the account's workers.dev name is asked of the first Worker.
         ledger = ledger or self._look_before(self._find_address())
-        self._upload("ai", vars, self._secrets_to_upload())
-        with connect(ledger.network.api, self._token) as admin:
+        self._upload("ai", vars, self._secrets.to_upload())
+        with connect(ledger.network.api, self._secrets.token) as admin:
             with self._step("wait for the new code"):
                 self._wait(lambda: _lag(act(admin, RUNNING), commit))
             self._project.keep_address(None if self._domain else admin.api)
@@ -133,9 +131,11 @@ class Deployment:
         if not plan.dry_run:
             missing = preflight.missing_account(os.environ)
             if not missing and (held := self._cloudflare.secret_names()) is not None:
-                self._held, self._is_first = held, False
+                self._secrets.held, self._is_first = held, False
             problems += missing
-            problems += preflight.secret_problems(self._secrets, self._held, bool(plan.restore))
+            if not missing:  # Until Cloudflare has answered, what the Worker holds is not known.
+                self._secrets.make_missing()
+                problems += self._secrets.problems()
             if plan.api and plan.api_from_variable:
                 problems += preflight.foreign_address(self._project, address(plan.api))
         if problems:
@@ -145,13 +145,13 @@ class Deployment:
             self._export.refuse_fork(self._new_key)
         if plan.dry_run:
             return None
-        for line in preflight.secret_warnings(self._secrets, self._held):
+        for line in self._secrets.warnings():
             note(f"  {line}")
         api = plan.api or (domain and f"https://{domain}")
         if not api and not self._is_first:
             api = self._account.workers_dev_address()
         if api:
-            connect(api, self._token).close()
+            connect(api, self._secrets.token).close()
         return api and address(api)
 
     @property
@@ -160,21 +160,10 @@ class Deployment:
         return None if self._plan.workers_dev else site.agents_domain
 
     @property
-    def _token(self) -> str:
-        """The least that will do."""
-        needs_owner = self._plan.restore or "DEPLOY_TOKEN" not in self._secrets
-        return self._secrets["OWNER_TOKEN" if needs_owner else "DEPLOY_TOKEN"]
-
-    @property
     def _new_key(self) -> str | None:
-        seed = self._secrets.get("LEDGER_KEY")
+        seed = self._secrets.given.get("LEDGER_KEY")
         origin = self._project.config("ai").get("vars", {}).get("LEDGER_ORIGIN")
         return seed and key_of(seed, origin or self._project.site().ledger_origin)
-
-    def _secrets_to_upload(self) -> dict[str, str]:
-        """A token that the Worker holds is never replaced: a mistyped one would lock others out."""
-        kept = self._held.intersection(preflight.TOKENS)
-        return {name: text for name, text in self._secrets.items() if name not in kept}
 
     def _name_the_build(self) -> str:
         if (commit := self._project.commit()) and not self._project.has_changes():
@@ -196,7 +185,7 @@ class Deployment:
             for worker in ("web", "ai"):
                 self._roll_back.before_upload(worker)
                 if not self._account.live_versions(worker):
-                    settings = (vars, self._secrets_to_upload()) if worker == "ai" else ({}, {})
+                    settings = (vars, self._secrets.to_upload()) if worker == "ai" else ({}, {})
                     self._cloudflare.upload(worker, *settings, routes=False)
         with self._step("look at the domains"):
             if not domains.may_attach(self._account, replace=False):
@@ -223,7 +212,6 @@ class Deployment:
                 except (ApiError, Unreachable) as failure:
                     # A deploy is how a broken network gets mended, and how a new domain starts.
                     note(f"  It cannot be read, so it is checked after the upload only. {failure}")
-                    self._keep_key(ledger)
             elif ledger.trust and not self._export:
                 fix = f"Bring its data with --restore FILE. {ON_PURPOSE}"
                 raise Failure(f"A new ledger would replace the one seen at {api}. {fix}")
@@ -234,18 +222,11 @@ class Deployment:
                 raise Failure(f"{why} {ON_PURPOSE}")
             return ledger
 
-    def _keep_key(self, ledger: Continuity) -> None:
-        """Cloudflare never shows a secret again, so a key that is replaced unseen is lost."""
-        may_replace = ledger.trust or self._plan.trust_anew or self._export
-        if not may_replace and "LEDGER_KEY" in self._secrets.keys() & self._held:
-            del self._secrets["LEDGER_KEY"]
-            note("  So the Worker keeps its own LEDGER_KEY. To replace it, add --trust-anew.")
-
     def _look_at_entries(self, api: str | None, content: Content) -> None:
         with self._step("look at the live entries"):
             live = None
             if api:
-                with connect(api, self._token) as admin, suppress(Failure):
+                with connect(api, self._secrets.token) as admin, suppress(Failure):
                     live = removals.live_entries(admin, content)
             if live is None:
                 note("  The network does not list them, so only an empty build is refused.")
@@ -253,8 +234,8 @@ class Deployment:
 
     def _inspect(self, ledger: Continuity) -> None:
         is_restoring = False
-        if self._token not in self._secrets_to_upload().values():
-            with connect(ledger.network.api, self._token) as admin:
+        if self._secrets.token not in self._secrets.to_upload().values():
+            with connect(ledger.network.api, self._secrets.token) as admin:
                 try:
                     if self._export:
                         is_restoring = act(admin, restore.STATE).open

@@ -1,19 +1,15 @@
 """Derives the configs for `wrangler dev` from the two committed ones."""
 
 import os
-import secrets
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from dotenv import dotenv_values, set_key
-
 from datspace_cli.project.packed_runtime import DEVELOPMENT_FLAG
 from datspace_cli.project.project import Project, Worker, data_folder
+from datspace_cli.project.secrets_file import GENERATED_SECRETS, SECRETS, SecretsFile
 from datspace_contract.witness.models import LOCAL_ORIGIN
 
-GENERATED_SECRETS = ("DEPLOY_TOKEN", "OWNER_TOKEN", "SENDER_SALT", "LEDGER_KEY")
-SECRETS = (*GENERATED_SECRETS, "INBOX_TO")
 _LIFTED_LIMIT = 10**9
 
 
@@ -29,14 +25,9 @@ class Options:
 
 def local_secrets(state: Path) -> dict[str, str]:
     """From the environment, else from `secrets.env` in the data folder. Empty means unset."""
-    path = data_folder(state) / "secrets.env"
-    if not path.exists():  # A touch would look like an edit to `datspace dev`.
-        path.touch(0o600)
-    kept = {name: text or "" for name, text in dotenv_values(path, encoding="utf-8-sig").items()}
-    for name in GENERATED_SECRETS:
-        if name not in kept and name not in os.environ:
-            kept[name] = secrets.token_hex(32)
-            set_key(path, name, kept[name], quote_mode="never")
+    file = SecretsFile(data_folder(state))
+    file.generate(name for name in GENERATED_SECRETS if name not in os.environ)
+    kept = file.read()
     given = {name: os.environ.get(name, kept.get(name, "")) for name in SECRETS}
     return {name: value for name, value in given.items() if value}
 

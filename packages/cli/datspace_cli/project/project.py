@@ -8,6 +8,7 @@ from typing import Any, Literal
 from urllib.parse import urlsplit
 
 from datspace_cli.failure import Failure
+from datspace_cli.project.secrets_file import SecretsFile
 from datspace_contract.content.site import Site
 
 Worker = Literal["ai", "web"]
@@ -35,6 +36,11 @@ class Project:
     def private(self) -> Path:
         """Tools, running servers and local data. Never committed."""
         return ignored_folder(self.root / ".datspace", "*")
+
+    @property
+    def deployed_secrets(self) -> SecretsFile:
+        """The deployed network's, which its first deploy made."""
+        return SecretsFile(self.private)
 
     @property
     def default_state(self) -> Path:
@@ -124,4 +130,4 @@ def ignored_folder(folder: Path, *patterns: str) -> Path:
 
 def data_folder(state: Path) -> Path:
     """It may hold the owner's own files too, so only ours are ignored."""
-    return ignored_folder(state, "/.gitignore", "/in-use.lock", "/secrets.env", "/v3/")
+    return ignored_folder(state, "/.gitignore", "/in-use.lock", "/secrets.*", "/v3/")
