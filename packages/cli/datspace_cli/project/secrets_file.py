@@ -2,11 +2,11 @@
 
 import secrets
 from collections.abc import Iterable
+from contextlib import AbstractContextManager
 from dataclasses import dataclass
 from pathlib import Path
 
 from dotenv import dotenv_values, set_key
-from filelock import FileLock
 
 TOKENS = ("DEPLOY_TOKEN", "OWNER_TOKEN")
 GENERATED_SECRETS = (*TOKENS, "SENDER_SALT", "LEDGER_KEY")
@@ -41,7 +41,9 @@ class SecretsFile:
             for name in [name for name in names if name not in self.read()]:
                 self._write(name, new_secret())
 
-    def _lock(self) -> FileLock:
+    def _lock(self) -> AbstractContextManager[object]:
+        from filelock import FileLock  # 50 ms, which a command that only reads need not wait for
+
         return FileLock(self.folder / "secrets.lock")
 
     def _write(self, name: str, value: str) -> None:

@@ -165,6 +165,7 @@ def test_a_deployed_secret_is_replaced_only_from_its_own_project(
     assert network.settings["OWNER_TOKEN"] == OLD
     done = run("rotate", f"--api=https://{project.site().agents_domain}")
     assert network.settings["OWNER_TOKEN"] == done.out.strip()
+    assert project.deployed_secrets.read() == {"OWNER_TOKEN": done.out.strip()}
 
 
 @pytest.mark.parametrize("typed", [OLD, "sec_00000000", "0000", "nonsense"])
