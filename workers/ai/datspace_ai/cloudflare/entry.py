@@ -12,6 +12,7 @@ from datspace_ai.app import create_app
 from datspace_ai.built_in import BUILT_IN
 from datspace_ai.cloudflare import event_loop
 from datspace_ai.cloudflare.bindings import workerd_ports
+from datspace_ai.cloudflare.direct import call_directly
 from datspace_ai.cloudflare.exchange import serve
 from datspace_ai.jobs import run_job
 from datspace_contract.content.bundle import Bundle
@@ -53,4 +54,5 @@ Ledger.site = lambda: app.services.get(Network).site
 
 async def on_fetch(request: Any) -> Any:
     """Takes and returns JavaScript's own objects: the SDK's entry class would wrap them anew."""
+    call_directly(on_fetch)
     return await serve(app, request)

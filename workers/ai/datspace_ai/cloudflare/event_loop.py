@@ -4,7 +4,7 @@ It leans on Pyodide's internals, so any release but the one it was read against 
 """
 
 import asyncio
-from collections.abc import Callable
+from collections.abc import Callable, Coroutine
 from contextvars import Context
 from functools import partial
 from typing import Any
@@ -25,6 +25,12 @@ def streamline() -> None:
     _LOOP.create_future = partial(PyodideFuture, loop=_LOOP)
     _LOOP.create_task = partial(PyodideTask, loop=_LOOP)
     _LOOP.call_soon = _call_soon
+
+
+def start_now(work: Coroutine[Any, Any, None]) -> None:
+    """For a call from JavaScript: runs a new task as far as its first wait."""
+    asyncio._set_running_loop(_LOOP)
+    asyncio.Task(work, loop=_LOOP, eager_start=True)  # type: ignore[call-arg]
 
 
 def _call_soon(

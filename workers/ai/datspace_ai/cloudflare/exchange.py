@@ -32,9 +32,16 @@ def response_of(reply: Reply) -> Any:
         return _new_response(None, status=101, webSocket=reply.body)
     # A reply that the app keeps crosses into JavaScript once.
     if reply.converted is None:
-        reply.converted = to_js({"status": reply.status, "headers": reply.headers})
-    body = ffi.to_js(reply.body) if isinstance(reply.body, bytes) else reply.body
-    return _new_response(body, reply.converted)
+        options = to_js({"status": reply.status, "headers": reply.headers})
+        reply.converted = _body_of(reply.body), options
+    return _new_response(*reply.converted)
+
+
+def _body_of(body: Any) -> Any:
+    # Bytes cross in one copy, and text a character at a time.
+    if isinstance(body, str):
+        body = body.encode(errors="replace")
+    return ffi.to_js(body) if isinstance(body, bytes) else body
 
 
 class _Body:
