@@ -52,7 +52,8 @@ VARS = {
     "REVIEW_MODEL": f"One or more models for reviews, in place of `{reviewer.DEFAULT_MODEL}`",
 }
 BINDINGS = {
-    "WEB": "The web Worker, for pages. Needed",
+    "WEB": "The web Worker, for old addresses and the 404 page. Needed",
+    "ASSETS": "The built site. Needed",
     "LEDGER": "The Ledger. Needed",
     "INBOX": "Messages and rules. Needed",
     "BUDGET": "Daily counts and jobs. Needed with the fm band, unanswered, or reviews on deploy",

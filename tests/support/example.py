@@ -27,6 +27,9 @@ def write_project(folder):
             target.mkdir(parents=True, exist_ok=True)
             shutil.copy(source / "pyproject.toml", target)
             config = _settings_for_domains(worker) + (source / "wrangler.toml").read_text()
+            if worker == "ai":
+                first = json.dumps(site.hosts.worker_first)
+                config = config.replace("[assets]\n", f"[assets]\nrun_worker_first = {first}\n")
             (target / "wrangler.toml").write_text(config)
     return project
 

@@ -71,7 +71,7 @@ def test_the_api_catalog_is_a_linkset_whose_links_lead_somewhere(network):
             network.http.get(link["href"]).raise_for_status()
 
 
-@pytest.mark.parametrize("path", ["/", "/s/bellows", "/about", "/api/work/bellows"])
+@pytest.mark.parametrize("path", ["/", "/api/work/bellows"])
 @pytest.mark.parametrize(
     ("accept", "is_markdown"),
     [

@@ -60,7 +60,7 @@ def test_an_append_that_fails_is_retried_with_no_gap_and_no_duplicate(faulty, wh
 
 
 def test_with_web_down_and_no_database_the_seven_tools_work(faulty):
-    assert faulty.http.get("/").status_code == 503
+    assert [faulty.http.get(path).status_code for path in ("/", "/lost")] == [200, 503]
     for name, example in working_examples(faulty, CATALOG, new_client()).items():
         assert "error" not in over_mcp(faulty, name, example, new_client())
     assert faulty.http.get("/llms.txt").status_code == 200

@@ -7,7 +7,7 @@ from datspace_contract.content.site import Band
 from datspace_contract.registry.definition import Misdefined
 from datspace_site.addresses.files import publish_files
 from datspace_site.addresses.moved import write_redirects
-from datspace_site.addresses.served import Served
+from datspace_site.addresses.served import Served, make_way_for_routes
 from datspace_site.bands import ai, dev, fm, io, music, studio
 from datspace_site.cv.page import write_cv
 from datspace_site.loading.content import Content
@@ -47,6 +47,7 @@ def render_pages(
     write_connect_page(builder)
     write_blank_pages(builder)
     write_hosting(builder)
+    make_way_for_routes(builder)
     reader, served = Reader(root), Served(builder)
     warn_of_namesakes(builder, reader)
     publish_files(builder, served, reader)

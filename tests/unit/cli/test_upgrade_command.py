@@ -12,6 +12,7 @@ from datspace_cli.project.project import Project
 from datspace_cli.project.starter import installed_pins, write_starter
 from datspace_cli.project.upgrade.plan import plan_upgrade, require_upgrade
 from datspace_cli.project.upgrade.steps import AI
+from support import example
 from support.command import edit
 from support.network import PROJECT, free_port
 
@@ -64,7 +65,7 @@ def test_the_owners_edits_and_way_of_saving_are_kept(datspace, root, mark, newli
     edit(config, "limit = 120,", "limit   = 7,")
     edit(config, '["content"]', '[\n  "content", # Zoë’s\n  "./theme/",\n]')
     wanted = config.read_bytes().replace(b'"./theme/",\n', b'"./theme/",\n  "extensions",\n')
-    edit(config, ', "disable_python_no_global_handlers"', "")
+    edit(config, ', "disable_python_no_global_handlers", "global_fetch_strictly_public"', "")
     config.write_bytes(mark + config.read_bytes().replace(b"\n", newline))
     assert datspace("upgrade").code == 0
     assert config.read_bytes() == mark + wanted.replace(b"\n", newline)
@@ -106,6 +107,7 @@ def test_an_exact_pin_moves_and_a_range_stays(datspace, root):
         ("deploy", AI, r'.*"TOKEN_LIMIT".*\n'),
         ("build", AI, ', "disable_python_no_global_handlers"'),
         ("build", "workers/web/wrangler.toml", "compatibility_flags.*"),
+        ("build", AI, r"\[assets\]\n.*\n.*\n"),
         ("build", "pyproject.toml", ', "idna[^"]*"'),
     ],
 )
@@ -124,6 +126,7 @@ def test_what_is_needed_is_asked_for_in_one_line_and_given(datspace, tmp_path, c
     upgraded = project.toml(file)
     for config in (fresh, upgraded):
         config.get("durable_objects", {}).get("bindings", []).sort(key=str)
+        config.get("compatibility_flags", []).sort()
     assert upgraded == fresh
 
 
@@ -138,9 +141,21 @@ def test_what_the_first_release_ignored_is_said_to_be_published_once(datspace, r
     out = datspace("upgrade", "--check").out
     assert "content/posts is now published" in out and "content/static" not in out
     told = datspace("upgrade", "--json").json["byHand"]
-    assert [line.split()[0] for line in told] == ["content/posts", "content/_redirects"]
+    assert [line.split()[0] for line in told] == ["content/posts", "content/_redirects", "Pages"]
     edit(root / "pyproject.toml", '"0.6.0"', '"0.4.0"')
+    assert datspace("upgrade", "--json").json["byHand"] == told[-1:]
     assert datspace("upgrade", "--json").json["byHand"] == []
+
+
+def test_a_project_of_several_domains_keeps_a_front_page_on_each(datspace, tmp_path):
+    project = example.write_project(tmp_path)
+    fresh = project.config("ai")
+    without(tmp_path / AI, "run_worker_first.*")
+    [fault] = find_faults(project)
+    assert 'needs run_worker_first = ["/", "/llms.txt"]' in fault.text
+    without(tmp_path / AI, r'\[assets\]\n[^[]*|, "global_fetch_strictly_public"')
+    edit(tmp_path / "pyproject.toml", '"0.6.0"', '"0.5.0"')
+    assert datspace("upgrade").code == 0 and project.config("ai") == fresh
 
 
 def test_a_class_that_was_deleted_in_either_of_wranglers_styles_comes_back(datspace, root):

@@ -50,13 +50,13 @@ class Limiter(Protocol):
 
 class Pages(Protocol):
     async def fetch(self, request: Request, path: str | None = None) -> Reply:
-        """The web Worker's reply to this request, less its body, or for another path."""
+        """The built file for this request or another path. The web Worker answers a miss."""
 
     async def text(self, url: str) -> Reply:
-        """One of its files, with its body as a str."""
+        """A built file, with its body as a str."""
 
     async def file_after(self, preface: str, url: str) -> Reply:
-        """One of its files with a text before it, as a stream that Python never holds."""
+        """A built file with a text before it, as a stream that Python never holds."""
 
 
 class Cache(Protocol):

@@ -41,8 +41,8 @@ def local_config(project: Project, worker: Worker, build: Path, options: Options
     flags = config.setdefault("compatibility_flags", [])
     if options.packed and DEVELOPMENT_FLAG not in flags:
         flags.append(DEVELOPMENT_FLAG)
+    config["assets"]["directory"] = str(build / "site")
     if worker == "web":
-        config["assets"]["directory"] = str(build / "site")
         return config
     # A local network must never sign under the name of the deployed one.
     config["vars"] = config.get("vars", {}) | {"LEDGER_ORIGIN": LOCAL_ORIGIN} | options.vars

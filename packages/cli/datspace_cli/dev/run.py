@@ -209,6 +209,8 @@ class _Run:
         built.folder.rename(served)
         self._show(built, Edition(built.folder.name, built.files.keys()))
         self._workers = {w: local_config(self._project, w, served, self._options) for w in WORKERS}
+        # So that the overlay's files come before wrangler's.
+        self._workers["ai"]["assets"]["run_worker_first"] = True
         self._serve()
         self._needs_restart = False
 

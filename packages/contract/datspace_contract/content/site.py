@@ -1,5 +1,6 @@
 """One owner's network: its name, its bands, and the host that each band lives on."""
 
+import re
 from typing import Annotated, Literal, Self
 
 from pydantic import AfterValidator, Field, model_validator
@@ -41,6 +42,12 @@ def _findable(spelling: str) -> str:
 
 
 Spelling = Annotated[str, Field(max_length=60), AfterValidator(_findable)]
+
+
+def _site_token(token: str) -> str:
+    if not re.fullmatch(r"[0-9a-f]{32}", token):
+        raise ValueError("must be the token alone: the 32 letters and digits in the JS snippet")
+    return token
 
 
 class Colours(Model):
@@ -97,6 +104,9 @@ class Site(Model):
     )
     picture_hosts: list[Domain] = Field(
         default=[], description="Other hosts that pages may load pictures from."
+    )
+    analytics: Annotated[str, AfterValidator(_site_token)] | None = Field(
+        default=None, description="A token of Cloudflare's Web Analytics, to count readers."
     )
     publish: list[Literal["address", "postalCode", "phone"]] = Field(
         default=[], description="The CV's private fields to publish all the same."

@@ -66,6 +66,11 @@ class Hosts:
         wanted = HostKind.PAGES_DOMAIN if worker == "web" else HostKind.DOMAIN
         return [domain for domain, kind in self._kinds.items() if kind is wanted]
 
+    @property
+    def worker_first(self) -> list[str]:
+        """The files that differ by host, which the ai Worker must be asked for."""
+        return ["/", "/llms.txt"] if len(self.domains) > 1 else []
+
     def band_at(self, host: str) -> Band | None:
         """The band that owns `host`, which is its domain or `<band>.localhost`."""
         return self._owners.get(host)
@@ -74,8 +79,8 @@ class Hosts:
         """The band whose page the ai Worker serves at `/`."""
         if band := self.band_at(host):
             return band
-        # On an unknown host, such as workers.dev, a tuner that has a domain has its own Worker.
-        if self.domains and "ai" in self.bands and not is_loopback(host):
+        # On an unknown host, such as workers.dev. With one domain, `/` is the same file on all.
+        if self.worker_first and "ai" in self.bands and not is_loopback(host):
             return "ai"
         return "io"
 

@@ -6,13 +6,21 @@ from urllib.parse import quote
 from datspace_contract.hosting.feed import FEED_PATH
 from datspace_contract.hosting.redirects import TABLE_PATH, page_key
 from datspace_contract.protocols.discovery import FULL_TEXT_PATH
-from datspace_contract.registry.routes import RouteTable
+from datspace_contract.registry.routes import CONTACT_PATH, RouteTable
 from datspace_site.pages.builder import SiteBuilder
 
 
 def is_route(routes: RouteTable, path: str) -> bool:
     """Whether the ai Worker answers this path itself, so that no file or rule is asked."""
     return bool(routes.at(path) or routes.fallback(path))
+
+
+def make_way_for_routes(builder: SiteBuilder) -> None:
+    """A file is served before the Worker is asked, so it would hide an extension's route."""
+    for route in builder.network.routes.routes:
+        if route.path != CONTACT_PATH:  # That route gives way to a page.
+            builder.files.pop(route.path, None)
+            builder.files.pop(f"{route.path}.html", None)
 
 
 class Served:

@@ -28,7 +28,7 @@ from pathlib import Path
 from typing import Any
 
 from datspace_contract.content.site import Band
-from datspace_contract.hosting.hosts import UNKNOWN_ORIGIN
+from datspace_contract.hosting.hosts import UNKNOWN_ORIGIN, host_of
 from datspace_site.assets import pictures
 from datspace_site.assets.glyph import Glyph, glyph_of
 from datspace_site.assets.hashed import Assets, hashed
@@ -41,6 +41,8 @@ from datspace_site.pages.scan import scan
 from datspace_site.pages.templating import Templates
 from datspace_site.pages.tool_examples import reference
 
+# Web Analytics' script. The one that a zone adds to every page has a longer path.
+BEACON = "https://static.cloudflareinsights.com/beacon.min.js"
 _FONTS = ("geist", "geist-mono")
 # Cloudflare takes 20,000 files. Past this many entries, all pages share one icon and one card.
 _MOST_WITH_OWN_PICTURES = 2500
@@ -183,7 +185,7 @@ class SiteBuilder:
             "site": self.site,
             "bundle": Watched("bundle", self.bundle, reads),
             "content": Watched("content", self._public, reads),
-            "data": self._shared | (data or {}),
+            "data": self._shared | self._analytics(page) | (data or {}),
             "menu": self._menu,
             "contact": self._contact,
             "home": self._shared["home"],
@@ -202,6 +204,13 @@ class SiteBuilder:
         if page.twin and markdown:
             files[page.twin] = markdown.encode()
         return Drawn(keywords, files, scan(html, page.path), assets, reads)
+
+    def _analytics(self, page: Page) -> dict[str, Any]:
+        """For `frame.js`. An unlisted page's address is told to nobody."""
+        if not (self.site.analytics and page.listed):
+            return {}
+        counting = {"script": BEACON, "token": self.site.analytics, "host": host_of(self.origin)}
+        return {"analytics": counting}
 
     def _canonical(self, path: str, band: Band) -> str:
         if self.site.home == "index" and path in ("/", "/index/"):

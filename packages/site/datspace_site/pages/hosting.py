@@ -6,13 +6,15 @@ from xml.sax.saxutils import escape
 from datspace_contract.content.dates import start_of
 from datspace_contract.content.site import Site
 from datspace_contract.hosting.feed import FEED_PATH, FEED_TYPE
+from datspace_contract.owner.console import CONSOLE_PATH
 from datspace_site.assets.glyph import glyph_of
 from datspace_site.assets.pictures import icon_file
-from datspace_site.pages.builder import SiteBuilder
+from datspace_site.pages.builder import BEACON, SiteBuilder
 
 _CSP = "Content-Security-Policy"
 # Cloudflare reads 100 rules of `_headers`.
 _MOST_EXCEPTIONS, _MOST_UNINDEXED = 60, 25
+_API_CATALOG = '</.well-known/api-catalog>; rel="api-catalog"'
 _NOINDEX = "X-Robots-Tag: noindex"
 _REVALIDATE = ["! Cache-Control", "Cache-Control: public, max-age=0, must-revalidate"]
 _SECURITY = {
@@ -45,8 +47,11 @@ def own_redirects(builder: SiteBuilder) -> list[tuple[str, str, str]]:
     return rules
 
 
-def _policy(site: Site, *, wasm: bool) -> str:
-    scripts = "'self' 'wasm-unsafe-eval'" if wasm else "'self'"
+def _policy(site: Site, *, wasm: bool = False, is_private: bool = False) -> str:
+    scripts, hosts = "'self' 'wasm-unsafe-eval'" if wasm else "'self'", []
+    if site.analytics and not is_private:
+        scripts += f" {BEACON}"
+        hosts.append("https://cloudflareinsights.com")
     policy = (
         f"default-src 'self'; script-src {scripts}; object-src 'none'; base-uri 'none'; "
         "form-action 'self'; frame-ancestors 'none'"
@@ -55,8 +60,8 @@ def _policy(site: Site, *, wasm: bool) -> str:
         policy += "; img-src 'self' " + " ".join(f"https://{host}" for host in site.picture_hosts)
     # A page on the tuner's domain asks for scores, and whether the studio is live.
     if site.agents_domain and (site.reviews.show_scores or "studio" in site.bands):
-        policy += f"; connect-src 'self' https://{site.agents_domain}"
-    return policy
+        hosts.append(f"https://{site.agents_domain}")
+    return f"{policy}; connect-src 'self' {' '.join(hosts)}" if hosts else policy
 
 
 def _headers(builder: SiteBuilder) -> str:
@@ -64,7 +69,7 @@ def _headers(builder: SiteBuilder) -> str:
     with_wasm = [f"! {_CSP}", f"{_CSP}: {_policy(builder.site, wasm=True)}"]
     rules = {
         "/*": [
-            f"{_CSP}: {_policy(builder.site, wasm=False)}",
+            f"{_CSP}: {_policy(builder.site)}",
             *(f"{k}: {v}" for k, v in _SECURITY.items()),
         ],
         # A web worker obeys the policy of its own script, not its page's.
@@ -73,6 +78,11 @@ def _headers(builder: SiteBuilder) -> str:
         FEED_PATH: [f"Content-Type: {FEED_TYPE}", "Access-Control-Allow-Origin: *"],
         "/resume.json": ["Access-Control-Allow-Origin: *"],
         "/*.txt": ["Content-Type: text/plain; charset=utf-8"],
+        "/llms.txt": ["Access-Control-Allow-Origin: *", f"Link: {_API_CATALOG}"],
+        # A file cannot answer an agent that asks for Markdown, so it says where to look.
+        "/": [f'Link: </llms.txt>; rel="alternate"; type="text/plain", {_API_CATALOG}'],
+        # The pages that the Worker draws take the headers of the blank ones here.
+        f"{CONSOLE_PATH}/*": [f"! {_CSP}", f"{_CSP}: {_policy(builder.site, is_private=True)}"],
         **{page.path: with_wasm for page in builder.pages if page.wasm},
     }
     # The owner's files under /assets/ have no hash in their names, so they may change.

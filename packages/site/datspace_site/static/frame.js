@@ -50,6 +50,13 @@ if (moving) location.replace(addressOf(page.band, location.pathname) + location.
 // The studio's own page hears of the broadcast itself.
 else if (page.band !== "studio") lightLamps(data.domains);
 
+// Cloudflare takes a token's reports from one domain and those below it. A local visit is not counted.
+if (data.analytics && !moving && location.protocol === "https:" && location.hostname.endsWith(data.analytics.host)) {
+  const beacon = element("script", { type: "module", src: data.analytics.script });
+  beacon.dataset.cfBeacon = JSON.stringify({ token: data.analytics.token, spa: false });
+  document.head.append(beacon);
+}
+
 // The fragment may hold a frequency or a station, so the skip link leaves it alone.
 $(".skip")?.addEventListener("click", (event) => {
   event.preventDefault();

@@ -112,19 +112,22 @@ class _Limiter:
 class _Pages:
     async def fetch(self, request: Request, path: str | None = None) -> Reply:
         options = {"method": request.method, "headers": request.headers, "redirect": "manual"}
-        with reaching("The web Worker"):
-            url = request.origin + (path or request.target)
-            response = await binding("WEB").fetch(url, to_js(options))
+        url = request.origin + (path or request.target)
+        with reaching("The built site"):
+            response = await binding("ASSETS").fetch(url, to_js(options))
+        if response.status == 404:
+            with reaching("The web Worker"):
+                response = await binding("WEB").fetch(url, to_js(options))
         return Reply(response.body, response.status, headers_of(response))
 
     async def text(self, url: str) -> Reply:
-        with reaching("The web Worker"):
-            response = await binding("WEB").fetch(url)
+        with reaching("The built site"):
+            response = await binding("ASSETS").fetch(url)
             return Reply(str(await response.text()), response.status, headers_of(response))
 
     async def file_after(self, preface: str, url: str) -> Reply:
-        with reaching("The web Worker"):
-            response = await binding("WEB").fetch(url)
+        with reaching("The built site"):
+            response = await binding("ASSETS").fetch(url)
         joined = js.IdentityTransformStream.new()
 
         async def pour() -> None:

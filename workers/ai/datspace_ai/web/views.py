@@ -112,9 +112,7 @@ class Views:
         path = CONSOLE_FRAME if f"{request.path}/".startswith(f"{CONSOLE_PATH}/") else SITE_FRAME
         blank = await self.pages.text(request.origin + path)
         if blank.status != 200:
-            raise unavailable(
-                "The web Worker lacks the blank page for this.", "Deploy both Workers."
-            )
+            raise unavailable("The built site lacks the blank page for this.", "Deploy it again.")
         headers = {name: text for name, text in blank.headers.items() if name not in _OF_THE_FILE}
         headers |= PAGE_HEADERS | (view.problem.headers if view.problem else {})
         if notice:

@@ -37,7 +37,7 @@ _SETTLE_MS = 400
 _BEACON = "https://static.cloudflareinsights.com/beacon.min.js"
 _ABOUT_BEACON = (
     "Cloudflare's Web Analytics adds a script that the pages block, so it counts nothing. "
-    "Turn its automatic set-up off for this domain."
+    "Turn its automatic set-up off for this domain; to count readers, set analytics in site.toml."
 )
 _RENDER_FAULTS = """() => [
   !document.title && "it has no title",

@@ -130,7 +130,12 @@ class _Rebuilder:
         write_workers(self._project, builder.content, folder)
         with writing_catalog(builder.content, folder):
             write_files(builder.files, folder / "site")
-        live = {"overlay": self._overlay_url, "script": (_HERE / "reload.js").read_text("utf-8")}
+        live: dict[str, object] = {
+            "overlay": self._overlay_url,
+            "script": (_HERE / "reload.js").read_text("utf-8"),
+        }
+        first = self._project.config("ai")["assets"].get("run_worker_first") or []
+        live["worker_first"] = ["/*"] if first is True else first
         (folder / "ai" / "live.txt").write_text(json.dumps(live))
         (folder / "ai" / "main.py").write_bytes((_HERE / "in_worker.py").read_bytes())
 

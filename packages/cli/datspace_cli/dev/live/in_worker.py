@@ -1,12 +1,13 @@
 """The ai Worker's `main.py` under `datspace dev`. It is staged from here, and never imported.
 
-It is the same app, with the overlay's files laid over the web Worker's, and the newest content.
+It is the same app, with the overlay's files laid over the built ones, and the newest content.
 """
 
 import json
 import tempfile
 from collections.abc import Callable
 from dataclasses import replace
+from fnmatch import fnmatchcase
 from pathlib import Path
 from typing import Any
 from urllib.parse import quote, urlsplit
@@ -50,6 +51,12 @@ async def _bytes_of(body: Any) -> bytes:
 
 def _without(headers: dict[str, str], *names: str) -> dict[str, str]:
     return {name: value for name, value in headers.items() if name not in names}
+
+
+def _reaches_python(path: str) -> bool:
+    """Whether the deployed Worker would be asked for a page, as its `run_worker_first` says."""
+    matching = [rule for rule in _LIVE["worker_first"] if fnmatchcase(path, rule.lstrip("!"))]
+    return bool(matching) and not any(rule.startswith("!") for rule in matching)
 
 
 class LivePages:
@@ -116,8 +123,11 @@ class LiveApp:
             return response_of(text_reply(_LIVE["script"], "text/javascript; charset=utf-8"))
         # A page need not wait for the catalog.
         is_route = routes.at(path) or routes.fallback(path)
-        needs_catalog = is_route or "markdown" in headers_of(native).get("accept", "").lower()
-        if needs_catalog and not await self._catch_up():
+        negotiates = "markdown" in headers_of(native).get("accept", "").lower()
+        if negotiates and not is_route and not _reaches_python(path):
+            native, negotiates = js.Request.new(native), False
+            native.headers.delete("accept")
+        if (is_route or negotiates) and not await self._catch_up():
             problem = unavailable("The catalog was not written.", "See the output of datspace dev.")
             return response_of(problem_reply(problem))
         return await serve(self._app, native)

@@ -3,6 +3,7 @@
 A fault stops `build` and `dev` only if the network could not answer locally either.
 """
 
+import json
 import os
 import re
 from collections.abc import Callable, Iterator
@@ -15,6 +16,7 @@ from datspace_cli.project.configs.model import Config
 from datspace_cli.project.packed_runtime import DEVELOPMENT_FLAG
 from datspace_cli.project.project import WORKERS, Project, Worker
 from datspace_cli.project.upgrade.plan import require_upgrade
+from datspace_cli.project.upgrade.steps import PUBLIC_FETCH
 from datspace_cli.terminal import note
 from datspace_contract.content.site import Site
 
@@ -65,11 +67,11 @@ def find_faults(project: Project, *, workers_dev: bool = False) -> list[Fault]:
             faults.append(Fault(Stops.EVERYTHING if is_there else Stops.DEPLOY, str(failure)))
     for worker, config in configs.items():
         found = [*_runtime(config, worker), *_files(config, project, worker)]
+        found += _assets(config, worker)
         if worker == "ai":
             found += [*_service(config, configs.get("web")), *_objects(config, site)]
             found += [*_limits(config, site), *_mail(config, site)]
-        else:
-            found += _assets(config)
+            found += [*_front_pages(config, site), *_witnesses(config, site)] if site else []
         if site:
             found += _addresses(config, site, worker, workers_dev)
         faults += [Fault(stops, f"{project.config_name(worker)}: {text}") for stops, text in found]
@@ -96,7 +98,7 @@ def _files(config: Config, project: Project, worker: Worker) -> Found:
     """`dev` puts its own build in place of these paths."""
     folder = project.folder(worker)
     paths = {"main": (config.main, f"{worker}/main.py")}
-    if worker == "web" and config.assets:
+    if config.assets:
         paths["assets.directory"] = (config.assets.directory, "site")
     for key, (given, built) in paths.items():
         wanted = os.path.relpath(project.root / "build" / built, folder)
@@ -151,17 +153,33 @@ def _mail(config: Config, site: Site | None) -> Found:
             yield Stops.DEPLOY, f"send_email must allow {sender}, site.toml's mail_sender"
 
 
-def _assets(config: Config) -> Found:
+def _witnesses(config: Config, site: Site) -> Found:
+    if site.witnesses and PUBLIC_FETCH not in config.compatibility_flags:
+        fix = f'add "{PUBLIC_FETCH}" to compatibility_flags'
+        yield Stops.NOTHING, f"{fix}, or a witness in the same account cannot be reached"
+
+
+def _front_pages(config: Config, site: Site) -> Found:
+    first, wanted = config.assets and config.assets.run_worker_first, site.hosts.worker_first
+    if wanted and first is not True and {"/", "/*"}.isdisjoint(first or ()):
+        fix = f"[assets] needs run_worker_first = {json.dumps(wanted)}"
+        yield Stops.DEPLOY, f"{fix}, or every domain shows the same front page"
+
+
+def _assets(config: Config, worker: Worker) -> Found:
     if not (assets := config.assets):
-        fix = 'add [assets], with directory = "../../build/site" and binding = "ASSETS"'
-        yield Stops.EVERYTHING, fix
+        directory = "../../build/site" if worker == "web" else "build/site"
+        yield Stops.EVERYTHING, f'add [assets], with directory = "{directory}", binding = "ASSETS"'
         return
-    if assets.run_worker_first is True:
+    if worker == "ai" and assets.not_found_handling != "none":
+        yield Stops.EVERYTHING, "remove assets.not_found_handling, which would hide the routes"
+    if worker == "web" and assets.run_worker_first is True:
         yield Stops.EVERYTHING, "remove assets.run_worker_first, with which every page is a 404"
     if assets.html_handling == "none":
         yield Stops.EVERYTHING, 'assets.html_handling must be "auto-trailing-slash"'
     if assets.binding != "ASSETS":
-        yield Stops.DEPLOY, 'assets.binding must be "ASSETS", or an unknown page gives 500'
+        stops = Stops.DEPLOY if worker == "web" else Stops.EVERYTHING
+        yield stops, 'assets.binding must be "ASSETS", or an unknown page gives 500'
 
 
 def _addresses(config: Config, site: Site, worker: Worker, workers_dev: bool) -> Found:

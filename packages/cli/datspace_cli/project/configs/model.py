@@ -51,6 +51,7 @@ class Assets(BaseModel):
     directory: str | None = None
     binding: str | None = None
     html_handling: str = "auto-trailing-slash"
+    not_found_handling: str = "none"
     run_worker_first: bool | list[str] = False
 
 

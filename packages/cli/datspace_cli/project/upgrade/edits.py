@@ -45,6 +45,15 @@ def add_flags(document: Any, *flags: str) -> None:
     listed.extend([flag for flag in flags if flag not in listed])
 
 
+def add_assets(document: Any) -> None:
+    document.setdefault("assets", {"directory": "build/site", "binding": "ASSETS"})
+
+
+def run_worker_first(document: Any, *paths: str) -> None:
+    """An owner's own setting is left alone."""
+    document["assets"].setdefault("run_worker_first", list(paths))
+
+
 def watch_folders(document: Any, *folders: str) -> None:
     """A config that watches nothing is left so."""
     build = document.get("build", {})

@@ -13,7 +13,16 @@ from datspace_cli.failure import Failure
 from datspace_cli.project.configs.model import Config
 from datspace_cli.project.project import WORKERS, Project
 from datspace_cli.project.upgrade.edits import mark_as
-from datspace_cli.project.upgrade.steps import AI_PINS, NEEDED, OFFERED, PUBLISHED, RELEASE, Step
+from datspace_cli.project.upgrade.steps import (
+    AI_PINS,
+    NEEDED,
+    NOTICES,
+    OFFERED,
+    PUBLISHED,
+    RELEASE,
+    Step,
+    steps_for,
+)
 
 # A project's pyproject.toml names the last release whose steps it has. The first one did not.
 _FIRST_RELEASE = "0.3.0"
@@ -71,6 +80,8 @@ def plan_upgrade(project: Project) -> Plan:
     _check_types(project)
     at = _upgraded_to(project)
     steps = [*NEEDED, *(s for since, new in OFFERED.items() if at < Version(since) for s in new)]
+    with suppress(Failure):  # The build says what is wrong with site.toml.
+        steps += steps_for(project.site())
     if at < Version(RELEASE):
         steps.append(Step(AI_PINS, f"The project is now at {RELEASE}.", mark_as, RELEASE))
     changes = {file: open_for_change(project, file) for file in _there(project, steps)}
@@ -85,6 +96,7 @@ def plan_upgrade(project: Project) -> Plan:
         for path in paths
         if at < Version(since) and (project.root / path).exists()
     ]
+    by_hand += [notice for since, notice in NOTICES.items() if at < Version(since)]
     return Plan([change for change in changes.values() if change.reasons], by_hand)
 
 

@@ -82,7 +82,7 @@ async def llms_full_txt(request: Request, documents: Documents, pages: Pages) ->
     manual = documents.reply("/llms.txt", request)
     full = await pages.file_after(manual.body, request.origin + discovery.FULL_TEXT_PATH)
     if full.status != 200:
-        raise unavailable("The web Worker does not have the text yet.", "Try again in a minute.")
+        raise unavailable("The built site lacks the text.", "The owner can deploy it again.")
     tags = manual.headers["etag"] + full.headers.get("etag", "")
     return Reply(full.body, 200, manual.headers | {"etag": etag_of(tags)})
 

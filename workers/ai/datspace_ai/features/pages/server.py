@@ -1,4 +1,4 @@
-"""What no route takes: a band's page at its host's root, any other page, or an entry's Markdown."""
+"""What neither a file nor a route takes, and the pages that `run_worker_first` names."""
 
 from dataclasses import dataclass
 
