@@ -28,8 +28,7 @@ def write_project(folder):
             shutil.copy(source / "pyproject.toml", target)
             config = _settings_for_domains(worker) + (source / "wrangler.toml").read_text()
             if worker == "ai":
-                first = json.dumps(site.hosts.worker_first)
-                config = config.replace("[assets]\n", f"[assets]\nrun_worker_first = {first}\n")
+                config = config.replace('"/mcp"]', '"/mcp", "/", "/llms.txt"]')
             (target / "wrangler.toml").write_text(config)
     return project
 

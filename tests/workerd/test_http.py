@@ -72,7 +72,7 @@ def test_a_huge_declared_body_is_refused_before_it_arrives(network):
 
 
 def test_an_unread_body_does_not_fail_the_next_request(network):
-    for path in ["/api/stations", "/about", "/admin/deploy"] * 5:
+    for path in ["/api/stations", "/", "/admin/deploy"] * 5:
         assert network.http.request("GET", "/api/graph", content=b"x" * 50).status_code == 200
         assert 400 < network.http.post(path, content=b"x" * 200_000).status_code < 500
 

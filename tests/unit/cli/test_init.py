@@ -27,9 +27,9 @@ def test_the_starters_configs_are_the_committed_ones(datspace, tmp_path):
     datspace("init", "same", "--name", name, "--domain", "example.test")
     for worker in WORKERS:
         written = Project(tmp_path / "same").config(worker)
-        committed = PROJECT.config(worker)
-        committed["assets"].pop("run_worker_first", None)  # For its several domains.
-        assert without_names(written) == without_names(committed)
+        if worker == "ai":  # This network has several domains.
+            written["assets"]["run_worker_first"] += PROJECT.site().hosts.worker_first
+        assert without_names(written) == without_names(PROJECT.config(worker))
     web = [(p / "workers/web/pyproject.toml").read_text() for p in (tmp_path / "same", ROOT)]
     assert tomllib.loads(web[0]) == tomllib.loads(web[1])
 

@@ -107,7 +107,7 @@ def test_an_exact_pin_moves_and_a_range_stays(datspace, root):
         ("deploy", AI, r'.*"TOKEN_LIMIT".*\n'),
         ("build", AI, ', "disable_python_no_global_handlers"'),
         ("build", "workers/web/wrangler.toml", "compatibility_flags.*"),
-        ("build", AI, r"\[assets\]\n.*\n.*\n"),
+        ("build", AI, r"\[assets\]\n(.+\n)+"),
         ("build", "pyproject.toml", ', "idna[^"]*"'),
     ],
 )
@@ -152,8 +152,8 @@ def test_a_project_of_several_domains_keeps_a_front_page_on_each(datspace, tmp_p
     fresh = project.config("ai")
     without(tmp_path / AI, "run_worker_first.*")
     [fault] = find_faults(project)
-    assert 'needs run_worker_first = ["/", "/llms.txt"]' in fault.text
-    without(tmp_path / AI, r'\[assets\]\n[^[]*|, "global_fetch_strictly_public"')
+    assert 'run_worker_first needs "/" and "/llms.txt"' in fault.text
+    without(tmp_path / AI, r'\[assets\]\n(.+\n)+|, "global_fetch_strictly_public"')
     edit(tmp_path / "pyproject.toml", '"0.6.0"', '"0.5.0"')
     assert datspace("upgrade").code == 0 and project.config("ai") == fresh
 

@@ -57,7 +57,8 @@ def test_a_first_upload_and_a_roll_back_to_it(api, project):
 
     script, bindings = cloud.scripts["example-ai"], cloud.bindings("example-ai")
     created = [a.path.removeprefix(ACCOUNT) for a in api.asked if a.method == "POST"]
-    assert created[:2] == ["/d1/database", "/r2/buckets"]
+    assets = "/workers/scripts/example-ai/assets-upload-session"
+    assert {"/d1/database", "/r2/buckets", assets} <= set(created) and "ASSETS" in bindings
     assert "new-database" in bindings["RECEIPTS"].values()
     assert bindings["COMMIT"]["text"] == "1234567"
     assert bindings["SENDER_SALT"]["text"] == "$a b"

@@ -162,7 +162,7 @@ def _witnesses(config: Config, site: Site) -> Found:
 def _front_pages(config: Config, site: Site) -> Found:
     first, wanted = config.assets and config.assets.run_worker_first, site.hosts.worker_first
     if wanted and first is not True and {"/", "/*"}.isdisjoint(first or ()):
-        fix = f"[assets] needs run_worker_first = {json.dumps(wanted)}"
+        fix = f"assets.run_worker_first needs {' and '.join(map(json.dumps, wanted))}"
         yield Stops.DEPLOY, f"{fix}, or every domain shows the same front page"
 
 

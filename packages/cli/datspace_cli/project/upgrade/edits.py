@@ -6,6 +6,7 @@ Every build tries the needed ones, so tomlkit is imported only when there is som
 
 import re
 from collections.abc import Mapping
+from fnmatch import fnmatchcase
 from typing import Any
 
 from datspace_cli.project.configs.model import classes_after
@@ -46,12 +47,16 @@ def add_flags(document: Any, *flags: str) -> None:
 
 
 def add_assets(document: Any) -> None:
-    document.setdefault("assets", {"directory": "build/site", "binding": "ASSETS"})
+    assets = {"directory": "build/site", "binding": "ASSETS"}
+    document.setdefault("assets", assets | {"run_worker_first": ["/api/*", "/mcp"]})
 
 
 def run_worker_first(document: Any, *paths: str) -> None:
-    """An owner's own setting is left alone."""
-    document["assets"].setdefault("run_worker_first", list(paths))
+    """wrangler refuses a rule that another covers."""
+    if not document["assets"].get("run_worker_first"):
+        document["assets"]["run_worker_first"] = list(paths)
+    elif isinstance(rules := document["assets"]["run_worker_first"], list):
+        rules.extend([path for path in paths if not any(fnmatchcase(path, r) for r in rules)])
 
 
 def watch_folders(document: Any, *folders: str) -> None:
