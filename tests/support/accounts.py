@@ -4,12 +4,15 @@ from collections import Counter
 from contextlib import ExitStack
 from functools import partial
 
+import httpx
 import pytest
 
+from datspace_cli.deploy import api
 from datspace_cli.deploy.account import Account as RealAccount
 from datspace_cli.deploy.cloudflare import Cloudflare
 from datspace_site.loading.content import load
-from support.command import starter
+from support.cloudflare_api import CloudflareApi
+from support.command import Asked, starter
 from support.memory_app import SETTINGS, MemoryNetwork
 from support.network import SECRETS, free_port
 
@@ -25,7 +28,14 @@ class Account:
         self.project, self.folder = starter(folder / "site", bands=["io"]), folder
         self.running, self.settings = ExitStack(), None
         self.secrets, self.uploads, self.main = None, [], None
-        self.versions = Counter()
+        self.versions, self.cloud = Counter(), CloudflareApi()
+
+    def request(self, method, url, json, **more):
+        """With no socket, as a network in memory takes every request that httpx makes."""
+        sent = httpx.Request(method, url, json=json)
+        reply = self.cloud(Asked(method, sent.url.path, {}, {}, sent.content))
+        status, body, _ = reply if isinstance(reply, tuple) else (200, reply, {})
+        return httpx.Response(status, json=body)
 
     def secret_names(self):
         return self.secrets and set(self.secrets)
@@ -70,6 +80,7 @@ def account(datspace, monkeypatch, tmp_path, request):
     for method in ("secret_names", "upload"):
         monkeypatch.setattr(Cloudflare, method, staticmethod(getattr(account, method)))
     monkeypatch.setattr(RealAccount, "live_versions", staticmethod(account.live_versions))
+    monkeypatch.setattr(api, "request", account.request)
     monkeypatch.chdir(account.project.root)
     monkeypatch.setenv("DATSPACE_API", account.url)
     account.deploy = partial(datspace, "deploy", "--api", account.url)

@@ -41,6 +41,12 @@ def note(text: str) -> None:
     print(safe(text), file=sys.stderr, flush=True)
 
 
+def is_attended() -> bool:
+    """Whether a person can be asked, and shown a secret that no log will keep."""
+    is_terminal = all(stream and stream.isatty() for stream in (sys.stdin, sys.stderr))
+    return is_terminal and not os.environ.get("CI")
+
+
 def say_json(value: Any, *, indent: int | None = 2) -> None:
     is_unicode = (sys.stdout.encoding or "").lower().startswith("utf")
     say(json.dumps(value, indent=indent, ensure_ascii=not is_unicode))

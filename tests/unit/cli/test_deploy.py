@@ -8,12 +8,11 @@ import pytest
 
 from datspace_ai.features.ledger.deploys import Running
 from datspace_cli import Client
-from datspace_cli.deploy import preflight, removals, sequence
+from datspace_cli.deploy import live, preflight, removals, sequence
 from datspace_cli.deploy.account import Account as RealAccount
 from datspace_cli.deploy.cloudflare import Cloudflare
 from datspace_objects.ledger.log import Ledger
 from support.accounts import ACCOUNT, FROM_HOME, IN_CI, account, steps
-from support.cloudflare_api import CREDENTIALS, CloudflareApi
 from support.command import NOWHERE, edit, playing, refusal, stub
 from support.forgery import Forgery
 from support.network import SECRETS
@@ -65,6 +64,7 @@ def test_a_deploy_stops_when_most_of_what_is_live_would_vanish(
         ran = datspace("deploy", *flags, DATSPACE_API=None, **IN_CI)
         assert "of 4 live entries would vanish" in ran.err and "seed-library" in ran.err, ran.err
         assert (ran.code, account.uploads) == (1, [])
+    (root / "tests/answerability.yaml").unlink()
     assert "record the deploy" in steps(account.deploy("--remove-entries", **IN_CI))
 
 
@@ -163,13 +163,10 @@ def test_a_network_that_is_down_can_still_be_deployed_to(datspace, account, monk
     assert "DEPLOY_TOKEN has under 32 characters" in ran.err
 
 
-def test_each_missing_setting_is_named_at_once(datspace, account):
-    ran = datspace("deploy", LEDGER_KEY="short", CI="true", **ACCOUNT)
+def test_each_missing_secret_is_named_at_once(account):
+    ran = account.deploy(LEDGER_KEY="short", CI="true", **ACCOUNT)
     names = ["DEPLOY_TOKEN", "SENDER_SALT", "LEDGER_KEY"]
-    assert [line.split()[0] for line in ran.err.splitlines() if line.startswith("  ")] == [
-        *names,
-        "DATSPACE_API",
-    ]
+    assert [line.split()[0] for line in ran.err.splitlines() if line.startswith("  ")] == [*names]
     assert ran.code == 1 and account.uploads == []
 
 
@@ -202,10 +199,11 @@ def test_without_its_domain_a_deploy_talks_only_to_the_workers_dev_name(
     edit(account.project.root / "content/site.toml", "# [domains]\n# io", "[domains]\nio")
     edit(account.project.root / "wrangler.toml", "# routes", "routes")
     addresses = set()
-    monkeypatch.setattr(sequence, "connect", lambda api, *_: addresses.add(api) or Client(NOWHERE))
+    for module in (sequence, live):
+        monkeypatch.setattr(
+            module, "connect", lambda api, *_: addresses.add(api) or Client(NOWHERE)
+        )
     monkeypatch.setattr(Cloudflare, "upload", lambda *_: None)
-    with stub(CloudflareApi()) as cloud:
-        settings = FROM_HOME | CREDENTIALS | {"CLOUDFLARE_API_BASE_URL": cloud.url}
-        ran = datspace("deploy", "--workers-dev", "--wait=0", DATSPACE_API=None, **settings)
+    ran = datspace("deploy", "--workers-dev", "--wait=0", DATSPACE_API=None, **FROM_HOME)
     assert "Gave up" in ran.err
     assert addresses == {"https://example-ai.someone.workers.dev", NOWHERE}

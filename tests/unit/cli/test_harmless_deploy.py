@@ -10,6 +10,7 @@ import pytest
 from datspace_cli.deploy import sequence
 from datspace_cli.deploy.account import Account
 from datspace_cli.deploy.cloudflare import Cloudflare
+from datspace_cli.deploy.login import Login
 from datspace_cli.failure import Failure
 from datspace_cli.project.toolchain import Toolchain
 from support import example
@@ -48,7 +49,7 @@ def uploads(cloud, monkeypatch, tmp_path):
 
     cloud.refused = set()
     monkeypatch.chdir(project.root)
-    monkeypatch.setattr(sequence, "build", lambda *where: None)
+    monkeypatch.setattr(sequence, "build", lambda *where, address: example.CONTENT)
     monkeypatch.setattr(Cloudflare, "secret_names", lambda self: None)
     monkeypatch.setattr(Cloudflare, "upload", upload)
     return uploads
@@ -136,7 +137,8 @@ def test_the_workers_dev_address_is_known_before_an_upload(cloud, tmp_path, told
     if told_by:
         cloud.scripts[told_by] = {}
         cloud.answer = lambda a: (403, "", {}) if a.path.endswith("/subdomain") else cloud(a)
-    account = Account(example.write_project(tmp_path / "site"))
+    project = example.write_project(tmp_path / "site")
+    account = Account(project, Login(project))
     assert account.workers_dev_address() == f"https://{AI}.someone.workers.dev"
 
 

@@ -46,7 +46,8 @@ def test_an_empty_account_then_the_deploys_after_it(datspace, account, tmp_path)
     first = account.deploy("--json", "--commit=aaaaaaa", **FROM_HOME)
     assert first.json["event"]["seq"] == 1 and len(first.json["checks"]) == 13
     assert account.uploads == [("web", {}, set()), ("ai", {"COMMIT": "aaaaaaa"}, set(SECRETS))]
-    assert steps(first)[3:] == [
+    assert steps(first)[5:] == [
+        "check the build",
         *("upload web", "upload ai", "wait for the new code", "compare the ledger"),
         *("record the deploy", "keep the checkpoint", "check"),
     ]
@@ -75,9 +76,15 @@ def test_an_empty_account_then_the_deploys_after_it(datspace, account, tmp_path)
     cited = datspace("cite", "seed-library", "--json", "--api", account.url).json["file"]
     head = account.network.head()
     edit(account.project.root / "content/stations/seed-library.md", "More beans", "Fewer peas")
+    stopped = account.deploy(**IN_CI)
+    assert "lacks More beans" in stopped.err and account.uploads == []
+    # A case that only the running network can answer fails after the upload.
+    cases = account.project.root / "tests/answerability.yaml"
+    edit(cases, "More beans", "Fewer peas")
+    edit(cases, '"type":"deploy"', "No such words")
     broken = account.deploy(**IN_CI)
     assert broken.code == 1 and 'failed at the step "check"' in broken.err
-    assert "lacks More beans" in broken.err
+    assert "lacks No such words" in broken.err
     assert "npx wrangler rollback version-2 --name example-ai\n" in broken.err
     deploy, changed = account.recorded(head)
     assert len(deploy["commit"]) == 40

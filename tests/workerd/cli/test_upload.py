@@ -8,6 +8,7 @@ import pytest
 
 from datspace_cli.deploy.account import Account
 from datspace_cli.deploy.cloudflare import Cloudflare
+from datspace_cli.deploy.login import Login
 from datspace_cli.deploy.roll_back import RollBack
 from datspace_cli.project.build import build
 from datspace_cli.project.toolchain import Toolchain
@@ -49,7 +50,7 @@ def project(tmp_path):
 
 
 def test_a_first_upload_and_a_roll_back_to_it(api, project):
-    cloud, cloudflare, account = api.cloud, Cloudflare(project), Account(project)
+    cloud, cloudflare, account = api.cloud, Cloudflare(project), Account(project, Login(project))
     cloud.dns_records = {"example.test"}
     assert cloudflare.secret_names() is None
     cloudflare.upload("ai", {"COMMIT": "1234567", "RESTORE": "1"}, {"SENDER_SALT": "$a b"})
@@ -86,6 +87,9 @@ def test_a_first_upload_and_a_roll_back_to_it(api, project):
 @pytest.mark.slow
 def test_an_upload_can_leave_the_domain_out(api, project):
     Cloudflare(project, routes=False).upload("ai", {}, {})
-    assert Account(project).workers_dev_address() == "https://example-ai.someone.workers.dev"
+    assert (
+        Account(project, Login(project)).workers_dev_address()
+        == "https://example-ai.someone.workers.dev"
+    )
     assert not any("domains" in asked.path for asked in api.asked)
     assert list(project.root.glob(".*.json")) == []

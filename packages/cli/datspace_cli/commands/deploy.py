@@ -1,9 +1,10 @@
 """`datspace deploy`, and `datspace check`, which a deploy ends with."""
 
 import re
+import sys
 from contextlib import suppress
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
@@ -12,8 +13,9 @@ from datspace_cli.failure import Failure, Misuse
 from datspace_cli.options import DEV_PORT, Json, OwnApi, Pages, Restore, api_option, connect
 from datspace_cli.output import report
 from datspace_cli.project.project import NoProject, Project
-from datspace_cli.terminal import say_as_it_comes
-from datspace_contract.registry.lines import Failed, Line
+from datspace_cli.terminal import is_attended, note, say_as_it_comes
+from datspace_contract.owner.console import CONSOLE_PATH, LINK_SECONDS
+from datspace_contract.registry.lines import Failed, Line, Note, Table
 
 
 def deploy(
@@ -21,6 +23,20 @@ def deploy(
     dry_run: Annotated[
         bool, typer.Option("--dry-run", help="Build and bundle both Workers. Needs no account.")
     ] = False,
+    temporary: Annotated[
+        bool,
+        typer.Option("--temporary", help="Go live with no account. Claim it within the hour."),
+    ] = False,
+    accept_terms: Annotated[
+        bool,
+        typer.Option("--accept-terms", help="Accept Cloudflare's terms for --temporary unasked."),
+    ] = False,
+    subdomain: Annotated[
+        str | None,
+        typer.Option(
+            metavar="NAME", help="For an account with no workers.dev name.", show_default="ask"
+        ),
+    ] = None,
     workers_dev: Annotated[
         bool, typer.Option("--workers-dev", help="Leave the domains out, until you have them.")
     ] = False,
@@ -50,33 +66,52 @@ def deploy(
 ) -> None:
     """Build, upload to Cloudflare, record the deploy and check it. Safe to run again.
 
-    From the environment it takes CLOUDFLARE_API_TOKEN, CLOUDFLARE_ACCOUNT_ID and DEPLOY_TOKEN.
-    A new Worker needs SENDER_SALT too. OWNER_TOKEN, LEDGER_KEY and INBOX_TO are optional.
+    It signs in through your browser, makes a new site's secrets, and keeps them in
+    .datspace/secrets.env. In CI, set CLOUDFLARE_API_TOKEN, CLOUDFLARE_ACCOUNT_ID and DEPLOY_TOKEN.
     """
-    from datspace_cli.deploy.sequence import Deployment, Plan
+    from datspace_cli.deploy.plan import Plan
+    from datspace_cli.deploy.sequence import Deployment
+    from datspace_cli.deploy.temporary import Temporary
 
+    if temporary and restore:
+        raise Misuse("--restore needs an account of your own, so it cannot go with --temporary.")
     if commit is not None and not re.fullmatch(COMMIT_PATTERN, commit):
         raise Misuse("--commit must be 7 to 40 lower-case hex digits.")
     source = context.get_parameter_source("api")
-    from_variable = source is not None and source.name == "ENVIRONMENT"
     plan = Plan(
-        api,
-        commit,
-        dry_run,
-        workers_dev,
-        restore,
-        pages,
-        trust_anew,
-        wait,
-        from_variable,
-        replace_dns,
-        remove_entries,
+        api=api,
+        api_from_variable=source is not None and source.name == "ENVIRONMENT",
+        commit=commit,
+        dry_run=dry_run,
+        temporary=temporary,
+        accept_terms=accept_terms,
+        workers_dev=workers_dev or temporary,
+        subdomain=subdomain,
+        restore=restore,
+        pages=pages,
+        trust_anew=trust_anew,
+        wait=wait,
+        replace_dns=replace_dns,
+        remove_entries=remove_entries,
+        sign_in_link=is_attended() and sys.stdout.isatty() and not as_json,
     )
-    outcome = Deployment(Project.find(), plan).run()
-    line = "Both Workers are ready to upload. Nothing was sent."
-    if not dry_run:
-        line = f"Deployed {outcome['commit']} to {outcome['api']}"
-    report(outcome, [line], as_json)
+    project = Project.find()
+    try:
+        outcome = Deployment(project, plan).run()
+        lines = ["Both Workers are ready to upload. Nothing was sent."]
+        report(outcome, lines if dry_run else _addresses(outcome), as_json)
+    finally:
+        # After a failure too, as the site may be live and its hour is running.
+        if temporary and not dry_run and (account := Temporary(project)).minutes_left:
+            note(account.claim())
+
+
+def _addresses(outcome: dict[str, Any]) -> list[Line]:
+    advice = f"The console's link signs you in once, within {LINK_SECONDS // 60} minutes."
+    if outcome["console"].endswith(CONSOLE_PATH):
+        advice = "For a link that signs you in to the console, run datspace console."
+    rows = [["Site", outcome["site"]], ["MCP", outcome["mcp"]], ["Console", outcome["console"]]]
+    return [f"Deployed {outcome['commit']} to {outcome['api']}", Table(rows), Note(advice)]
 
 
 def check(

@@ -1,22 +1,19 @@
 """What a deploy must know of the account, and wrangler does not tell when its output is piped.
 
-These are the calls that wrangler itself makes, and none of them changes anything.
+These are the calls that wrangler itself makes. Only `register` changes anything.
 """
 
-import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from typing import Any
 
-import httpx
-
-from datspace_cli.client.connection import TIMEOUT_SECONDS, is_loopback
+from datspace_cli.deploy.login import PERMISSIONS, Login
 from datspace_cli.failure import Failure
 from datspace_cli.project.project import WORKERS, Project, Worker
 from datspace_cli.terminal import one_line
 
-_API = "https://api.cloudflare.com/client/v4"
+_NAME_IS_TAKEN = 10031
 # Each live version's id, with its percentage of the traffic.
 Versions = dict[str, float]
 
@@ -32,12 +29,39 @@ class DomainChanges:
 
 
 class Account:
-    def __init__(self, project: Project) -> None:
-        self._project = project
+    def __init__(self, project: Project, login: Login) -> None:
+        self._project, self._login = project, login
+
+    def require_permission(self) -> None:
+        """A token cannot read its own permissions, so this begins an upload of no files."""
+        for name in map(self._project.name, WORKERS):
+            path = f"workers/scripts/{name}/assets-upload-session"
+            if self._login.ask("POST", path, {"manifest": {}}).is_denied:
+                raise Failure(
+                    f"Cloudflare does not let this token edit the Worker {name} in the account "
+                    f"{self._login.account_id}. It has expired, is for another account, or lacks "
+                    f"Workers Scripts (edit). {PERMISSIONS}"
+                )
+
+    def live_bindings(self) -> list[dict[str, Any]]:
+        """The ai Worker's."""
+        with self._asking(f"scripts/{self._project.name('ai')}/settings") as found:
+            return [] if found is None else list(found["bindings"])
+
+    def lacks_subdomain(self) -> bool:
+        """Whether it has no workers.dev name, without which Cloudflare refuses the upload."""
+        return self._login.ask("GET", "workers/subdomain").status == 404
+
+    def register(self, subdomain: str) -> bool:
+        """Takes a workers.dev name. False if another account has it."""
+        answer = self._login.ask("PUT", "workers/subdomain", {"subdomain": subdomain})
+        if not answer.is_success and answer.code != _NAME_IS_TAKEN:
+            raise answer.unusable()
+        return answer.is_success
 
     def live_versions(self, worker: Worker) -> Versions:
         """Empty if there is no such Worker."""
-        with self._asking(worker, f"scripts/{self._project.name(worker)}/deployments") as found:
+        with self._asking(f"scripts/{self._project.name(worker)}/deployments") as found:
             if found is None or not found["deployments"]:
                 return {}
             newest = found["deployments"][0]
@@ -47,10 +71,10 @@ class Account:
         """The ai Worker's. The account is asked last, as a token for one Worker may not read it."""
         name = self._project.name("ai")
         for worker in WORKERS:
-            with self._asking(worker, f"workers/{self._project.name(worker)}") as found:
+            with self._asking(f"workers/{self._project.name(worker)}") as found:
                 if found is not None and (url := found["subdomain"].get("url")):
                     return f"https://{name}.{url.partition('.')[2]}"
-        with self._asking("ai", "subdomain") as account:
+        with self._asking("subdomain") as account:
             return None if account is None else f"https://{name}.{account['subdomain']}.workers.dev"
 
     def domain_changes(self) -> DomainChanges:
@@ -59,22 +83,22 @@ class Account:
         for worker in filter(site.hosts.domains_of, WORKERS):
             path = f"scripts/{self._project.name(worker)}/domains/changeset?replace_state=true"
             wanted = [{"hostname": name} for name in site.hosts.domains_of(worker)]
-            with self._asking(worker, path, wanted) as changeset:
+            with self._asking(path, wanted) as changeset:
                 if changeset is None:
                     changes.is_whole = False
                     continue
-                changes.conflicts += self._conflicts(worker, changeset)
+                changes.conflicts += self._conflicts(changeset)
                 changes.dropped |= {domain["hostname"] for domain in changeset["removed"]}
         changes.dropped.difference_update(*map(site.hosts.domains_of, WORKERS))
         return changes
 
-    def _conflicts(self, worker: Worker, changeset: Any) -> list[str]:
+    def _conflicts(self, changeset: Any) -> list[str]:
         with_records = [domain["hostname"] for domain in changeset["conflicting"]]
         uses = dict.fromkeys(with_records, "has a DNS record of its own")
         for domain in changeset["updated"]:
             if domain.get("modified") is False:
                 continue
-            with self._asking(worker, f"domains/records/{domain['id']}") as record:
+            with self._asking(f"domains/records/{domain['id']}") as record:
                 if record is None:
                     uses[domain["hostname"]] = "belongs to a Worker that Cloudflare does not name"
                 elif record["service"] in map(self._project.name, WORKERS):
@@ -84,26 +108,10 @@ class Account:
         return [one_line(f"{name} {use}") for name, use in uses.items()]
 
     @contextmanager
-    def _asking(self, worker: Worker, path: str, body: Any = None) -> Iterator[Any]:
+    def _asking(self, path: str, body: Any = None) -> Iterator[Any]:
         """Gives the result, or None for a 404. One that the block cannot read is a Failure."""
-        api = os.environ.get("CLOUDFLARE_API_BASE_URL") or _API
-        # As in wrangler, the config's account wins.
-        account = self._project.config(worker).get("account_id")
+        answer = self._login.ask("GET" if body is None else "POST", f"workers/{path}", body)
         try:
-            reply = httpx.request(
-                "GET" if body is None else "POST",
-                f"{api}/accounts/{account or os.environ['CLOUDFLARE_ACCOUNT_ID']}/workers/{path}",
-                json=body,
-                headers={"authorization": f"Bearer {os.environ['CLOUDFLARE_API_TOKEN'].strip()}"},
-                timeout=TIMEOUT_SECONDS,
-                trust_env=not is_loopback(api),
-            )
-        except (httpx.HTTPError, UnicodeError) as error:
-            # By its type, as its text can quote the token.
-            raise Failure(f"Cloudflare's API cannot be reached: {type(error).__name__}.") from None
-        try:
-            is_missing = reply.status_code == 404
-            yield None if is_missing else dict(reply.raise_for_status().json()["result"])
-        except (httpx.HTTPStatusError, ValueError, LookupError, TypeError, AttributeError):
-            answer = f"HTTP {reply.status_code} {one_line(reply.text[:300])}"
-            raise Failure(f"Cloudflare's API gave no usable answer for {path}: {answer}") from None
+            yield None if answer.status == 404 else dict(answer.result)
+        except (ValueError, LookupError, TypeError, AttributeError):
+            raise answer.unusable() from None

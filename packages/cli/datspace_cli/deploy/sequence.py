@@ -3,94 +3,98 @@
 import os
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
-from dataclasses import asdict, dataclass
+from dataclasses import asdict
 from hashlib import sha256
 from pathlib import Path
 from typing import Any
 
+from typer import Abort
+
 from datspace_ai.features.backup import restore
 from datspace_ai.features.ledger.deploys import RECORD_DEPLOY, RUNNING, Recorded, Running
+from datspace_ai.features.owner.sessions import LINK
 from datspace_cli.audit.checks import Result
 from datspace_cli.audit.checks.pages import missing_for_pages
 from datspace_cli.audit.checks.suite import run_checks
-from datspace_cli.audit.trust import key_of, recall
-from datspace_cli.backup.export_file import HAS_EVENTS, Export, newest_event
+from datspace_cli.audit.trust import key_of
+from datspace_cli.backup.export_file import HAS_EVENTS, Export
 from datspace_cli.client.actions import act
 from datspace_cli.client.client import Client
 from datspace_cli.client.connection import address
-from datspace_cli.deploy import domains, preflight, removals
+from datspace_cli.deploy import domains, preflight, stores
 from datspace_cli.deploy.account import Account
 from datspace_cli.deploy.cloudflare import Cloudflare
-from datspace_cli.deploy.continuity import ON_PURPOSE, Continuity
+from datspace_cli.deploy.continuity import Continuity
+from datspace_cli.deploy.live import Live
+from datspace_cli.deploy.login import Login
+from datspace_cli.deploy.plan import Plan
 from datspace_cli.deploy.roll_back import RollBack
 from datspace_cli.deploy.secrets import Secrets
-from datspace_cli.failure import ApiError, Failure, Unreachable
+from datspace_cli.failure import Failure
 from datspace_cli.options import connect
 from datspace_cli.polling import attempts
 from datspace_cli.project.build import build
 from datspace_cli.project.project import WORKERS, Project, Worker
+from datspace_cli.project.secrets_file import new_secret
 from datspace_cli.project.upgrade.plan import require_upgrade
 from datspace_cli.terminal import note
+from datspace_contract.owner.console import CONSOLE_PATH
 from datspace_site.loading.content import Content
 
-_WRONG_TOKEN = (
-    "The token given is not the one that the Worker holds. "
-    "To change one, use datspace rotate or wrangler secret put."
-)
 _NOT_OPEN = f"the Ledger is not open for a restore. {HAS_EVENTS}"
-
-
-@dataclass(frozen=True)
-class Plan:
-    api: str | None = None
-    commit: str | None = None
-    dry_run: bool = False
-    workers_dev: bool = False
-    restore: Path | None = None
-    pages: bool = False
-    trust_anew: bool = False
-    wait: float = 600
-    api_from_variable: bool = False
-    replace_dns: bool = False
-    remove_entries: bool = False
 
 
 class Deployment:
     def __init__(self, project: Project, plan: Plan) -> None:
-        self._project, self._plan = project, plan
-        self._cloudflare = Cloudflare(project, routes=not plan.workers_dev, dry_run=plan.dry_run)
+        self._project, self._plan, self._login = project, plan, Login(project)
+        self._cloudflare = Cloudflare(
+            project, self._login, routes=not plan.workers_dev, dry_run=plan.dry_run
+        )
         self._secrets = Secrets(project, restoring=bool(plan.restore), trust_anew=plan.trust_anew)
         self._is_first = True
         self._export: Export | None = None
-        self._account = Account(project)
+        self._account = Account(project, self._login)
         self._roll_back = RollBack(project, self._account)
 
     def run(self) -> dict[str, Any]:
         plan = self._plan
         require_upgrade(self._project)
         with self._step("settings"):
-            api = self._check_settings()
-        with self._step("build"):
-            content = build(self._project, self._project.root / "build")
-            commit = plan.commit or self._name_the_build()
-        vars = {"COMMIT": commit} | ({"RESTORE": "1"} if self._export else {})
+            self._check_settings()
+        # A temporary account's hour starts only once the site is known to fit in it.
+        if plan.dry_run or plan.temporary:
+            content, commit = self._build()
+            self._check_build(content, None)
         if plan.dry_run:
             self._upload("web", {}, {})
-            self._upload("ai", vars, {})
+            self._upload("ai", self._vars(commit), {})
             return {"commit": commit, "dryRun": True}
-        ledger = self._look_before(api) if api else None
+        with self._step("account"):
+            api = self._check_account()
+        with self._step("secrets"):
+            self._check_secrets(api)
+        content, commit = self._build()
+        live = Live(api, plan, self._secrets)
+        with self._step("look at the running network"):
+            ledger = live.ledger(is_first=self._is_first, new_key=self._new_key)
         if not self._is_first and not plan.remove_entries:
-            self._look_at_entries(api, content)
+            with self._step("look at the live entries"):
+                live.keep_entries(content)
+        if not plan.temporary:
+            self._check_build(content, api)
         if not plan.workers_dev and any(map(self._project.site().hosts.domains_of, WORKERS)):
-            self._look_at_domains(vars)
+            self._look_at_domains(self._vars(commit))
         self._upload("web", {}, {})
-        # With no domain, the account's workers.dev name is asked of the first Worker.
-        ledger = ledger or self._look_before(self._find_address())
-        self._upload("ai", vars, self._secrets.to_upload())
-        with connect(ledger.network.api, self._secrets.token) as admin:
+        self._upload("ai", self._vars(commit), self._secrets.to_upload())
+        return self._finish(ledger, commit)
+
+    def _finish(self, ledger: Continuity, commit: str) -> dict[str, Any]:
+        """The steps after the upload."""
+        api = ledger.network.api
+        with connect(api, self._secrets.token) as admin:
             with self._step("wait for the new code"):
                 self._wait(lambda: _lag(act(admin, RUNNING), commit))
-            self._project.keep_address(None if self._domain else admin.api)
+            self._project.keep_address(None if self._domain else api)
             if self._export:
                 with self._step("restore"):
                     self._wait(lambda: None if act(admin, restore.STATE).open else _NOT_OPEN)
@@ -104,8 +108,14 @@ class Deployment:
             ledger.keep()
         with self._step("check"):
             results = self._check(ledger)
+        site = api
+        if home := self._project.site().domains.get("io"):
+            site = f"https://{home}" if self._domain else f"{api}/io"
         return {
-            "api": ledger.network.api,
+            "api": api,
+            "site": site,
+            "mcp": f"{api}/mcp",
+            "console": self._console(api),
             "commit": commit,
             "event": recorded.event,
             "published": recorded.published,
@@ -118,41 +128,75 @@ class Deployment:
         note(f"> {name}")
         try:
             yield
-        except (Failure, OSError, KeyboardInterrupt) as failure:
+        except (Failure, OSError, KeyboardInterrupt, Abort) as failure:
             reason = str(failure) or "Interrupted."
             lines = [f'The deploy failed at the step "{name}".', reason]
             raise Failure("\n".join(lines + self._roll_back.advice())) from None
 
-    def _check_settings(self) -> str | None:
-        """Gives the network's address, unless only an upload can tell it."""
-        plan, domain = self._plan, self._domain
+    def _check_settings(self) -> None:
+        plan = self._plan
         problems = preflight.config_problems(self._project, workers_dev=plan.workers_dev)
         problems += missing_for_pages() if plan.pages else []
-        if not plan.dry_run:
-            missing = preflight.missing_account(os.environ)
-            if not missing and (held := self._cloudflare.secret_names()) is not None:
-                self._secrets.held, self._is_first = held, False
-            problems += missing
-            if not missing:  # Until Cloudflare has answered, what the Worker holds is not known.
-                self._secrets.make_missing()
-                problems += self._secrets.problems()
-            if plan.api and plan.api_from_variable:
-                problems += preflight.foreign_address(self._project, address(plan.api))
-        if problems:
-            raise Failure("\n".join(f"  {problem}" for problem in problems))
+        if plan.api and plan.api_from_variable and not plan.dry_run:
+            problems += preflight.foreign_address(self._project, address(plan.api))
+        _refuse(problems)
         if plan.restore:
             self._export = Export.open(plan.restore)
             self._export.refuse_fork(self._new_key)
-        if plan.dry_run:
-            return None
+        if plan.temporary:
+            # Another build by wrangler would bring back the file that does not fit.
+            self._cloudflare.left_out = {"build", *stores.lacking_when_temporary(self._project)}
+
+    def _check_account(self) -> str:
+        """Gives the network's address."""
+        plan, account = self._plan, self._account
+        if plan.temporary:
+            self._login.use_temporary(accept_terms=plan.accept_terms)
+        account.require_permission()
+        if account.lacks_subdomain():
+            domains.register_subdomain(account, self._project.name("ai"), plan.subdomain)
+        if not plan.temporary:
+            bound = account.live_bindings()
+            self._cloudflare.left_out = stores.lacking(self._project, self._login, bound)
+        if not self._domain:
+            self._cloudflare.address = account.workers_dev_address() or ""
+        if not (api := plan.api or self._cloudflare.address or self._domain):
+            raise Failure("Cloudflare named no workers.dev address. Give one with --api.")
+        self._login.remember()
+        return address(f"https://{api}" if api == self._domain else api)
+
+    def _check_secrets(self, api: str) -> None:
+        if (held := self._cloudflare.secret_names()) is not None:
+            self._secrets.held, self._is_first = held, False
+        elif self._login.has_left_temporary and not self._export:
+            # The key has signed the log that went with that account, and must not sign another.
+            file = self._project.deployed_secrets
+            file.set("FORMER_LEDGER_KEY", file.read().get("LEDGER_KEY", ""))
+            file.set("LEDGER_KEY", new_secret())
+            note("  The temporary site's log stays behind, so this one has a new LEDGER_KEY.")
+        self._secrets.make_missing()
+        _refuse(list(self._secrets.problems()))
         for line in self._secrets.warnings():
             note(f"  {line}")
-        api = plan.api or (domain and f"https://{domain}")
-        if not api and not self._is_first:
-            api = self._account.workers_dev_address()
-        if api:
-            connect(api, self._secrets.token).close()
-        return api and address(api)
+        connect(api, self._secrets.token).close()  # It refuses an address that would leak a token.
+
+    def _build(self) -> tuple[Content, str]:
+        """Gives the deploy's name too."""
+        with self._step("build"):
+            out = self._project.root / "build"
+            content = build(self._project, out, address=self._cloudflare.address)
+            if self._plan.temporary:
+                preflight.fit_for_temporary(out / "site")
+            return content, self._plan.commit or self._name_the_build()
+
+    def _check_build(self, content: Content, api: str | None) -> None:
+        with self._step("check the build"):
+            site = self._project.root / "build" / "site"
+            problems = preflight.file_problems(site, temporary=self._plan.temporary)
+            _refuse(problems + preflight.case_problems(content, api))
+
+    def _vars(self, commit: str) -> dict[str, str]:
+        return {"COMMIT": commit} | ({"RESTORE": "1"} if self._export else {})
 
     @property
     def _domain(self) -> str | None:
@@ -197,58 +241,12 @@ class Deployment:
                 self._roll_back.before_upload(worker)
             self._cloudflare.upload(worker, vars, secrets)
 
-    def _find_address(self) -> str:
-        with self._step("find the address"):
-            if api := self._account.workers_dev_address():
-                return api
-            raise Failure("Cloudflare named no workers.dev address. Give one with --api.")
-
-    def _look_before(self, api: str) -> Continuity:
-        with self._step("look at the running network"):
-            ledger = Continuity(connect(api), None if self._plan.trust_anew else recall(api))
-            if not self._is_first:
-                try:
-                    self._inspect(ledger)
-                except (ApiError, Unreachable) as failure:
-                    # A deploy is how a broken network gets mended, and how a new domain starts.
-                    note(f"  It cannot be read, so it is checked after the upload only. {failure}")
-            elif ledger.trust and not self._export:
-                fix = f"Bring its data with --restore FILE. {ON_PURPOSE}"
-                raise Failure(f"A new ledger would replace the one seen at {api}. {fix}")
-            else:
-                note("  The account has no such Worker yet: this is a first deploy.")
-            if ledger.trust and self._new_key not in (None, ledger.trust.key):
-                why = "LEDGER_KEY or the domain has changed, so every reader would see a new key."
-                raise Failure(f"{why} {ON_PURPOSE}")
-            return ledger
-
-    def _look_at_entries(self, api: str | None, content: Content) -> None:
-        with self._step("look at the live entries"):
-            live = None
-            if api:
-                with connect(api, self._secrets.token) as admin, suppress(Failure):
-                    live = removals.live_entries(admin, content)
-            if live is None:
-                note("  The network does not list them, so only an empty build is refused.")
-            removals.refuse_if_most_vanish(live, content)
-
-    def _inspect(self, ledger: Continuity) -> None:
-        is_restoring = False
-        if self._secrets.token not in self._secrets.to_upload().values():
-            with connect(ledger.network.api, self._secrets.token) as admin:
-                try:
-                    if self._export:
-                        is_restoring = act(admin, restore.STATE).open
-                    else:
-                        act(admin, RUNNING)
-                except Failure as failure:  # What else is wrong shows in the ledger.
-                    if isinstance(failure, ApiError) and failure.status == 401:
-                        raise Failure(_WRONG_TOKEN) from None
-        if self._export:
-            if not is_restoring and newest_event(ledger.network):
-                raise Failure(HAS_EVENTS)
-        elif not self._plan.trust_anew:
-            ledger.look()
+    def _console(self, api: str) -> str:
+        """A link that signs in once, if one may be shown and made. Else the console's address."""
+        if self._plan.sign_in_link and (token := self._secrets.given.get("OWNER_TOKEN")):
+            with suppress(Failure), connect(api, token) as owner:
+                return act(owner, LINK).url
+        return api + CONSOLE_PATH
 
     def _wait(self, obstacle: Callable[[], str | None]) -> None:
         """Rides out errors and old code until `obstacle` names nothing."""
@@ -271,6 +269,11 @@ class Deployment:
             raise Failure("\n".join(failed))
         note(f"  All {len(results)} checks passed.")
         return results
+
+
+def _refuse(problems: list[str]) -> None:
+    if problems:
+        raise Failure("\n".join(f"  {problem}" for problem in problems))
 
 
 def _lag(running: Running, commit: str) -> str | None:

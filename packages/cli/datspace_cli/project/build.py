@@ -45,9 +45,9 @@ def package_folder(name: str) -> Path:
     return Path(str(files(name)))
 
 
-def build(project: Project, out: Path, *, strict: bool = False) -> Content:
+def build(project: Project, out: Path, *, strict: bool = False, address: str = "") -> Content:
     """Replaces the three folders in `out`. A build that fails leaves them as they were."""
-    address = _given_address()
+    address = address or _given_address()
     if not (out / _MARKER).exists() and any(
         (out / part).exists() for part in ("ai", "web", "site")
     ):

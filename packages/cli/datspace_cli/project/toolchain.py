@@ -79,9 +79,14 @@ class Toolchain:
         self._once(folder, pins, lambda: pack(pyodide, folder, self.run))
         return folder / "workerd"
 
-    def run(self, command: Sequence[str | Path], cwd: Path | None = None) -> str:
-        """Runs a tool to its end and returns its output, which is shown only if it fails."""
-        return _run(command, cwd or self._root, self.environment)
+    def run(
+        self,
+        command: Sequence[str | Path],
+        cwd: Path | None = None,
+        more: dict[str, str] | None = None,
+    ) -> str:
+        """Runs a tool, with `more` variables, and returns its output: shown only if it fails."""
+        return _run(command, cwd or self._root, self.environment | (more or {}))
 
     def _vendor(self, folder: Path, requirements: list[str]) -> None:
         target, pins = folder / "python_modules", self._root / "constraints.txt"

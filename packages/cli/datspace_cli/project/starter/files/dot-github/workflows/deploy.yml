@@ -32,7 +32,7 @@ jobs:
       - run: pip install "${DATSPACE_PACKAGE:?Set this repository variable; see README.md}"
         env:
           DATSPACE_PACKAGE: ${{ vars.DATSPACE_PACKAGE }}
-      # Installs the tools while no secret is in reach.
+      # Installs the tools and checks the build while no secret is in reach.
       - run: datspace deploy --dry-run
       - uses: actions/cache/restore@v4
         with:
