@@ -121,7 +121,7 @@ def test_restoring_into_an_empty_account(datspace, account, memory):
     with memory.taking_every_request():
         exported = datspace("export", "../all.jsonl", "--json", "--api", memory.url, **SECRETS)
     head = exported.json["head"]
-    assert "--restore needs it" in account.deploy("--restore=../all.jsonl", **IN_CI).err
+    assert "--restore needs it" in account.deploy("--restore=../all.jsonl", CI="1", **IN_CI).err
 
     ran = account.deploy("--json", "--restore=../all.jsonl", **FROM_HOME)
     assert (ran.json["event"]["seq"], ran.json["event"]["prevHash"]) == (

@@ -132,6 +132,7 @@ def test_a_temporary_deploy_and_its_claim(world):
     assert early.code == 1 and world.accounts["made-up"].scripts == {}
 
     world.claim("temporary-1")
+    assert "deploy without --temporary" in world.deploy("--temporary").err
     after = world.at_terminal("", "--json", "--commit=bbbbbbb")
     assert (after.json["api"], after.json["key"]) == (first.json["api"], first.json["key"])
     assert "extends the earlier checkpoint" in after.err and "AI" in account.bound[AI]

@@ -37,6 +37,9 @@ class Account:
         for name in map(self._project.name, WORKERS):
             path = f"workers/scripts/{name}/assets-upload-session"
             if self._login.ask("POST", path, {"manifest": {}}).is_denied:
+                if self._login.is_temporary:
+                    fix = "If you have claimed it, deploy without --temporary."
+                    raise Failure(f"Cloudflare refuses the temporary account's token. {fix}")
                 raise Failure(
                     f"Cloudflare does not let this token edit the Worker {name} in the account "
                     f"{self._login.account_id}. It has expired, is for another account, or lacks "

@@ -131,7 +131,9 @@ class Deployment:
         except (Failure, OSError, KeyboardInterrupt, Abort) as failure:
             reason = str(failure) or "Interrupted."
             lines = [f'The deploy failed at the step "{name}".', reason]
-            raise Failure("\n".join(lines + self._roll_back.advice())) from None
+            # wrangler's roll-back, typed by hand, would not find a temporary account.
+            advice = [] if self._plan.temporary else self._roll_back.advice()
+            raise Failure("\n".join(lines + advice)) from None
 
     def _check_settings(self) -> None:
         plan = self._plan
