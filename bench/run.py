@@ -13,10 +13,11 @@ from air import audio_load, listeners, watchers
 from archive import archive
 from calls import memory, throughput, traced_throughput
 from cold_start import cold_start
+from cpu import import_cpu, route_cpu
 from editing import cold_build, edit_loop
 from ledger import appends, audit, growth
 from relevance import relevance
-from scale import heap, import_cpu
+from scale import heap
 from screens import screens
 from search_cost import search_cost
 
@@ -24,7 +25,7 @@ MEASURES = {
     measure.__name__: measure
     for measure in (
         *(throughput, traced_throughput, appends, growth, cold_start, audit, memory),
-        *(import_cpu, heap, search_cost, relevance, edit_loop, cold_build, screens),
+        *(import_cpu, route_cpu, heap, search_cost, relevance, edit_loop, cold_build, screens),
         *(listeners, watchers, audio_load, archive),
     )
 }

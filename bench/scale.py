@@ -1,24 +1,20 @@
-"""What 1,000 entries cost the Worker: the CPU of its import, and its heap."""
+"""What 1,000 entries cost the Worker's heap."""
 
 import json
-import os
-from contextlib import suppress
 from pathlib import Path
-from statistics import median
 
 from large import entries, write_project
 
 from datspace_cli.project.project import Project
 from support.calls import in_parallel, rpc
-from support.network import PROJECT, Network
-from support.snapshots import alone
+from support.network import Network
 
 HERE = Path(__file__).parent
-COUNT, STARTS = 1000, 5
+COUNT = 1000
 COMMON_WORDS = "thes ofs tos ands ins bes its thats withs fors ons ass ors bys thi ans?"
 
 
-def _large(folder):
+def large_project(folder):
     written = entries(COUNT, 5000)
     write_project(folder / "project", written)
     return Project(folder / "project"), written
@@ -26,37 +22,6 @@ def _large(folder):
 
 def _probed(folder, project):
     return Network(folder, project=project).with_main(HERE / "probed_main.py")
-
-
-def _workerd_seconds(network):
-    """The CPU that this network's workerd processes have used. A Worker's clock cannot tell."""
-    ticks = 0
-    for stat in Path("/proc").glob("[0-9]*/stat"):
-        with suppress(OSError):
-            name, _, rest = stat.read_text().rpartition(") ")
-            fields = rest.split()
-            if "workerd" in name and int(fields[2]) == network.server.group:
-                ticks += int(fields[11]) + int(fields[12])
-    return ticks / os.sysconf("SC_CLK_TCK")
-
-
-def import_cpu(folder):
-    """From launch to the first reply, with no snapshot, less the same for a Worker of one line."""
-    projects = {"large": _large(folder)[0], "default": PROJECT, "bare": PROJECT}
-    networks = [alone(Network(folder / name, project=p), "ai") for name, p in projects.items()]
-    (main := folder / "one-line" / "main.py").parent.mkdir()
-    main.write_text("import js\nasync def on_fetch(request): return js.Response.new('')\n")
-    networks[-1].configs["ai"]["main"] = str(main)
-    del networks[-1].configs["ai"]["durable_objects"], networks[-1].configs["ai"]["exports"]
-
-    def seconds(network):
-        with network:
-            return _workerd_seconds(network)
-
-    starts = [[seconds(network) for network in networks] for _ in range(STARTS)]
-    large, default, bare = map(median, zip(*starts, strict=True))
-    large, default = large - bare, default - bare
-    yield f"{COUNT:,} entries", f"{large:.2f} s against {default:.2f} s: {large / default:.2f}x"
 
 
 def _costliest(written):
@@ -75,7 +40,7 @@ def _costliest(written):
 
 
 def heap(folder):
-    project, written = _large(folder)
+    project, written = large_project(folder)
     with _probed(folder, project) as network:
 
         def used():

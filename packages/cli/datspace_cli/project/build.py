@@ -14,9 +14,11 @@ from filelock import FileLock
 
 from datspace_cli.commands.table import own_names
 from datspace_cli.failure import Failure
+from datspace_cli.project.bytecode import write_bytecode
 from datspace_cli.project.project import Project
 from datspace_cli.project.toolchain import Toolchain
 from datspace_cli.terminal import note
+from datspace_contract.core.schema import PREPARED, prepared_schemas
 from datspace_contract.protocols.discovery import FULL_TEXT_PATH, full_text, llms_txt
 from datspace_contract.registry.network import Network
 from datspace_site import progress
@@ -115,11 +117,23 @@ def write_workers(project: Project, content: Content, out: Path) -> None:
     # wrangler uploads .txt files and silently leaves .json out.
     texts = {"main.py": _AI_MAIN, "bundle.txt": content.bundle.model_dump_json()}
     _stage(out / "ai", AI_PACKAGES, texts)
+    write_bytecode(Toolchain(project), _library(project, out / "ai"), out / "ai" / "bytecode")
+    routes = content.network.routes.routes
+    models = [m for route in routes for m in (route.input, route.output) if isinstance(m, type)]
+    (out / "ai" / "datspace_contract" / PREPARED).write_bytes(prepared_schemas(models))
     for source in source_files(project.root):
         target = out / "ai" / source.relative_to(project.root)
         target.parent.mkdir(parents=True, exist_ok=True)
         shutil.copyfile(source, target)
     _stage_web(out / "web", content.network)
+
+
+def _library(project: Project, staged: Path) -> list[Path]:
+    """What is worth compiling. An owner's extensions are small, and an edit would wait for it."""
+    vendored = project.folder("ai") / "python_modules"
+    unused = vendored / "pydantic" / "v1"
+    ours = [path for name in AI_PACKAGES for path in (staged / name).rglob("*.py")]
+    return ours + [path for path in vendored.rglob("*.py") if not path.is_relative_to(unused)]
 
 
 @contextmanager

@@ -21,9 +21,10 @@ from datspace_cli.project.project import WORKERS, Project
 OLDEST_NODE = (22, 19)
 CONDA_NODE = "nodejs=24"
 # This wrangler's workerd loads exactly this Pyodide: move the two together.
+WRANGLER, PYODIDE = "wrangler@4.173.1", "pyodide@314.0.6"
 NPM_PACKAGES = (
-    "wrangler@4.173.1",
-    "pyodide@314.0.6",
+    WRANGLER,
+    PYODIDE,
     "@fontsource-variable/geist@5.3.1",
     "@fontsource-variable/geist-mono@5.3.1",
     "axe-core@4.14.1",
@@ -31,7 +32,7 @@ NPM_PACKAGES = (
     "supersonic-scsynth-core@0.59.0",
     "esbuild@0.28.2",
 )
-# wrangler lists every bundled file, in some 150 lines.
+# wrangler lists every bundled file, in hundreds of lines.
 _MODULE_TABLE = ("Attaching additional modules", *"┌│├└")
 _WASM = ("--python-version=3.14", "--python-platform=wasm32-pyemscripten_2026_0")
 
@@ -75,7 +76,7 @@ class Toolchain:
     def packed_runtime(self) -> Path:
         """A workerd that loads Python from npm's Pyodide and downloads nothing."""
         folder, pyodide = self._project.private / "runtime", self.node_modules() / "pyodide"
-        pins = [*NPM_PACKAGES[:2], str(folder.resolve())]  # The launcher holds this path.
+        pins = [WRANGLER, PYODIDE, str(folder.resolve())]  # The launcher holds this path.
         self._once(folder, pins, lambda: pack(pyodide, folder, self.run))
         return folder / "workerd"
 

@@ -1,15 +1,20 @@
 """JSON Schemas in the flat form that deployed MCP clients accept: no `$ref`, no nullable union."""
 
+import sys
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cache
+from pathlib import Path
 from typing import Any
 
 from pydantic import BaseModel
 from pydantic.json_schema import GenerateJsonSchema, JsonSchemaValue
-from pydantic_core import core_schema
+from pydantic_core import core_schema, from_json, to_json
 
 Json = dict[str, Any]
 DIALECT = "https://json-schema.org/draft/2020-12/schema"
+# A build writes this file into the Worker's copy of the package, which then derives none of them.
+PREPARED = "core/schemas.txt"
 # Keywords whose own keys are not keywords.
 _NAMED_SCHEMAS = ("properties", "patternProperties")
 _VALUES = ("const", "default", "enum", "examples")
@@ -109,9 +114,30 @@ class Shape:
         return self.of(self.schema.get("items"))
 
 
+def prepared_schemas(models: Iterable[type[BaseModel]]) -> bytes:
+    """The text of PREPARED, for those of the models that can be told by their names."""
+    return to_json({name: _derived(model) for model in models if (name := _name_of(model))})
+
+
+def _name_of(model: type[BaseModel]) -> str:
+    is_named = getattr(sys.modules.get(model.__module__), model.__name__, None) is model
+    return f"{model.__module__}.{model.__name__}" if is_named else ""
+
+
+@cache
+def _prepared() -> dict[str, Json]:
+    file = Path(__file__).parents[1] / PREPARED
+    return dict(from_json(file.read_bytes())) if file.exists() else {}
+
+
+@cache
+def _derived(model: type[BaseModel]) -> Json:
+    return model.model_json_schema(schema_generator=_Plain)
+
+
 @cache
 def shape_of(model: type[BaseModel]) -> Shape:
-    schema = model.model_json_schema(schema_generator=_Plain)
+    schema = dict(_prepared().get(_name_of(model)) or _derived(model))
     definitions = schema.pop("$defs", {})
     return Shape({}, definitions).of(schema)
 

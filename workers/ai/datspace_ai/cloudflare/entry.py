@@ -10,7 +10,7 @@ from typing import Any
 
 from datspace_ai.app import create_app
 from datspace_ai.built_in import BUILT_IN
-from datspace_ai.cloudflare import event_loop
+from datspace_ai.cloudflare import event_loop, start_up
 from datspace_ai.cloudflare.bindings import workerd_ports
 from datspace_ai.cloudflare.direct import call_directly
 from datspace_ai.cloudflare.exchange import serve
@@ -50,6 +50,7 @@ event_loop.streamline()
 app = create_app(network_in(_STAGED), workerd_ports())
 Budget.run_job = partial(run_job, app.services)
 Ledger.site = lambda: app.services.get(Network).site
+start_up.end()
 
 
 async def on_fetch(request: Any) -> Any:
