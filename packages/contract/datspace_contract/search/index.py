@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from datspace_contract.search.names import Names
 from datspace_contract.search.places import Places
-from datspace_contract.search.spelling import Spellings
+from datspace_contract.search.spelling import MOST_GUESSES, Spellings
 from datspace_contract.search.tables import PASSAGES_IN_BLOCK
 from datspace_contract.search.words import has_stem
 
@@ -40,6 +40,7 @@ class Index:
         self.names = Names(json.loads(aliases))
         self.passage = lru_cache(_KEPT_PASSAGES)(self._passage)
         self._kept: dict[str, Term] = {}
+        self._kept_longer: dict[tuple[str, bool], list[str]] = {}
 
     @cached_property
     def spellings(self) -> Spellings:
@@ -64,7 +65,17 @@ class Index:
             return Term(id, memoryview(documents).cast("H"), counts, Places(lows, steps))
         return None
 
-    def wholes(self, part: str) -> list[str]:
+    def longer(self, word: str, *, is_anywhere: bool) -> list[str]:
+        """The words that this one is a part of."""
+        if (word, is_anywhere) in self._kept_longer:
+            return self._kept_longer[word, is_anywhere]
+        found = self._wholes(word) + self.spellings.longer(word, is_anywhere=is_anywhere)
+        longer = list(dict.fromkeys(found))[:MOST_GUESSES]
+        if word in self._kept:
+            self._kept_longer[word, is_anywhere] = longer
+        return longer
+
+    def _wholes(self, part: str) -> list[str]:
         """The words in which capitals set this one apart."""
         found = self._db.execute("SELECT words FROM search_parts WHERE part = ?", [part])
         return [word for (words,) in found for word in words.split()]

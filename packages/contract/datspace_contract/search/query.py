@@ -98,8 +98,7 @@ class Query:
     def _longer(self, word: str, shortest_inside: int) -> list[str]:
         if word in FILLER:
             return []
-        longer = self.index.spellings.longer(word, is_anywhere=len(word) >= shortest_inside)
-        return list(dict.fromkeys(self.index.wholes(word) + longer))[:MOST_GUESSES]
+        return self.index.longer(word, is_anywhere=len(word) >= shortest_inside)
 
     def _terms(self, words: Sequence[str]) -> list[Term]:
         return list({term.id: term for term in map(self.index.term, words) if term}.values())
