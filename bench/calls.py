@@ -82,30 +82,44 @@ def traced_throughput(folder):
     return throughput(folder, is_traced=True)
 
 
+def without_router(folder):
+    """With `[assets]`, wrangler runs Cloudflare's router Worker in front, on the same thread."""
+    network = Network(folder, project=PROJECT)
+    del network.configs["ai"]["assets"]
+    return network
+
+
+def reply_to(network, path):
+    url, body = f"http://127.0.0.1:{network.port}{path}", CALLS[path]
+    headers = {"content-type": "application/json"}
+    reply = network.http.request("POST" if body else "GET", url, content=body, headers=headers)
+    kept = {k: v for k, v in reply.headers.items() if k not in TRANSPORT_HEADERS}
+    return {"body": reply.raise_for_status().text, "headers": kept}
+
+
+def compared(ours, others):
+    low, ratio, high = quantiles(x / y for x, y in zip(ours, others, strict=True))
+    spread = f"quartiles {low:.2f} and {high:.2f}"
+    return f"{median(ours):.0f}/s against {median(others):.0f}/s: {ratio:.2f}x ({spread})"
+
+
 def throughput(folder, is_traced=False):
-    with tracing(Network(folder / "ours", project=PROJECT), is_traced) as ours:
-        replies = {}
-        for path, body in CALLS.items():
-            url, headers = (
-                f"http://127.0.0.1:{ours.port}{path}",
-                {"content-type": "application/json"},
-            )
-            reply = ours.http.request("POST" if body else "GET", url, content=body, headers=headers)
-            kept = {k: v for k, v in reply.headers.items() if k not in TRANSPORT_HEADERS}
-            replies[path.partition("?")[0]] = {
-                "body": reply.raise_for_status().text,
-                "headers": kept,
-            }
+    with (
+        tracing(Network(folder / "ours", project=PROJECT), is_traced) as ours,
+        tracing(without_router(folder / "bare"), is_traced) as bare,
+    ):
+        replies = {path.partition("?")[0]: reply_to(ours, path) for path in CALLS}
         with tracing(baseline(folder / "baseline", replies), is_traced) as other:
-            for path, reply in zip(CALLS, replies.values(), strict=True):
-                (expected := folder / "expected").write_text(reply["body"])
-                for network in (ours, other):  # until V8 has compiled the hot paths
-                    rate(network, path, expected, seconds=8)
-                passes = [[rate(n, path, expected) for n in (ours, other)] for _ in range(PASSES)]
-                a, b = map(median, zip(*passes, strict=True))
-                low, ratio, high = quantiles(x / y for x, y in passes)
-                spread = f"quartiles {low:.2f} and {high:.2f}"
-                yield path, f"{a:.0f}/s against {b:.0f}/s: {ratio:.2f}x ({spread})"
+            for path in CALLS:
+                # A reply can name its origin, so each of ours has its own.
+                expected = {n: n.folder / "expected" for n in (ours, other, bare)}
+                for network, file in expected.items():
+                    file.write_text(reply_to(bare if network is bare else ours, path)["body"])
+                    rate(network, path, file, seconds=8)  # until V8 has compiled the hot paths
+                passes = [[rate(n, path, expected[n]) for n in expected] for _ in range(PASSES)]
+                as_shipped, others, like_for_like = zip(*passes, strict=True)
+                yield path, compared(as_shipped, others)
+                yield f"{path}, neither behind a router", compared(like_for_like, others)
 
 
 def memory(folder):

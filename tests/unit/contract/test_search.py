@@ -217,7 +217,9 @@ def test_places_are_read_as_they_were_written(numbers, data):
 def test_nothing_of_a_caller_s_is_kept():
     catalog = catalog_of(entry("work", "A synthesizer."))
     assert slugs("synthesizer synthesizers synthesiser secret", catalog) == ["work"]
+    assert slugs("synthesizer synthesizers synth", catalog) == ["work"]
     assert list(catalog.index._kept) == ["synthesizer"]
+    assert [word for word, _ in catalog.index._kept_longer] == ["synthesizer"]
 
 
 def test_an_absent_word_is_named_however_late_it_comes():

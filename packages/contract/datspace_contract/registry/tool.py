@@ -129,7 +129,7 @@ class Tool(Definition, Generic[Input, Output]):
     def example_for(self, catalog: "Catalog") -> dict[str, Any]:
         return dict(self.example(catalog) if callable(self.example) else self.example)
 
-    @property
+    @cached_property
     def has_markdown(self) -> bool:
         return hasattr(self.output, "as_markdown")
 
