@@ -13,7 +13,7 @@ from support.calls import rpc
 from support.network import PROJECT, Network
 from support.snapshots import alone, from_snapshot
 
-STARTS, WARM_CALLS = 3, 9
+STARTS, WARM_CALLS = 5, 9
 ONE_LINE = "import js\nasync def on_fetch(request): return js.Response.new('')\n"
 # The limiter's place is taken by a Worker in the other process, so that its work is not counted.
 LIMITER = """

@@ -3,6 +3,7 @@
 import json
 import shlex
 import shutil
+from hashlib import sha256
 
 import pytest
 
@@ -64,6 +65,8 @@ def test_a_first_upload_and_a_roll_back_to_it(api, project):
     assert bindings["COMMIT"]["text"] == "1234567"
     assert bindings["SENDER_SALT"]["text"] == "$a b"
     assert {"main.py", "bundle.txt", "python_modules/pydantic/__init__.py"} < set(script)
+    for source in ("python_modules/pydantic/main.py", "build/ai/datspace_ai/app.py"):
+        assert f"bytecode/{sha256((project.root / source).read_bytes()).hexdigest()}.bin" in script
 
     # wrangler replaced the record unasked. The question that a deploy asks first is wrangler's own.
     assert (cloud.dns_records, cloud.domains) == (set(), {"example.test": "example-ai"})

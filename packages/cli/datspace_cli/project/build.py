@@ -18,6 +18,7 @@ from datspace_cli.project.bytecode import write_bytecode
 from datspace_cli.project.project import Project
 from datspace_cli.project.toolchain import Toolchain
 from datspace_cli.terminal import note
+from datspace_contract.core.model import is_built_in
 from datspace_contract.core.schema import PREPARED, prepared_schemas
 from datspace_contract.protocols.discovery import FULL_TEXT_PATH, full_text, llms_txt
 from datspace_contract.registry.network import Network
@@ -60,6 +61,7 @@ def build(project: Project, out: Path, *, strict: bool = False, address: str = "
         try:
             content = load(project.root)
             _warn(content.warnings, strict=strict)
+            _check_commands(project, content)  # Before anything is installed or compiled.
             write_workers(project, content, Path(scratch))
             with writing_catalog(content, Path(scratch), address):
                 builder, warnings = render(project, content, address=address)
@@ -120,7 +122,8 @@ def write_workers(project: Project, content: Content, out: Path) -> None:
     write_bytecode(Toolchain(project), _library(project, out / "ai"), out / "ai" / "bytecode")
     routes = content.network.routes.routes
     models = [m for route in routes for m in (route.input, route.output) if isinstance(m, type)]
-    (out / "ai" / "datspace_contract" / PREPARED).write_bytes(prepared_schemas(models))
+    schemas = prepared_schemas(filter(is_built_in, models))
+    (out / "ai" / "datspace_contract" / PREPARED).write_bytes(schemas)
     for source in source_files(project.root):
         target = out / "ai" / source.relative_to(project.root)
         target.parent.mkdir(parents=True, exist_ok=True)

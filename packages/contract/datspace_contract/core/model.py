@@ -33,12 +33,23 @@ CONTROLS = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069]")
 _DECIMAL = re.compile(r"-?[0-9]{1,20}(\.0+)?")
 
 
+def is_built_in(model: type) -> bool:
+    return model.__module__.startswith("datspace_")
+
+
 class Model(BaseModel):
     """Refuses unknown keys and reads `null` for a known key as absent."""
 
+    # A validator is built on first use, as Cloudflare times the Worker's import.
     model_config = ConfigDict(
-        extra="forbid", frozen=True, serialize_by_alias=True, allow_inf_nan=False
+        extra="forbid", frozen=True, serialize_by_alias=True, allow_inf_nan=False, defer_build=True
     )
+
+    @classmethod
+    def __pydantic_init_subclass__(cls, **options: Any) -> None:
+        # An owner's is built at once, so that a mistake in it is reported at its own line.
+        if not is_built_in(cls):
+            cls.model_rebuild(raise_errors=False)
 
     @model_validator(mode="before")
     @classmethod

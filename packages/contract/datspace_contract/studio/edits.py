@@ -7,10 +7,10 @@ from pydantic import Field
 from pydantic_core import to_json
 
 from datspace_contract.core.errors import Problem, echo, nearest
-from datspace_contract.core.model import OneLine, Trimmed
+from datspace_contract.core.model import Model, OneLine, Trimmed
 from datspace_contract.core.schema import Json
 from datspace_contract.core.validation import validated
-from datspace_contract.studio.patch import Part, Patch, Track, TrackId
+from datspace_contract.studio.patch import Patch, Track, TrackId
 from datspace_contract.studio.presets import PRESETS
 from datspace_contract.studio.voices import VOICES
 
@@ -28,7 +28,7 @@ Line = Annotated[str, Field(max_length=MAX_LINE), Trimmed, OneLine]
 _OTHER_PATTERN = {"steps": "euclid", "euclid": "steps"}
 
 
-class Edit(Part):
+class Edit(Model):
     op: Literal["set", "add", "remove", "load"] = Field(
         description="set: changes fields of a track or, with no track, of the patch. add: a new "
         "track. remove: a track. load: starts again from a preset, or from an empty patch."

@@ -6,7 +6,7 @@ schema cannot state.
 
 from typing import TYPE_CHECKING, Annotated, Any, Literal, Self
 
-from pydantic import AfterValidator, ConfigDict, Field, model_validator
+from pydantic import AfterValidator, Field, model_validator
 from pydantic_core import to_json
 
 from datspace_contract.core.errors import echo
@@ -49,12 +49,7 @@ TrackId = Annotated[str, Field(pattern=SLUG_PATTERN, max_length=16)]
 Tempo = Annotated[int, Field(ge=50, le=180), Whole]
 
 
-class Part(Model):
-    # Few requests hold a patch, so the Worker's import does not pay for these.
-    model_config = ConfigDict(defer_build=True)
-
-
-class Step(Part):
+class Step(Model):
     at: Place = Field(description="Sixteenths from the start of the loop. Beats are 0, 4, 8, 12.")
     note: Degree = Field(0, description="Degrees of the scale above the chord's root.")
     velocity: Annotated[int, Field(ge=1, le=100), Whole] = 100
@@ -62,7 +57,7 @@ class Step(Part):
     length: Length | None = Field(None, description="In steps, in place of the track's.")
 
 
-class Euclid(Part):
+class Euclid(Model):
     hits: Annotated[int, Field(ge=0, le=MAX_LOOP), Whole] = Field(
         description="How many, spread evenly over the loop."
     )
@@ -73,7 +68,7 @@ class Euclid(Part):
     )
 
 
-class Track(Part):
+class Track(Model):
     id: TrackId = Field(description="Its name, such as bass or lead-2.")
     voice: VoiceName
     loop: Annotated[int, Field(ge=1, le=MAX_LOOP), Whole] = Field(
@@ -129,7 +124,7 @@ def _fit_together(tracks: list[Track]) -> list[Track]:
     return tracks
 
 
-class Patch(Part):
+class Patch(Model):
     name: Annotated[str, Field(min_length=1, max_length=40), Trimmed, OneLine] = "Untitled"
     tempo: Tempo = Field(DEFAULT_TEMPO, description="Beats a minute.")
     swing: Percent = Field(0, description="Delays every second step. 67 makes triplets.")

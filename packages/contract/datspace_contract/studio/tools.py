@@ -4,36 +4,36 @@ from typing import Annotated, Any, Protocol
 
 from pydantic import Field
 
-from datspace_contract.core.model import MAX_SAFE_INTEGER, Whole
+from datspace_contract.core.model import MAX_SAFE_INTEGER, Model, Whole
 from datspace_contract.registry.tool import Tool
 from datspace_contract.studio.api import KEPT_REVISIONS, MAX_CHANGES_A_SECOND
 from datspace_contract.studio.edits import MAX_EDITS, Edit, Line
-from datspace_contract.studio.patch import Part, describe_fields, describe_voices
+from datspace_contract.studio.patch import describe_fields, describe_voices
 
 SCOPE = "studio"
 Number = Annotated[int, Field(ge=0, le=MAX_SAFE_INTEGER, strict=True), Whole]
 
 
-class WantedPatch(Part):
+class WantedPatch(Model):
     revision: Number | None = Field(None, description="An earlier one, in place of the newest.")
 
 
-class Edits(Part):
+class Edits(Model):
     edits: Annotated[list[Edit], Field(min_length=1, max_length=MAX_EDITS)]
     base: Number | None = Field(None, description="Refuse unless this is the newest revision.")
 
 
-class Return(Part):
+class Return(Model):
     revision: Number
     say: Line = Field("", description="A line that listeners see.")
 
 
-class Switch(Part):
+class Switch(Model):
     on: bool = Field(strict=True)
     say: Line = Field("", description="A line that listeners see, when going on air.")
 
 
-class Studio(Part):
+class Studio(Model):
     revision: int
     patch: dict[str, Any] = Field(description="Fields at their defaults are left out.")
     live: bool

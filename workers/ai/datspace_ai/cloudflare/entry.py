@@ -18,10 +18,12 @@ from datspace_ai.jobs import run_job
 from datspace_contract.content.bundle import Bundle
 from datspace_contract.registry.extension import Registry
 from datspace_contract.registry.network import Network
+from datspace_contract.tools import TOOLS
 from datspace_objects.cloudflare.objects import Budget, Ledger
 
 _STAGED = Path(__file__).parents[2]
 _SPENT_DESCRIPTORS = 8
+_MOST_CALLED = ("list_stations", "search", "fetch")
 
 
 @cache
@@ -50,6 +52,10 @@ event_loop.streamline()
 app = create_app(network_in(_STAGED), workerd_ports())
 Budget.run_job = partial(run_job, app.services)
 Ledger.site = lambda: app.services.get(Network).site
+# Their validators go into the snapshot. Any other is built by the first call that needs it.
+for _name in _MOST_CALLED:
+    TOOLS[_name].input.model_rebuild()
+    TOOLS[_name].output.model_rebuild()
 start_up.end()
 
 

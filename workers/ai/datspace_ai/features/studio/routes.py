@@ -20,13 +20,12 @@ from datspace_contract.registry.extension import Extension
 from datspace_contract.registry.routes import Route
 from datspace_contract.studio.api import AIR_PATH, TAB_PREFIX, OnAirApi, StudioState
 from datspace_contract.studio.edits import MAX_EDITS, Edit
-from datspace_contract.studio.patch import Part
 from datspace_contract.studio.tools import STUDIO_TOOLS, Number
 
 _STATE_SECONDS, _LAMP_SECONDS = 1, 10
 
 
-class FromTab(Part):
+class FromTab(Model):
     tab: Annotated[str, Field(pattern=f"^{TAB_PREFIX}[0-9a-f]{{16}}$")]
     edits: Annotated[list[Edit], Field(max_length=MAX_EDITS)] = []
     revision: Number = 0
