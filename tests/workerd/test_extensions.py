@@ -48,6 +48,7 @@ def project(tmp_path_factory):
 @pytest.fixture(scope="module")
 def ai(project, tmp_path_factory):
     network = Network(tmp_path_factory.mktemp("ai"), project=project)
+    network.configs["ai"]["assets"]["run_worker_first"].append(RECIPE)
     with from_snapshot(alone(network, "ai")):
         yield network
 

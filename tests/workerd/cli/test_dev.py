@@ -109,6 +109,8 @@ def test_edits_show_in_the_browser_and_no_request_is_refused(run, browser):
         assert "Grey." in new.text and new.headers["content-security-policy"] == policy
         assert http.get("/posts").headers["location"] == "/posts/"
         assert http.get("/posts/herons.md").headers["content-type"].startswith("text/markdown")
+        # As deployed, where the page is a file.
+        assert "<h1" in http.get("/posts/herons", headers={"accept": "text/markdown"}).text
         assert f"{url}/posts/herons" in http.get("/feed.xml").text
 
         (root / "content/stations/seed-library.md").rename(root / "content/pages/seeds.txt~")
