@@ -21,6 +21,10 @@ class Unreachable(Failure):
     """No reply came, or what came is not a datspace network's."""
 
 
+class OtherSite(Unreachable):
+    """Something else answers at the address, such as a firewall or an earlier host."""
+
+
 class ApiError(Failure):
     """The network refused. `retry_after` is in seconds."""
 

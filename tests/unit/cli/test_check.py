@@ -37,3 +37,19 @@ def test_a_zone_that_turns_assistants_away_is_named(datspace, memory):
     [(_, fault)] = failed(ran)
     assert fault.startswith("Claude-User gets HTTP 403, ChatGPT-User gets HTTP 403.")
     assert ran.code == 1 and "Block AI bots" in fault
+
+
+def test_a_zone_that_turns_urllib_away_is_named(datspace, memory):
+    def zone(asked):
+        if asked.headers["user-agent"].startswith("Python-urllib/"):
+            return 403, "error code: 1010", {}
+        reply = memory.http.request(
+            asked.method, asked.path, params=asked.query, content=asked.body, headers=asked.headers
+        )
+        return reply.status_code, reply.text, {}
+
+    memory.deploy()
+    with stub(zone) as server:
+        [(_, fault)] = failed(datspace("check", "--json", "--api", server.url))
+    assert 'Security, Settings, and turn off "Browser Integrity Check"' in fault
+    assert fault.endswith("error 1010")

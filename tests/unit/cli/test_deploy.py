@@ -207,3 +207,12 @@ def test_without_its_domain_a_deploy_talks_only_to_the_workers_dev_name(
     ran = datspace("deploy", "--workers-dev", "--wait=0", DATSPACE_API=None, **FROM_HOME)
     assert "Gave up" in ran.err
     assert addresses == {"https://example-ai.someone.workers.dev", NOWHERE}
+
+
+@pytest.mark.parametrize("answer", [refusal(401, "invalid_input"), (200, "A shop", {})])
+def test_a_wrong_answer_after_the_upload_is_not_waited_on(datspace, account, monkeypatch, answer):
+    account.secrets, uploads = SECRETS, []
+    monkeypatch.setattr(Cloudflare, "upload", lambda self, worker, *rest: uploads.append(worker))
+    with stub(lambda asked: answer if uploads else refusal(500, "internal")) as server:
+        ran = datspace("deploy", "--wait=3", "--api", server.url, **IN_CI)
+    assert 'at the step "wait for the new code"' in ran.err and "Waiting" not in ran.err

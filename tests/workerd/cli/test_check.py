@@ -28,7 +28,7 @@ def test_the_projects_cases_pass_on_both_surfaces(datspace, network, monkeypatch
 
 
 def test_outside_a_project_it_asks_what_any_network_can_answer(datspace, network):
-    assert "All 17 checks passed" in datspace("check", "--api", network.url).out
+    assert "All 18 checks passed" in datspace("check", "--api", network.url).out
 
 
 def test_an_answer_that_lacks_something_fails(datspace, network, tmp_path):

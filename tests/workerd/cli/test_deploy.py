@@ -44,7 +44,7 @@ in_both = pytest.mark.parametrize(
 @in_both
 def test_an_empty_account_then_the_deploys_after_it(datspace, account, tmp_path):
     first = account.deploy("--json", "--commit=aaaaaaa", **FROM_HOME)
-    assert first.json["event"]["seq"] == 1 and len(first.json["checks"]) == 13
+    assert first.json["event"]["seq"] == 1 and len(first.json["checks"]) == 14
     assert account.uploads == [("web", {}, set()), ("ai", {"COMMIT": "aaaaaaa"}, set(SECRETS))]
     assert steps(first)[5:] == [
         "check the build",

@@ -4,12 +4,14 @@ import ipaddress
 import re
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
+from functools import partial
 from json import dumps
 from typing import Any, Self
 
 import httpx
 
-from datspace_cli.failure import ApiError, Misuse, Unreachable
+from datspace_cli.client.arrival import Arrival
+from datspace_cli.failure import ApiError, Misuse, OtherSite, Unreachable
 from datspace_contract.hosting import hosts
 
 DEFAULT_API = "https://datspace.ai"
@@ -40,6 +42,9 @@ def is_loopback(api: str) -> bool:
 
 class Connection:
     """With a token it needs an address, takes only HTTPS or loopback, and follows no redirect."""
+
+    # A deploy sets it once it has uploaded.
+    arrival: Arrival | None = None
 
     def __init__(
         self,
@@ -110,8 +115,9 @@ class Connection:
             params=given or None,
             headers=typed | dict(headers or {}),
         )
+        send = partial(self._exchange, request)
         with self._reaching():
-            reply = self._exchange(request)
+            reply = self.arrival.wait_for(self.api, send) if self.arrival else send()
         if receipt := reply.headers.get(_RECEIPT_HEADER):
             self._on_receipt(receipt)
         return reply
@@ -131,7 +137,7 @@ class Connection:
         status = reply.status_code
         if reply.is_redirect:
             target = reply.headers.get("location", "another address")
-            raise Unreachable(f"{self.api} redirects to {target}, which was not followed.")
+            raise OtherSite(f"{self.api} redirects to {target}, which was not followed.")
         try:
             body = reply.json()
         except (ValueError, RecursionError):
@@ -144,7 +150,8 @@ class Connection:
             wait = re.fullmatch("[0-9]{1,9}", reply.headers.get("retry-after", ""))
             raise ApiError(code, message, fix, status, int(wait[0]) if wait else None)
         if not isinstance(body, dict) or reply.is_error or "error" in body:
-            raise Unreachable(f"{self.api} gave HTTP {status} and not a datspace network's JSON.")
+            kind = Unreachable if status in (404, 429) or reply.is_server_error else OtherSite
+            raise kind(f"{self.api} gave HTTP {status} and not a datspace network's JSON.")
         return body
 
     @contextmanager

@@ -19,6 +19,7 @@ from datspace_cli.audit.checks.suite import run_checks
 from datspace_cli.audit.trust import key_of
 from datspace_cli.backup.export_file import HAS_EVENTS, Export
 from datspace_cli.client.actions import act
+from datspace_cli.client.arrival import Arrival
 from datspace_cli.client.client import Client
 from datspace_cli.client.connection import address
 from datspace_cli.deploy import domains, preflight, stores
@@ -30,7 +31,7 @@ from datspace_cli.deploy.login import Login
 from datspace_cli.deploy.plan import Plan
 from datspace_cli.deploy.roll_back import RollBack
 from datspace_cli.deploy.secrets import Secrets
-from datspace_cli.failure import Failure
+from datspace_cli.failure import ApiError, Failure, OtherSite
 from datspace_cli.options import connect
 from datspace_cli.polling import attempts
 from datspace_cli.project.build import build
@@ -92,6 +93,7 @@ class Deployment:
         """The steps after the upload."""
         api = ledger.network.api
         with connect(api, self._secrets.token) as admin:
+            admin.arrival = ledger.network.arrival = Arrival(self._plan.wait)
             with self._step("wait for the new code"):
                 self._wait(lambda: _lag(act(admin, RUNNING), commit))
             self._project.keep_address(None if self._domain else api)
@@ -257,6 +259,8 @@ class Deployment:
             try:
                 state = obstacle()
             except Failure as failure:
+                if not self._may_pass(failure):
+                    raise
                 state = str(failure)
             if state is None:
                 return
@@ -264,6 +268,12 @@ class Deployment:
                 note(f"  Waiting: {state}")
             last = state
         raise Failure(f"Gave up after {self._plan.wait:g} s, recording nothing: {last}")
+
+    def _may_pass(self, failure: Failure) -> bool:
+        """Old code refuses a new token, and resolvers keep a replaced record for a while."""
+        if isinstance(failure, ApiError) and failure.status == 401:
+            return self._secrets.token in self._secrets.to_upload().values()
+        return self._plan.replace_dns or not isinstance(failure, OtherSite)
 
     def _check(self, ledger: Continuity) -> list[Result]:
         results = list(run_checks(ledger.network, self._project, pages=self._plan.pages))

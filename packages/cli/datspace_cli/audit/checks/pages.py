@@ -11,7 +11,7 @@ from platformdirs import user_cache_path
 
 from datspace_cli.audit.checks import Result
 from datspace_cli.client.client import Client
-from datspace_cli.client.connection import is_loopback
+from datspace_cli.client.connection import Connection, is_loopback
 from datspace_cli.failure import Failure
 from datspace_cli.project.project import Project
 from datspace_cli.project.toolchain import NPM_PACKAGES, Toolchain
@@ -66,6 +66,11 @@ def check_pages(network: Client, project: Project | None) -> Iterator[Result]:
     from playwright.sync_api import Error, sync_playwright
 
     axe, urls = _axe_source(project), _addresses(network, project.site() if project else None)
+    if network.arrival:  # Each band's domain has a certificate of its own.
+        for url in (url for url in urls if not url.startswith(f"{network.api}/")):
+            with Connection(url) as band:
+                band.arrival = network.arrival
+                band.send("GET", "/")
     flags = _QUIET + (_LOOPBACK_ONLY if is_loopback(network.api) else [])
     with sync_playwright() as playwright:
         try:
