@@ -113,6 +113,7 @@ class Blobs(Protocol):
 
     A write is whole or absent. Once it has returned it is durable, and seen by every read and
     list. A failure raises a Problem with status 503, and a write that failed may still land.
+    R2 takes one write a second to a key, so a `put` or `delete` that comes sooner waits.
     """
 
     @property

@@ -5,6 +5,7 @@ import json
 from types import SimpleNamespace
 from urllib.parse import parse_qsl, urlsplit
 
+import js
 import pyodide
 from workers import Response, env
 
@@ -35,6 +36,11 @@ class Ledger(objects.Ledger):
     def append_batch(self, *batch):
         fail_if("down")
         fail_if("before")
+        if strikes("overloaded"):
+            error = js.Error.new("Durable Object is overloaded.")
+            error.overloaded = True
+            # The runtime breaks the object with this, and itself marks the caller's error.
+            return self.ctx._ctx.blockConcurrencyWhile(js.Promise.reject.bind(js.Promise, error))
         landed = super().append_batch(*batch)
         fail_if("after")
         return landed

@@ -1,10 +1,11 @@
-"""R2 in memory, with its rules for uploads in pieces."""
+"""R2 in memory, with its rules for uploads in pieces and for writes to one key."""
 
 import itertools
 from hashlib import sha256
 
 from datspace_contract.core.errors import unavailable
 from datspace_objects.ports import Stream
+from datspace_objects.storage.pacing import KeyBusy, Pacer
 
 
 class MemoryBlobs:
@@ -13,8 +14,28 @@ class MemoryBlobs:
     is_bound, is_down = True, False
     smallest_piece = 5 * 1024 * 1024
 
-    def __init__(self):
+    def __init__(self, clock):
         self.kept, self.uploads, self._ids = {}, {}, itertools.count()
+        # Waits for a key pass on a clock of the bucket's own, so that they move no test's dates.
+        self._clock, self.waited, self.written_at, self.refused = clock, 0, {}, []
+        self._pacer = Pacer(self.now, self._sleep)
+
+    def now(self):
+        return self._clock.now() + self.waited
+
+    async def _sleep(self, seconds):
+        self.waited += seconds
+
+    async def _write(self, key, change):
+        async def send():
+            self._require()
+            if self.now() - self.written_at.get(key, 0) < 0.999:
+                self.refused.append(key)
+                raise KeyBusy
+            self.written_at[key] = self.now()
+            change()
+
+        await self._pacer.write(key, send)
 
     async def get(self, key):
         return None if (found := self._bytes(key)) is None else found.decode()
@@ -26,12 +47,10 @@ class MemoryBlobs:
         return None if (found := self._bytes(key)) is None else Stream(found, len(found))
 
     async def put(self, key, value):
-        self._require()
-        self.kept[key] = value
+        await self._write(key, lambda: self.kept.update({key: value}))
 
     async def delete(self, key):
-        self._require()
-        self.kept.pop(key, None)
+        await self._write(key, lambda: self.kept.pop(key, None))
 
     async def sizes(self, prefix):
         self._require()

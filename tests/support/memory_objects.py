@@ -189,7 +189,7 @@ class MemoryObjects:
     def __init__(self, settings=None, clock=None):
         self.settings = {} if settings is None else settings
         self.clock, self.mailer = clock or MemoryClock(), MemoryMailer()
-        self.blobs, self.http = MemoryBlobs(), MemoryHttp()
+        self.blobs, self.http = MemoryBlobs(self.clock), MemoryHttp()
         self.site = Site(name="memory", description="Objects with no Worker.")
         # Runs a job by its name. A MemoryNetwork gives its own.
         self.run_job = None

@@ -149,3 +149,17 @@ def test_an_object_whose_data_is_newer_than_the_code_says_so(tmp_path):
     with alone(Network(tmp_path), "ai").seed("Inbox", newer) as network:
         reply = json_call(network, "transmit", MESSAGE, new_client())
     assert reply.status_code == 503 and "from a newer release" in reply.text
+
+
+def test_an_overloaded_ledger_is_left_alone_and_then_gets_every_event(faulty):
+    start = faulty.settled_head()
+    faults(faulty, overloaded=ALWAYS)
+    assert json_call(faulty, "list_stations").status_code == 200
+    eventually(lambda: faults(faulty)["overloaded"] < ALWAYS)
+    # Each of these would first send the queue.
+    for reply in [faulty.http.get("/ledger.json") for _ in range(3)]:
+        assert reply.status_code == 503 and 1 <= int(reply.headers["retry-after"]) <= 5
+    assert faults(faulty)["overloaded"] == ALWAYS - 1
+    faults(faulty, overloaded=0)
+    eventually(lambda: faults(faulty)["queued"] == 0)
+    assert len(assert_stored_chain_holds(faulty)) == start + 1

@@ -1,6 +1,8 @@
 """The `Blobs` port over R2, for the Worker and the objects alike."""
 
-from collections.abc import Iterator, Sequence
+import asyncio
+import time
+from collections.abc import Awaitable, Callable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any
 
@@ -8,14 +10,31 @@ from pyodide import ffi
 
 from datspace_objects.cloudflare.values import binding, is_bound, reaching, to_js
 from datspace_objects.ports import Stream
+from datspace_objects.storage.pacing import KeyBusy, Pacer
 
 _BINDING = "PAYLOADS"
+# R2 ends an error's message with its code.
+_TOO_MANY_WRITES = "(10058)"
+_PACER = Pacer(time.time, asyncio.sleep)
 
 
 @contextmanager
 def _bucket() -> Iterator[Any]:
     with reaching("The R2 bucket", AttributeError):
         yield binding(_BINDING)
+
+
+async def _write(key: str, change: Callable[[Any], Awaitable[object]]) -> None:
+    async def send() -> None:
+        with _bucket() as bucket:
+            try:
+                await change(bucket)
+            except ffi.JsException as error:
+                if _TOO_MANY_WRITES in str(error):
+                    raise KeyBusy from None
+                raise
+
+    await _PACER.write(key, send)
 
 
 class Bucket:
@@ -41,12 +60,10 @@ class Bucket:
             return Stream(found.body, int(found.size)) if found else None
 
     async def put(self, key: str, value: str | bytes) -> None:
-        with _bucket() as bucket:
-            await bucket.put(key, ffi.to_js(value))
+        await _write(key, lambda bucket: bucket.put(key, ffi.to_js(value)))
 
     async def delete(self, key: str) -> None:
-        with _bucket() as bucket:
-            await bucket.delete(key)
+        await _write(key, lambda bucket: bucket.delete(key))
 
     async def sizes(self, prefix: str) -> dict[str, int]:
         sizes: dict[str, int] = {}

@@ -51,6 +51,8 @@ class Follower:
                 if not is_lost:
                     note(f"{failure} Still trying.")
                 is_lost = True
+                if isinstance(failure, ApiError) and failure.retry_after:
+                    time.sleep(min(failure.retry_after, _LONGEST_WAIT))
 
     def _listen(self) -> Iterator[Event]:
         """Ends when the socket does, or at once on a network that has none."""

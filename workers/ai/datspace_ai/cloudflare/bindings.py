@@ -25,7 +25,7 @@ from datspace_contract.core.sockets import Guest, Room
 from datspace_objects.cloudflare.adapters import EnvSettings
 from datspace_objects.cloudflare.bucket import Bucket
 from datspace_objects.cloudflare.outside import WebCryptoSigner
-from datspace_objects.cloudflare.stubs import native_stub, remote
+from datspace_objects.cloudflare.stubs import native_stub, reaching_object, remote
 from datspace_objects.cloudflare.values import (
     binding,
     down,
@@ -70,7 +70,7 @@ def workerd_ports() -> Ports:
 class _Sockets:
     async def join(self, room: Room, guest: Guest) -> Reply:
         url, options = f"https://{room}/?{urlencode(vars(guest))}", to_js(_UPGRADE)
-        with reaching("The socket"):
+        with reaching_object(room):
             response = await native_stub(room).fetch(url, options)
             if response.status == 101:
                 return Reply(response.webSocket, 101)

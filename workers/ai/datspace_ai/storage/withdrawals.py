@@ -59,7 +59,8 @@ class Withdrawals:
     async def vouch(self) -> str:
         """Marks the bucket as the one that has this network's record. Gives the network's id."""
         network = await self.ledger.call(LedgerApi.network_id)
-        await self.blobs.put(f"{PREFIX}networks/{network}", "")
+        if await self.blobs.get(key := f"{PREFIX}networks/{network}") is None:
+            await self.blobs.put(key, "")
         return network
 
     async def covers(self, network: str) -> bool:

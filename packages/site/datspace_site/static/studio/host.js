@@ -143,12 +143,12 @@ export class Host {
     if (this.#isSending) return;
     this.#isSending = true;
     while (this.#stage.mode === "hosting" && this.#stage.changes.size) {
-      await pause((await this.#sendChanges()) ? SEND_MS : RETRY_MS);
+      await pause(await this.#sendChanges());
     }
     this.#isSending = false;
   };
 
-  /** False if they are kept for another try. */
+  /** Gives the milliseconds to wait. Changes that did not arrive are kept for another try. */
   async #sendChanges() {
     const stage = this.#stage;
     const [sent, edits] = [new Map(stage.changes), editsBetween(stage.newest.patch, stage.patch)];
@@ -156,13 +156,15 @@ export class Host {
       if (edits.length) await this.#post("edits", { edits });
     } catch (failure) {
       this.#report(failure);
-      if (failure instanceof RequestFailure) return false;
+      if (failure instanceof RequestFailure) {
+        return Math.max(RETRY_MS, 1000 * (failure.retrySeconds ?? 0));
+      }
     }
     for (const [control, change] of sent) {
       if (stage.changes.get(control) === change) stage.changes.delete(control);
     }
     stage.refresh();
-    return true;
+    return SEND_MS;
   }
 
   /** @param {Revision} revision */

@@ -129,7 +129,12 @@ class Backups:
     async def ask(self) -> None:
         """For one whose cut is after now. Those who ask before it begins share it."""
         self._require_bucket()
-        await self.blobs.put((await self.keys()).asked, uuid.uuid4().hex)
+        before = await self.blobs.get(key := (await self.keys()).asked)
+        try:
+            await self.blobs.put(key, uuid.uuid4().hex)
+        except Problem:  # If others kept the key busy, their asking serves as well.
+            if await self.blobs.get(key) == before:
+                raise
         await self._run_job_in(0)
 
     async def download(self, id: str) -> Reply:
