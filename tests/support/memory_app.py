@@ -74,6 +74,7 @@ class MemoryNetwork(Served):
             models=memory_ports.MemoryModels(),
             database=memory_ports.MemoryDatabase(),
             blobs=self.objects.blobs,
+            fetch=memory_ports.MemoryFetch(),
         )
         self.app = create_app(self.network, self.ports)
         self.objects.run_job = lambda name: run_job(self.app.services, name)

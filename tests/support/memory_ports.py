@@ -136,6 +136,18 @@ class MemoryModels(Part):
         return self.answer(name, input)
 
 
+class MemoryFetch(Part):
+    """Gives `answer` to every request. `asked` has each address with its options."""
+
+    def __init__(self):
+        self.answer, self.asked = None, []
+
+    async def __call__(self, url, **options):
+        self.asked.append((url, options))
+        self._reach()
+        return self.answer
+
+
 class MemoryDatabase(Part):
     def __init__(self):
         self.sql = MemorySql()

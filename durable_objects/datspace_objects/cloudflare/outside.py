@@ -2,6 +2,7 @@
 
 import asyncio
 from base64 import urlsafe_b64decode
+from typing import Any
 
 import js
 from pyodide import ffi
@@ -29,14 +30,21 @@ class WebCryptoSigner:
 
 class FetchHttp:
     async def post(self, url: str, text: str, seconds: float) -> tuple[int, str]:
-        options = to_js({"method": "POST", "body": text, "redirect": "manual"})
-        stop = js.AbortController.new()
+        request = {"method": "POST", "body": text}
+        status, body = await self.send(url, request, seconds, _LONGEST_REPLY)
+        return status, body.decode(errors="replace")
+
+    async def send(
+        self, url: str, request: dict[str, Any], seconds: float, enough: int
+    ) -> tuple[int, bytes]:
+        """The status, and the body until there is `enough` of it. Raises OSError."""
+        options, stop = to_js(request | {"redirect": "manual"}), js.AbortController.new()
         options.signal = stop.signal
         try:
             async with asyncio.timeout(seconds):
                 response, body = await js.fetch(url, options), b""
                 reader = response.body.getReader() if response.body else None
-                while reader and len(body) < _LONGEST_REPLY:
+                while reader and len(body) < enough:
                     if (chunk := await reader.read()).done:
                         break
                     body += chunk.value.to_bytes()
@@ -44,4 +52,4 @@ class FetchHttp:
             raise OSError(error.message) from None
         finally:
             stop.abort()
-        return int(response.status), body.decode(errors="replace")
+        return int(response.status), body

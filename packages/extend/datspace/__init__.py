@@ -9,6 +9,7 @@ from datspace_contract.content.entry import Entry, Kind
 from datspace_contract.core.errors import Problem
 from datspace_contract.core.model import Model
 from datspace_contract.registry.extension import Extension
+from datspace_contract.registry.outside import Fetch, Secrets
 from datspace_contract.registry.routes import Route
 from datspace_contract.registry.tool import Source, Tool
 
@@ -16,12 +17,14 @@ __all__ = [
     "Catalog",
     "Entry",
     "Extension",
+    "Fetch",
     "Kind",
     "Model",
     "Problem",
     "Reply",
     "Request",
     "Route",
+    "Secrets",
     "Source",
     "Tool",
 ]

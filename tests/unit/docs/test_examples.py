@@ -10,6 +10,7 @@ from datspace_ai.built_in import BUILT_IN
 from datspace_cli.project.starter import write_starter
 from datspace_contract.registry.extension import Registry
 from datspace_contract.registry.network import Network
+from datspace_contract.registry.outside import Fetched
 from datspace_site.loading.content import load
 from support import example
 from support.manual import files_in, page, table_under
@@ -40,6 +41,21 @@ def test_the_tool_and_the_route_answer_at_the_addresses_shown(served):
     titles = ["Tide clock (example)", "Seed library (example)", "About"]
     assert set(served.http.get(tool).json()["titles"]) == set(titles)
     assert served.http.get(route).text == f"{titles[0]}. {served.url}/s/tide-clock\n"
+
+
+def test_the_service_is_called_with_the_secret_once_that_is_set(served):
+    def state():
+        findings = served.owner("GET", "/admin/health")["findings"]
+        return next(each["state"] for each in findings if each["name"] == "TIDES_KEY")
+
+    refused = served.http.get("/high-water")
+    assert refused.status_code == 503 and "TIDES_KEY is not set" in refused.text
+    assert state() == "failing"
+    served.settings["TIDES_KEY"] = "spring-and-neap"
+    served.ports.fetch.answer = Fetched(200, '{"high": "06:12"}')
+    assert served.http.get("/high-water").json()["at"] == "06:12" and state() == "ok"
+    [(_, options)] = served.ports.fetch.asked
+    assert options["headers"] == {"authorization": "Bearer spring-and-neap"}
 
 
 def test_the_kind_has_its_page_and_its_markdown(root, served, tmp_path):

@@ -17,6 +17,7 @@ from datspace_contract.inbox.api import MessagesApi, RulesApi
 from datspace_contract.inbox.conversations import ConversationsApi
 from datspace_contract.ledger.api import LedgerApi
 from datspace_contract.owner.api import SessionsApi, TrailApi
+from datspace_contract.registry.outside import Fetch
 from datspace_contract.studio.api import OnAirApi
 from datspace_contract.witness.api import WitnessApi
 from datspace_objects.ports import Blobs as Blobs
@@ -114,3 +115,4 @@ class Ports:
     models: Models
     database: Database
     blobs: Blobs
+    fetch: Fetch

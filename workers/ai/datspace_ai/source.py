@@ -1,13 +1,14 @@
 """What a tool reads and does in the Worker: the catalog, the Ledger and the Inbox."""
 
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from datetime import UTC, date, datetime
 
 from datspace_ai.calls.recorder import Recorder
 from datspace_ai.features.inbox.sending import Messenger
 from datspace_ai.features.ledger.citations import Publications
 from datspace_ai.features.studio.broadcast import AgentPlayer, Broadcast
-from datspace_ai.ports import Clock
+from datspace_ai.ports import Clock, Settings
 from datspace_ai.web.http import Caller
 from datspace_contract.content.catalog import Catalog
 from datspace_contract.content.entry import Listing
@@ -16,6 +17,7 @@ from datspace_contract.inbox.tools import Erased, Exchange, Keyed, Message, Sent
 from datspace_contract.ledger.events import Event
 from datspace_contract.ledger.tools import Events, LedgerQuery
 from datspace_contract.registry.network import Network
+from datspace_contract.registry.outside import Fetch, Secrets
 
 
 @dataclass
@@ -26,6 +28,8 @@ class LiveSources:
     clock: Clock
     publications: Publications
     broadcast: Broadcast
+    settings: Settings
+    fetch: Fetch
 
     def of(self, caller: Caller, holder: str = "") -> "LiveSource":
         return LiveSource(self, caller, holder)
@@ -39,6 +43,7 @@ class LiveSource:
     _caller: Caller
     # The id of the call's authority, if it has one.
     _holder: str = ""
+    _declared: Sequence[str] = ()
 
     @property
     def catalog(self) -> Catalog:
@@ -57,6 +62,17 @@ class LiveSource:
     def studio(self) -> AgentPlayer:
         assert self._holder, "only a call with an authority plays the studio"
         return AgentPlayer(self._sources.broadcast, self._holder, self.origin)
+
+    @property
+    def secrets(self) -> Secrets:
+        return Secrets(self._sources.settings.get, self._declared)
+
+    @property
+    def fetch(self) -> Fetch:
+        return self._sources.fetch
+
+    def holding(self, secrets: Sequence[str]) -> "LiveSource":
+        return replace(self, _declared=secrets)
 
     async def events(self, query: LedgerQuery) -> Events:
         found = await self._sources.recorder.recent(query.limit + 1, query.before, query.type)

@@ -6,11 +6,12 @@ token would lock the owner out, and a new salt or key would lose the bans or the
 
 import os
 import re
-from collections.abc import Iterator, Set
+from collections.abc import Iterator, Sequence, Set
 
 from datspace_cli.project.project import Project
 from datspace_cli.project.secrets_file import GENERATED_SECRETS, SECRETS, TOKENS
 from datspace_cli.terminal import note
+from datspace_contract.registry.outside import SHORTEST_SECRET
 from datspace_contract.registry.routes import LONG_TOKEN_LENGTH
 
 _SHORTEST_TOKEN = 16
@@ -29,6 +30,7 @@ class Secrets:
         self._replaces_key = (restoring or trust_anew) and "LEDGER_KEY" in self._exported
         # The names of those that the ai Worker holds.
         self.held: Set[str] = frozenset()
+        self._declared: dict[str, str] = {}
 
     @property
     def given(self) -> dict[str, str]:
@@ -47,7 +49,25 @@ class Secrets:
         kept = self.held & set(GENERATED_SECRETS)
         if self._replaces_key:
             kept -= {"LEDGER_KEY"}
-        return {name: text for name, text in self.given.items() if name not in kept}
+        return {
+            name: text for name, text in self.given.items() if name not in kept
+        } | self._declared
+
+    def declare(self, names: Sequence[str]) -> None:
+        """Finds the extensions' secrets that the Worker lacks, and names those that nobody has."""
+        kept = self._file.read()
+        for name in names:
+            value = os.getenv(name, "").strip() or kept.get(name, "")
+            if name in self.held:
+                if value:
+                    note(f"  The Worker keeps its {name}. wrangler secret put replaces it.")
+            elif len(value) >= SHORTEST_SECRET:
+                self._declared[name] = value
+                note(f"  {name} goes to the Worker, for an extension.")
+            else:
+                fault = f"has under {SHORTEST_SECRET} characters" if value else "is not set"
+                fix = f"Put it in the environment or in {self._shown_path}, and deploy again."
+                note(f"  {name} {fault}, so the extension that needs it refuses calls. {fix}")
 
     def make_missing(self) -> None:
         """Makes those that nobody has. Not in CI, where the only copy would go with the machine."""

@@ -75,6 +75,7 @@ class Deployment:
         with self._step("secrets"):
             self._check_secrets(api)
         content, commit = self._build()
+        self._secrets.declare(content.network.registry.secrets)
         live = Live(api, plan, self._secrets)
         with self._step("look at the running network"):
             ledger = live.ledger(is_first=self._is_first, new_key=self._new_key)

@@ -1,6 +1,7 @@
 """Derives the configs for `wrangler dev` from the two committed ones."""
 
 import os
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -23,12 +24,12 @@ class Options:
     vars: dict[str, str] = field(default_factory=dict)
 
 
-def local_secrets(state: Path) -> dict[str, str]:
+def local_secrets(state: Path, declared: Sequence[str] = ()) -> dict[str, str]:
     """From the environment, else from `secrets.env` in the data folder. Empty means unset."""
     file = SecretsFile(data_folder(state))
     file.generate(name for name in GENERATED_SECRETS if name not in os.environ)
     kept = file.read()
-    given = {name: os.environ.get(name, kept.get(name, "")) for name in SECRETS}
+    given = {name: os.environ.get(name, kept.get(name, "")) for name in (*SECRETS, *declared)}
     return {name: value for name, value in given.items() if value}
 
 

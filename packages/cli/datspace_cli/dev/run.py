@@ -91,6 +91,7 @@ class _Run:
         self._check_configs()
         self._commit = project.commit() or _NO_COMMIT
         self._secrets = local_secrets(options.state)
+        self._declared: list[str] = []
         self._home = f"http://localhost:{options.port}"
         self._secrets_file = options.state / "secrets.env"
         with listen(0) as spare:
@@ -136,7 +137,10 @@ class _Run:
             if path == root / "extensions" or path in self._configs:
                 self._needs_restart = True
         if self._secrets_file in changed:
-            before, self._secrets = self._secrets, local_secrets(self._options.state)
+            before, self._secrets = (
+                self._secrets,
+                local_secrets(self._options.state, self._declared),
+            )
             self._needs_restart |= self._secrets != before
         try:
             if self._needs_restart or root / "content" / "site.toml" in changed:
@@ -193,6 +197,11 @@ class _Run:
         self._warn("content", [f"Warning: {warning}" for warning in built.warnings])
         if built.is_whole:
             _check_syntax(built.folder)
+            self._declared = built.secrets
+            self._secrets = local_secrets(self._options.state, self._declared)
+            file = os.path.relpath(self._secrets_file)
+            unset = [name for name in self._declared if name not in self._secrets]
+            self._warn("secrets", [f"Warning: set the secret {name} in {file}." for name in unset])
         return built
 
     def _restart(self, built: Built) -> None:

@@ -16,11 +16,13 @@ from datspace_cli.commands.table import own_names
 from datspace_cli.failure import Failure
 from datspace_cli.project.bytecode import write_bytecode
 from datspace_cli.project.project import Project
+from datspace_cli.project.secret_names import check_secret_names
 from datspace_cli.project.toolchain import Toolchain
 from datspace_cli.terminal import note
 from datspace_contract.core.model import is_built_in
 from datspace_contract.core.schema import PREPARED, prepared_schemas
 from datspace_contract.protocols.discovery import FULL_TEXT_PATH, full_text, llms_txt
+from datspace_contract.registry.definition import Misdefined
 from datspace_contract.registry.network import Network
 from datspace_site import progress
 from datspace_site.loading.content import Content, load
@@ -100,11 +102,20 @@ def _check_commands(project: Project, content: Content) -> None:
             raise ContentError([within(project.root, str(fault))])
 
 
+def _check_secrets(project: Project, content: Content) -> None:
+    try:
+        for extension in content.network.registry.with_secrets:
+            check_secret_names(extension, project.config("ai"))
+    except Misdefined as fault:
+        raise ContentError([within(project.root, str(fault))]) from None
+
+
 def render(
     project: Project, content: Content, last: SiteBuilder | None = None, address: str = ""
 ) -> tuple[SiteBuilder, list[str]]:
     """The site, with the warnings that only its pages can show. Raises ContentError."""
     _check_commands(project, content)
+    _check_secrets(project, content)
     if not last:
         Toolchain(project).node_modules()
     builder, warnings = render_pages(content, project.root, last, address)

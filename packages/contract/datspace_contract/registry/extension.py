@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from importlib import import_module
 from typing import Any, TypeVar
 
@@ -10,7 +10,7 @@ from datspace_contract.content.entry import Kind
 from datspace_contract.registry.action import Action
 from datspace_contract.registry.definition import Definition
 from datspace_contract.registry.routes import Route, RouteTable
-from datspace_contract.registry.tool import Tool
+from datspace_contract.registry.tool import Source, Tool
 
 D = TypeVar("D", bound=Definition)
 
@@ -20,6 +20,8 @@ class Extension(Definition):
     tools: Sequence[Tool[Any, Any]] = ()
     routes: Sequence[Route] = ()
     kinds: Sequence[Kind] = ()
+    # The names of the secrets that its tools and routes may read.
+    secrets: Sequence[str] = ()
     actions: Sequence[Action[Any]] = ()
     # Services that the Budget's alarm runs. Their names are stored, so they must not change.
     jobs: Mapping[str, type] = field(default_factory=dict)
@@ -32,11 +34,33 @@ class Extension(Definition):
             given = getattr(self, name)
             if not isinstance(given, list | tuple) or not all(isinstance(x, wanted) for x in given):
                 raise self.fault(f"{name} must be a list of {wanted.__name__}")
+        if self.secrets:
+            self._hand_out_secrets()
+
+    def _hand_out_secrets(self) -> None:
+        names = self.secrets
+        if not isinstance(names, list | tuple) or not all(map(_is_secret_name, names)):
+            # It does not quote them, in case a value was written for a name.
+            raise self.fault('secrets must be a list of names in capitals, such as "TIDES_KEY"')
+        object.__setattr__(self, "tools", [_holding(tool, names) for tool in self.tools])
+        object.__setattr__(self, "routes", [replace(r, secrets=names) for r in self.routes])
 
     def every_route(self) -> list[Route]:
         """Its own, after those that its tools and actions yield."""
         yielding: list[Tool[Any, Any] | Action[Any]] = [*self.tools, *self.actions]
         return [*(route for each in yielding for route in each.routes()), *self.routes]
+
+
+def _is_secret_name(name: object) -> bool:
+    return isinstance(name, str) and bool(re.fullmatch("[A-Z][A-Z0-9_]{0,63}", name))
+
+
+def _holding(tool: Tool[Any, Any], names: Sequence[str]) -> Tool[Any, Any]:
+    async def run(source: Source, given: Any) -> Any:
+        own = source.holding(names)
+        return await own.secrets.guard(lambda: tool.run(own, given))
+
+    return replace(tool, run=run)
 
 
 @dataclass(frozen=True)
@@ -66,6 +90,8 @@ class Registry:
     def __init__(self, given: Sequence[Extension | Deferred], *, lazily: bool = False) -> None:
         self._given = given
         extensions = [e for e in given if isinstance(e, Extension)] if lazily else self.extensions()
+        self.with_secrets = [extension for extension in extensions if extension.secrets]
+        self.secrets = sorted({name for each in self.with_secrets for name in each.secrets})
         tools = [tool for extension in extensions for tool in extension.tools]
         kinds = [kind for extension in extensions for kind in extension.kinds]
         routes = [route for extension in extensions for route in extension.every_route()]

@@ -1,7 +1,7 @@
 """A route is data. Matching, 405, OpenAPI, redirects, reserved slugs and link checks read it."""
 
 import re
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, Literal, Protocol, get_args
@@ -69,6 +69,8 @@ class Route(Definition):
     # Set on the console's route of an action, from its `InConsole`.
     then: Callable[..., Any] | None = field(default=None, kw_only=True, repr=False)
     refused: Callable[..., Any] | None = field(default=None, kw_only=True, repr=False)
+    # Set by its extension: those that it has declared.
+    secrets: Sequence[str] = field(default=(), kw_only=True, repr=False)
     # Set in place of a handler on the routes that a tool yields.
     tool: "Tool[Any, Any] | None" = field(default=None, repr=False)
 

@@ -1,7 +1,7 @@
 """A tool is data. MCP, JSON, OpenAPI, llms.txt, a command and the reference derive from it."""
 
 import re
-from collections.abc import Awaitable, Callable, Mapping
+from collections.abc import Awaitable, Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import date
 from functools import cached_property
@@ -21,6 +21,7 @@ if TYPE_CHECKING:
     from datspace_contract.inbox.tools import Erased, Exchange, Keyed, Message, Sent
     from datspace_contract.ledger.events import Event
     from datspace_contract.ledger.tools import Events, LedgerQuery
+    from datspace_contract.registry.outside import Fetch, Secrets
     from datspace_contract.studio.tools import Player
 
 Input = TypeVar("Input", bound=Model)
@@ -49,6 +50,16 @@ class Source(Protocol):
     @property
     def studio(self) -> "Player":
         """Only for the tools with the scope `studio`."""
+
+    @property
+    def secrets(self) -> "Secrets":
+        """Those that the tool's extension has declared."""
+
+    @property
+    def fetch(self) -> "Fetch": ...
+
+    def holding(self, secrets: Sequence[str]) -> "Source":
+        """The same call's, for an extension that has declared these."""
 
     async def events(self, query: "LedgerQuery") -> "Events": ...
 

@@ -5,8 +5,9 @@ Cloudflare may change a binding under a running isolate.
 """
 
 import asyncio
+import logging
 import time
-from collections.abc import Coroutine
+from collections.abc import Coroutine, Mapping
 from contextlib import suppress
 from hashlib import sha256
 from typing import Any
@@ -21,10 +22,12 @@ from workers import wait_until
 from datspace_ai.cloudflare.exchange import response_of
 from datspace_ai.ports import Ports
 from datspace_ai.web.http import JSON, Reply, Request, text_reply
+from datspace_contract.core.errors import unavailable
 from datspace_contract.core.sockets import Guest, Room
+from datspace_contract.registry.outside import Fetched
 from datspace_objects.cloudflare.adapters import EnvSettings
 from datspace_objects.cloudflare.bucket import Bucket
-from datspace_objects.cloudflare.outside import WebCryptoSigner
+from datspace_objects.cloudflare.outside import FetchHttp, WebCryptoSigner
 from datspace_objects.cloudflare.stubs import native_stub, reaching_object, remote
 from datspace_objects.cloudflare.values import (
     binding,
@@ -38,6 +41,7 @@ from datspace_objects.cloudflare.values import (
 from datspace_objects.storage.tables import Row, Statement
 
 _UPGRADE = {"headers": {"upgrade": "websocket"}}
+_FETCH_SECONDS, _MOST_FETCHED = 10, 1024 * 1024
 
 
 def workerd_ports() -> Ports:
@@ -64,7 +68,26 @@ def workerd_ports() -> Ports:
         models=_Models("AI"),
         database=_Database("RECEIPTS"),
         blobs=Bucket(),
+        fetch=_fetch,
     )
+
+
+async def _fetch(
+    url: str,
+    *,
+    method: str = "GET",
+    headers: Mapping[str, str] | None = None,
+    body: str | None = None,
+) -> Fetched:
+    request = {"method": method, "headers": dict(headers or {}), "body": body}
+    try:
+        status, got = await FetchHttp().send(url, request, _FETCH_SECONDS, _MOST_FETCHED + 1)
+    except OSError as error:
+        logging.error(f"An extension's fetch failed: {error!r}")
+        raise unavailable("Another service is not answering.", "Try again later.") from None
+    if len(got) > _MOST_FETCHED:
+        raise unavailable("Another service gave an answer of over 1 MiB.", "Ask for less.")
+    return Fetched(status, got.decode(errors="replace"))
 
 
 class _Sockets:

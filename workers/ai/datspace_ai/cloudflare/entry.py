@@ -14,10 +14,12 @@ from datspace_ai.cloudflare import event_loop, start_up
 from datspace_ai.cloudflare.bindings import workerd_ports
 from datspace_ai.cloudflare.direct import call_directly
 from datspace_ai.cloudflare.exchange import serve
+from datspace_ai.cloudflare.hidden_output import hide_in_output
 from datspace_ai.jobs import run_job
 from datspace_contract.content.bundle import Bundle
 from datspace_contract.registry.extension import Registry
 from datspace_contract.registry.network import Network
+from datspace_contract.registry.outside import Secrets
 from datspace_contract.tools import TOOLS
 from datspace_objects.cloudflare.objects import Budget, Ledger
 
@@ -47,9 +49,12 @@ def network_in(folder: Path) -> Network:
     return Network(bundle, registry, partial(_open_catalog, folder))
 
 
-logging.basicConfig(format="%(message)s")
 event_loop.streamline()
-app = create_app(network_in(_STAGED), workerd_ports())
+_network, _ports = network_in(_STAGED), workerd_ports()
+if _network.registry.secrets:
+    hide_in_output(Secrets(_ports.settings.get, _network.registry.secrets))
+logging.basicConfig(format="%(message)s", force=True)
+app = create_app(_network, _ports)
 Budget.run_job = partial(run_job, app.services)
 Ledger.site = lambda: app.services.get(Network).site
 # Their validators go into the snapshot. Any other is built by the first call that needs it.

@@ -4,6 +4,7 @@ import inspect
 from collections.abc import Callable
 from typing import Annotated, Any, get_args, get_origin
 
+from datspace_ai.ports import Settings
 from datspace_ai.web.forms import Form, read_form
 from datspace_ai.web.http import Request
 from datspace_ai.web.ids import Ids
@@ -11,6 +12,7 @@ from datspace_ai.web.services import Services
 from datspace_contract.core.model import Model
 from datspace_contract.core.validation import validated
 from datspace_contract.receipts.models import Authority
+from datspace_contract.registry.outside import Secrets
 from datspace_contract.registry.routes import Route, fields_of
 
 
@@ -29,6 +31,8 @@ class Handler:
         self._names: dict[object, str] = {}
         # The path's fields, each with the service that completes it if it is an id.
         self._fields: dict[str, Ids | None] = {}
+        settings = services.get(Settings)  # type: ignore[type-abstract]
+        secrets = Secrets(lambda name: settings.get(name), route.secrets)
         per_request: list[object] = [Request, route.input]
         if route.access == "token" or route.then:
             per_request.append(Authority)
@@ -44,8 +48,12 @@ class Handler:
                 self._fields[parameter.name] = self._ids(parameter, services)
             elif parameter.annotation in per_request:
                 self._names[parameter.annotation] = parameter.name
+            elif parameter.annotation is Secrets:
+                self._services[parameter.name] = secrets
             else:
                 self._services[parameter.name] = self._service(parameter, services)
+        if route.secrets:
+            self._function = lambda **given: secrets.guard(lambda: function(**given))
 
     async def __call__(self, request: Request, outcome: object = None) -> Any:
         route, arguments = self._route, dict(self._services)

@@ -40,6 +40,8 @@ class Built:
     folder: Path
     # Every file if it is whole, and else those that differ from the last build's.
     files: Mapping[str, File | None]
+    # The names of those that extensions declare.
+    secrets: list[str]
 
 
 class Builder:
@@ -124,7 +126,8 @@ class _Rebuilder:
             files |= dict.fromkeys(before.keys() - builder.files.keys())
         self._last = builder
         warnings = [*content.warnings, *warnings]
-        return Built(builder.site.name, warnings, list(builder.site.bands), whole, folder, files)
+        bands, secrets = list(builder.site.bands), content.network.registry.secrets
+        return Built(builder.site.name, warnings, bands, whole, folder, files, secrets)
 
     def _write_whole(self, builder: SiteBuilder, folder: Path) -> None:
         write_workers(self._project, builder.content, folder)

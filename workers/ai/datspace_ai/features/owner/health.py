@@ -13,6 +13,7 @@ from datspace_contract.registry.action import Action, Command, InConsole
 from datspace_contract.registry.extension import Extension
 from datspace_contract.registry.lines import Failed, Line, Paragraph
 from datspace_contract.registry.network import Network
+from datspace_contract.registry.outside import HOW_TO_SET, Secrets
 from datspace_contract.registry.routes import LONG_TOKEN_LENGTH
 
 _LIMITS = ("AGENT_LIMIT", "FEED_LIMIT")
@@ -32,6 +33,16 @@ async def check_secrets(settings: Settings) -> list[Finding]:
         if 0 < len(token) < LONG_TOKEN_LENGTH
     ]
     return short or [Finding("Secrets", "ok", "The tokens are too long to guess.")]
+
+
+async def check_declared(network: Network, settings: Settings) -> list[Finding]:
+    secrets = Secrets(settings.get, network.registry.secrets)
+    return [
+        Finding(name, "failing", f"An extension needs this secret, which {fault}.", HOW_TO_SET)
+        if (fault := secrets.fault_of(name))
+        else Finding(name, "ok", "An extension needs this secret, and it is set.")
+        for name in network.registry.secrets
+    ]
 
 
 async def check_limits(limiter: Limiter) -> list[Finding]:
@@ -79,5 +90,5 @@ extension = Extension(
             ),
         )
     ],
-    checks={"Secrets": check_secrets, "Limits": check_limits},
+    checks={"Secrets": check_secrets, "Extensions": check_declared, "Limits": check_limits},
 )
