@@ -8,13 +8,15 @@ from datspace_site.loading.content import load
 from datspace_site.loading.extensions import WORKER_MODULES
 from support import extended
 from support.calls import over_mcp
-from support.network import Network, lend_tools
+from support.command import stub
+from support.network import Network, eventually, lend_tools
 from support.snapshots import alone, from_snapshot
 
 RECIPE = "/recipes/quince-jelly"
+KEY = "spring-and-neap"
 PROBE = """
 import gc, importlib, random, uuid
-from datspace import Catalog, Extension, Route
+from datspace import Catalog, Extension, Fetch, Route, Secrets
 
 def lacks(names: str):
     missing = {}
@@ -33,8 +35,19 @@ def collect(catalog: Catalog):
     gc.collect()
     return {"kind": catalog.entry("cv").kind}
 
+async def relay(port: str, secrets: Secrets, fetch: Fetch):
+    key = secrets["TIDES_KEY"]
+    reply = await fetch(f"http://127.0.0.1:{port}/", method="PUT", headers={"key": key}, body="é")
+    if reply.status == 401:
+        print("printed", key)
+        raise ValueError(reply.text)
+    return {"status": reply.status, "text": reply.text}
+
 routes = {"/lacks/{names}": lacks, "/luck": chance, "/collect": collect}
-extension = Extension(routes=[Route("GET", path, handler) for path, handler in routes.items()])
+routes["/relay/{port}"] = relay
+extension = Extension(
+    secrets=["TIDES_KEY"], routes=[Route("GET", path, handler) for path, handler in routes.items()]
+)
 """
 
 
@@ -47,7 +60,7 @@ def project(tmp_path_factory):
 
 @pytest.fixture(scope="module")
 def ai(project, tmp_path_factory):
-    network = Network(tmp_path_factory.mktemp("ai"), project=project)
+    network = Network(tmp_path_factory.mktemp("ai"), project=project, secrets={"TIDES_KEY": KEY})
     network.configs["ai"]["assets"]["run_worker_first"].append(RECIPE)
     with from_snapshot(alone(network, "ai")):
         yield network
@@ -57,6 +70,21 @@ def ai(project, tmp_path_factory):
 def web(project, tmp_path_factory):
     with alone(Network(tmp_path_factory.mktemp("web"), project=project), "web") as network:
         yield network
+
+
+def test_a_service_is_called_with_a_secret_that_reaches_no_reply_or_log(ai):
+    answers = [(302, "moved", {"location": "/next"}), (200, KEY, {}), (401, f"bad {KEY}", {})]
+    with stub(lambda asked: answers.pop(0)) as service:
+        path = f"/relay/{service.url.rpartition(':')[2]}"
+        moved, echoed, raised = (ai.http.get(path) for _ in range(3))
+    assert (moved.json()["status"], moved.json()["text"]) == (302, "moved")
+    first = service.asked[0]
+    assert (first.method, first.headers["key"], first.body.decode()) == ("PUT", KEY, "é")
+    assert (echoed.status_code, raised.status_code) == (500, 500)
+    assert ai.http.get(path).status_code == 503
+    for line in ("printed [TIDES_KEY]", "bad [TIDES_KEY]"):
+        eventually(lambda line=line: line in "".join(ai.log))
+    assert KEY not in "".join([*ai.log, echoed.text, raised.text])
 
 
 def test_tools(ai):
