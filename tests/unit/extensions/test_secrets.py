@@ -9,10 +9,10 @@ import datspace_ai
 import datspace_objects
 from datspace_cli.deploy.secrets import Secrets
 from datspace_cli.dev.configs import local_secrets
-from datspace_cli.failure import Failure
-from datspace_cli.project.build import build
+from datspace_cli.project.build import render
 from datspace_cli.project.secret_names import OURS
 from datspace_site.loading.content import load
+from datspace_site.loading.reading import ContentError
 from support import example
 from support.memory_app import MemoryNetwork
 
@@ -96,8 +96,8 @@ def test_the_build_refuses_a_name_that_is_taken_or_is_none(tmp_path, declared, f
     project = project_with(tmp_path, mine=text)
     with project.config_file("ai").open("a") as config:
         config.write('\n[[kv_namespaces]]\nbinding = "NOTES"\n')
-    with pytest.raises(Failure, match=f"extensions/mine.py:2: .*{fault}"):
-        build(project, tmp_path / "build")
+    with pytest.raises(ContentError, match=f"extensions/mine.py:2: .*{fault}"):
+        render(project, load(project.root))
 
 
 def test_every_name_that_the_worker_reads_is_refused():
