@@ -9,6 +9,7 @@ import logging
 import time
 from collections.abc import Coroutine, Mapping
 from contextlib import suppress
+from functools import lru_cache
 from hashlib import sha256
 from typing import Any
 from urllib.parse import urlencode
@@ -118,12 +119,16 @@ class _Tasks:
         task.add_done_callback(lambda _: proxy.destroy())
 
 
+@lru_cache(maxsize=256)
+def _counted(key: str) -> Any:
+    # Hashed, because the local limiter writes its keys to disk.
+    return parse(f'{{"key":"{sha256(key.encode()).hexdigest()}"}}')
+
+
 class _Limiter:
     async def allows(self, limit: str, key: str) -> bool:
-        # Hashed, because the local limiter writes its keys to disk.
-        counted = parse(f'{{"key":"{sha256(key.encode()).hexdigest()}"}}')
         try:
-            return bool((await binding(limit).limit(counted)).success)
+            return bool((await binding(limit).limit(_counted(key))).success)
         except (JsException, AttributeError) as error:
             down(limit, error)
             return True

@@ -48,5 +48,7 @@ def _direct(on_fetch: Handler) -> Any:
 async def _settle(promised: Any, response: Awaitable[Any]) -> None:
     try:
         promised.resolve(await response)
+    except GeneratorExit:  # The request ended long ago, and its task is being collected.
+        raise
     except BaseException:  # Such as the CPU limit's. Otherwise the request would hang.
         promised.reject(Error.new(format_exc()))
