@@ -126,8 +126,8 @@ class _Rebuilder:
             files |= dict.fromkeys(before.keys() - builder.files.keys())
         self._last = builder
         warnings = [*content.warnings, *warnings]
-        bands, secrets = list(builder.site.bands), content.network.registry.secrets
-        return Built(builder.site.name, warnings, bands, whole, folder, files, secrets)
+        site, secrets = builder.site, content.network.registry.secrets
+        return Built(site.name, warnings, list(site.bands), whole, folder, files, secrets)
 
     def _write_whole(self, builder: SiteBuilder, folder: Path) -> None:
         write_workers(self._project, builder.content, folder)
