@@ -8,6 +8,7 @@ import pytest
 from datspace_cli.deploy.cloudflare import Cloudflare
 from datspace_contract.content.site import Site
 from support import example
+from support.command import starter
 
 
 def test_the_tuners_domain_stays_with_the_agents_when_they_have_no_other():
@@ -33,3 +34,10 @@ def test_a_config_without_its_domains_keeps_the_rest(tmp_path, monkeypatch, for_
     Cloudflare(project, **for_deploy).upload("ai", {}, {}, **for_upload)
     committed = project.config("ai")
     assert seen | {"routes": committed["routes"]} == committed and "routes" not in seen
+
+
+def test_without_its_one_domain_the_worker_answers_llms_txt_itself(tmp_path):
+    project = starter(tmp_path / "site", domain="example.test")
+    with Cloudflare(project, routes=False)._config("ai", routes=False) as config:
+        first = json.loads(config.read_text())["assets"]["run_worker_first"]
+    assert first == [*project.config("ai")["assets"]["run_worker_first"], "/llms.txt"]

@@ -1,6 +1,6 @@
 """From no token and no secrets to a checked site: the real wrangler, and a stand-in for Cloudflare.
 
-What wrangler uploads is served on memory ports, with the variables and secrets of that upload.
+An upload is served in workerd, or for speed on memory ports with its variables and secrets.
 """
 
 import io
@@ -16,6 +16,7 @@ from datspace_site.loading.content import load
 from support.cloudflare_api import CLAIM_LINK, CloudflareApi, Platform
 from support.command import starter, stub
 from support.memory_app import SETTINGS, MemoryNetwork
+from support.uploaded import serve_uploaded
 
 pytestmark = pytest.mark.slow
 AI, WEB = "example-ai", "example-web"
@@ -31,6 +32,7 @@ class World(Platform):
     def __init__(self, project, running):
         super().__init__()
         self.project, self.running, self.networks = project, running, {}
+        self.in_workerd = False
 
     def reach(self, send, transport, request):
         """Loopback is real, an uploaded Worker answers at its name, and nothing else exists."""
@@ -38,7 +40,18 @@ class World(Platform):
             return send(transport, request)
         for id, account in self.accounts.items():
             if request.url.host == f"{AI}.{account.subdomain}.workers.dev" and AI in account.bound:
-                return self._network(id)._exchange(request)
+                if not self.in_workerd:
+                    return self._network(id)._exchange(request)
+                if id not in self.networks:
+                    folder = self.project.root.parent / "cloud"
+                    self.networks[id] = serve_uploaded(account, self.project, folder, self.running)
+                local = request.url.copy_with(
+                    scheme="http", host="127.0.0.1", port=self.networks[id]
+                )
+                sent = httpx.Request(
+                    request.method, local, headers=request.headers, content=request.read()
+                )
+                return send(transport, sent)
         raise httpx.ConnectError("No such host")
 
     def _network(self, id):
@@ -133,12 +146,22 @@ def test_a_temporary_deploy_and_its_claim(world):
 
     world.claim("temporary-1")
     assert "deploy without --temporary" in world.deploy("--temporary").err
-    after = world.at_terminal("", "--json", "--commit=bbbbbbb")
+    after = world.deploy("--json", "--commit=bbbbbbb", CLOUDFLARE_API_TOKEN="made-up")
     assert (after.json["api"], after.json["key"]) == (first.json["api"], first.json["key"])
     assert "extends the earlier checkpoint" in after.err and "AI" in account.bound[AI]
     assert any(path.endswith("pyodide.asm.wasm") for path in account.manifests[WEB])
     assert not private.exists()
     assert "has a Cloudflare account already" in world.deploy("--temporary").err
+
+
+def test_what_a_temporary_deploy_uploads_runs_in_workerd(world):
+    world.in_workerd = True
+    ran = world.deploy("--temporary", "--accept-terms", "--json", "--wait=60")
+    assert ran.json["event"]["seq"] == 1 and CLAIM_LINK not in ran.out + ran.err
+    with httpx.Client(base_url=(site := ran.json["site"]), trust_env=False) as browser:
+        assert f'href="{site}/about"' in browser.get("/about").text
+        paths = ("/", "/dev", "/console", "/no-such-page")
+        assert [browser.get(path).status_code for path in paths] == [200, 200, 303, 404]
 
 
 def test_a_temporary_dry_run_asks_nothing(world):

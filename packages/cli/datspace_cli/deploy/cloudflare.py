@@ -8,7 +8,7 @@ from contextlib import contextmanager
 from importlib.metadata import version
 from pathlib import Path
 
-from datspace_cli.deploy.login import Login
+from datspace_cli.deploy.login import NO_BANNER, Login
 from datspace_cli.dev.watchdog import Watchdog
 from datspace_cli.failure import Failure
 from datspace_cli.project.build import ADDRESS_VARIABLE
@@ -135,7 +135,8 @@ class Cloudflare:
         withheld = (*SECRETS, "FORCE_COLOR")
         inherited = {k: v for k, v in self._tools.environment.items() if k not in withheld}
         flags, variables = ([], {}) if self._dry_run else self._login.for_wrangler()
-        variables |= {"NO_COLOR": "1"} | ({ADDRESS_VARIABLE: self.address} if self.address else {})
+        variables |= NO_BANNER | {"NO_COLOR": "1"}
+        variables |= {ADDRESS_VARIABLE: self.address} if self.address else {}
         with start(command + flags, self._project.folder(worker), inherited | variables) as process:
             for line in lines_of(process):
                 if not _CLAIM_LINK.search(line):

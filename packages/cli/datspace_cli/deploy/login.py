@@ -22,6 +22,8 @@ _NO_TERMINAL = (
     "CLOUDFLARE_API_TOKEN is not set, and there is no terminal to sign in from. Run this in one, "
     f"or set it to an API token. {PERMISSIONS} With no account at all, add --temporary."
 )
+# wrangler's banner urges a newer version or another tool, and neither would fit the project.
+NO_BANNER = {"WRANGLER_HIDE_BANNER": "true"}
 _PAGE = 50
 
 
@@ -106,7 +108,7 @@ class Login:
         subprocess.run(
             [*self._tools.wrangler(), "login"],
             cwd=self._project.root,
-            env=self._tools.environment,
+            env=self._tools.environment | NO_BANNER,
             stdin=subprocess.DEVNULL,
             stdout=sys.__stderr__,
         )
