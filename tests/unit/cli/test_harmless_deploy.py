@@ -50,6 +50,7 @@ def uploads(cloud, monkeypatch, tmp_path):
     cloud.refused = set()
     monkeypatch.chdir(project.root)
     monkeypatch.setattr(sequence, "build", lambda *where, address: example.CONTENT)
+    monkeypatch.setattr(Toolchain, "python_modules", lambda self: None)
     monkeypatch.setattr(Cloudflare, "secret_names", lambda self: None)
     monkeypatch.setattr(Cloudflare, "upload", upload)
     return uploads

@@ -37,6 +37,7 @@ from datspace_cli.polling import attempts
 from datspace_cli.project.build import build
 from datspace_cli.project.project import WORKERS, Project, Worker
 from datspace_cli.project.secrets_file import new_secret
+from datspace_cli.project.toolchain import Toolchain
 from datspace_cli.project.upgrade.plan import require_upgrade
 from datspace_cli.terminal import note
 from datspace_contract.owner.console import CONSOLE_PATH
@@ -188,6 +189,7 @@ class Deployment:
     def _build(self) -> tuple[Content, str]:
         """Gives the deploy's name too."""
         with self._step("build"):
+            Toolchain(self._project).python_modules()  # The build compiles what is there.
             out = self._project.root / "build"
             content = build(self._project, out, address=self._cloudflare.address)
             if self._plan.temporary:
