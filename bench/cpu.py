@@ -3,6 +3,7 @@
 import copy
 import time
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 from statistics import median
 
@@ -88,6 +89,13 @@ def _apart(folder):
     return front, rest
 
 
+def _unused(network):
+    """Has it start from a snapshot, and run no Python until it is called: a page is a file."""
+    server = from_snapshot(network).server
+    server.wait_until_ready = partial(server.wait_until_ready, "/about")
+    return network
+
+
 def _call_ms(network, name):
     """Until the main thread rests, so with what the call left to do after its reply."""
     process = _workerd(network)
@@ -106,11 +114,12 @@ def route_cpu(folder):
     """Each start makes every call, and begins at another, as an isolate's first costs the most."""
     (front, rest), names = _apart(folder), list(CALLS)
     firsts, warm = {name: [] for name in names}, {}
-    with empty(folder / "empty") as floor:
-        yield "an empty Worker", f"{median(_call_ms(floor, '/') for _ in range(WARM_CALLS)):.1f} ms"
+    with _unused(empty(folder / "empty", "assets")) as floor:
+        first, *later = (_call_ms(floor, "/api/stations") for _ in range(WARM_CALLS))
+        yield "an empty Worker", f"{first:.1f} ms first of all, {median(later):.1f} ms warm"
     with rest:
         rest.deploy()
-        from_snapshot(front)
+        _unused(front)
         for opener in OPENERS:
             with front:
                 yield f"first of all: {opener}", f"{_call_ms(front, opener):.1f} ms"

@@ -31,7 +31,7 @@ def compiled(path: str, folder: Path) -> CodeType | None:
         return None
     code: CodeType = marshal.loads(data[len(MAGIC_NUMBER) :])
     # As importlib does for a .pyc that has moved, so that a traceback names the file.
-    _imp._fix_co_filename(code, path)
+    _imp._fix_co_filename(code, path)  # type: ignore[attr-defined]
     return code
 
 
