@@ -31,7 +31,8 @@ pytestmark = pytest.mark.usefixtures("datspace")  # for its working folder
 def beside(old, **settings):
     """Another network on the same bucket, with the same secrets and signing key."""
     with MemoryNetwork(settings=settings, rate_limits=False) as new, new.taking_every_request():
-        vars(new.ports.blobs).update(vars(old.ports.blobs))
+        for shared in ("kept", "uploads", "_ids"):
+            setattr(new.ports.blobs, shared, getattr(old.ports.blobs, shared))
         new.clock.advance(old.clock.now() - new.clock.now())
         yield new
 
