@@ -13,13 +13,14 @@ Spelling = tuple[str, ...]
 _CAPITALS = {name.lower(): name for name in ALSO_COMMON}
 _SHORTEST_PLURAL = 4
 
-# What stands before or after a capital that does not make it a name.
-_NOT_BEFORE = re.compile(
+# What stands before or after a capital that does not make it a name. The long patterns are
+# compiled on first use: few calls need them, and they would slow the Worker's import.
+_NOT_BEFORE = (
     r"(?i)(?:[&°]|\w['’]|\b(?:series|plan|vitamin|appendix|section|part|grade|class|option|type"
     r"|figure|table|phase|level|block|objective|usb|ctrl|cmd|pok[eé]mon|last|this|next)[ +-]"
     r"|\bno-|\d ?°?)$"
 )
-_NOT_AFTER = re.compile(
+_NOT_AFTER = (
     r"&| & D\b|/No\b|-(?!(?i:based|powered|backed|native|only|first|driven))\w| (?:19|20)\d\d\b"
     r"| (?:major|minor|sharp|flat)\b|:\\"
 )
@@ -28,11 +29,11 @@ _NAME_BEFORE_INITIAL = re.compile(r"(?:^|[.?!] |\b(?:by|[A-Z][\w.]*) )$")
 _SENTENCE_START = re.compile(r"(?:^|[.?!] |[\"“‘] ?)[\"“‘(]*$")  # noqa: RUF001
 _LOWER_CASE_WORD = re.compile(r"(?<![\w'’])[a-z]{5}")
 # Where any word would have a capital, one of these must show that it is a name.
-_NAME_BEFORE = re.compile(
+_NAME_BEFORE = (
     r"(?:(?i:\b(?:in|with|using|learning|of|for|from|and|or|vs|senior|lead|staff|certified|apache"
     r"|microsoft|aws)) |[,/(] ?)$"
 )
-_NAME_AFTER = re.compile(
+_NAME_AFTER = (
     r"[,:/)]|['’]s\b|-| \d| (?:and|or|vs\.?|&) [A-Z.]"
     r"|(?i: (?:is|was|has|(?:micro)?services?|developers?|engineers?|programm\w+|code|apps?|apis?"
     r"|applications?|librar\w+|modules?|packages?|crates?|bindings?|compilers?|components?|hooks"
@@ -150,7 +151,7 @@ def _joins(character: str) -> bool:
 def _reads_as_name(before: str, name: str, after: str, text: str) -> bool:
     if name.isupper() and len(name) > 1:
         return not before.rstrip()[-1:].isdigit()
-    if _NOT_BEFORE.search(before) or _NOT_AFTER.match(after):
+    if re.search(_NOT_BEFORE, before) or re.match(_NOT_AFTER, after):
         return False
     if len(name) == 1 and _INITIAL.match(after) and _NAME_BEFORE_INITIAL.search(before):
         return False
@@ -158,9 +159,9 @@ def _reads_as_name(before: str, name: str, after: str, text: str) -> bool:
         return True
     if _SENTENCE_START.search(before):
         # One that stands alone is an item of a list.
-        return after[:2] in ("", ".", ". ") or bool(_NAME_AFTER.match(after))
+        return after[:2] in ("", ".", ". ") or bool(re.match(_NAME_AFTER, after))
     if _is_title_case(text):
-        return bool(_NAME_BEFORE.search(before) or _NAME_AFTER.match(after))
+        return bool(re.search(_NAME_BEFORE, before) or re.match(_NAME_AFTER, after))
     return True
 
 
