@@ -14,7 +14,11 @@ from statistics import mean
 from datspace_contract.search.index import Index
 from datspace_contract.search.ranking import Ranking
 from datspace_contract.search.words import STOP_WORDS
-from datspace_contract.search.writer import Document, write_index
+from datspace_site.search.text import Document, Text
+from datspace_site.search.writer import write_index
+from datspace_site.skills.sightings import Sightings
+from datspace_site.skills.skill_graph import graph_with
+from datspace_site.skills.writer import search_terms
 
 LONGEST_QUERY = 200
 
@@ -65,9 +69,10 @@ def plain_bm25(documents):
 
 def ours(documents):
     db = sqlite3.connect(":memory:")
-    write_index(
-        db, [Document(n, title, "", [], text) for n, (title, text) in documents.items()], {}
-    )
+    graph = graph_with({}, {})
+    db.deserialize(graph.database)
+    text = Text(Document(n, title, "", [], text) for n, (title, text) in documents.items())
+    write_index(db, text, search_terms(Sightings(graph, text)))
     index = Index(db)
     return lambda query: [index.rows[each] for each in Ranking(index, query).documents]
 

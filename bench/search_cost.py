@@ -8,11 +8,11 @@ from types import SimpleNamespace
 
 from large import BYTES_EACH, Author
 
-from datspace_contract.search.aliases import ALSO_COMMON
 from datspace_contract.search.tools import SEARCH
 from datspace_contract.search.words import FILLER
 from datspace_contract.skills.tools import CHECK_SKILLS
 from datspace_site.loading.content import load
+from datspace_site.skills.skill_graph import built_in_rows
 from support.searchable import catalog_of, entry
 
 ROOT = Path(__file__).parents[1]
@@ -51,7 +51,7 @@ def costly_queries(words, chance):
     yield "".join(map(chr, range(0x4E00, 0x4E00 + 200)))
     yield "\ufdfa" * 200
     yield "a" * 200
-    yield " ".join(sorted(ALSO_COMMON))
+    yield " ".join(name for _, row in built_in_rows() for name in row.get("everyday", ()))
     for _ in range(20):
         starts = [chance.choice(common)[: chance.randint(3, 5)] for _ in range(3)]
         typos = [f"{chance.choice(common)}e" for _ in range(3)]

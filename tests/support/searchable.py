@@ -2,10 +2,11 @@
 
 import sqlite3
 
-from datspace_contract.content.catalog import Catalog, write_catalog
+from datspace_contract.content.catalog import Catalog
 from datspace_contract.content.entry import Entry
 from datspace_contract.cv.profile import Profile
 from datspace_site.cv.dates import dates_in
+from datspace_site.loading.catalog import write_catalog
 from support import example
 
 KINDS = example.CONTENT.registry.kinds
@@ -21,7 +22,7 @@ def entry(id, text="", *, title="Untitled", summary="", **given):
     return Entry(**place, **words, hash="", fields=_PLACE, **given)
 
 
-def catalog_of(*entries, aliases=None, **sections):
+def catalog_of(*entries, aliases=None, own_skills=None, **sections):
     """`sections` are those of the CV, which is otherwise empty."""
     basics = {"name": "Robin", "label": "", "summary": ""}
     profile = Profile(basics=basics, contact={"email": ""}, **sections)
@@ -33,5 +34,5 @@ def catalog_of(*entries, aliases=None, **sections):
         }
     )
     db = sqlite3.connect(":memory:")
-    write_catalog(db, entries, bundle, KINDS)
+    write_catalog(db, entries, bundle, KINDS, own_skills or {})
     return Catalog(bundle, KINDS, lambda: db)

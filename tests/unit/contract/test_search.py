@@ -53,7 +53,8 @@ def unknown(query):
         ("gardens", ["tagged"]),
         # Starts and parts of words.
         *((query, ["patter"]) for query in ("Collider", "mix", "panel", "super")),
-        *((query, ["shift"]) for query in ("sql", "shift")),
+        ("shift", ["shift"]),
+        ("sql", ["locks", "shift"]),
         ("synth", ["services"]),
         ("sy", []),
         # Typos.

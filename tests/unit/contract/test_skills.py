@@ -95,13 +95,8 @@ def test_a_name_is_evidence(skill, text):
 )
 def test_a_common_word_or_a_near_one_is_never_evidence(skill, text):
     finding = one(shown_in(text), skill)
-    assert finding.plain() == {
-        "skill": skill,
-        "found": False,
-        "listed": False,
-        "evidence": [],
-        "note": "No evidence.",
-    }
+    assert (finding.found, finding.listed, finding.evidence) == (False, False, [])
+    assert finding.note == "No evidence on this site."
 
 
 @pytest.mark.parametrize(

@@ -6,39 +6,23 @@ from collections.abc import Callable, Mapping, Sequence
 from functools import cached_property, lru_cache
 from typing import Any
 
+from pydantic_core import from_json
+
 from datspace_contract.content import catalog_file
 from datspace_contract.content.bundle import Bundle
 from datspace_contract.content.entry import Entry, Kind, Listing
 from datspace_contract.content.work import WORK, Work
-from datspace_contract.content.work_tools import Edge, Graph, Node
+from datspace_contract.content.work_tools import Graph
 from datspace_contract.core.errors import Problem, echo, nearest
-from datspace_contract.hosting.hosts import BANDS
 from datspace_contract.search.index import Index
 from datspace_contract.search.ranking import Ranking
 from datspace_contract.search.replies import Match, Matches, reply_of
-from datspace_contract.search.writer import Document, write_index
-from datspace_contract.skills.cv_evidence import Record, records_of
+from datspace_contract.skills.records import records_of
+from datspace_contract.skills.sources import Sources
 
 # How many names are compared with one that is not here, to find the nearest.
 _MOST_COMPARED = 50
 _KEPT_HEADINGS = 256
-
-
-def write_catalog(
-    db: sqlite3.Connection, entries: Sequence[Entry], bundle: Bundle, kinds: Mapping[str, Kind]
-) -> None:
-    # Many rows are just over half of the usual page, which would leave the rest of it empty.
-    db.execute("PRAGMA page_size = 16384")
-    catalog_file.write_entries(db, entries, kinds)
-    db.execute("CREATE TABLE prepared (name TEXT PRIMARY KEY, json TEXT)")
-    db.execute("INSERT INTO prepared VALUES ('graph', ?)", [_graph(entries, bundle)])
-    documents = (
-        Document(row, entry.title, entry.summary, entry.tags, entry.text, entry.date)
-        for row, entry in enumerate(entries, 1)
-        if not entry.is_unlisted
-    )
-    write_index(db, documents, bundle.site.aliases)
-    db.commit()
 
 
 class Catalog:
@@ -99,9 +83,13 @@ class Catalog:
         fix = f"{hint}On the dial are: {dial or 'no works'}. list_entries gives every work."
         raise Problem("not_found", f"No work has the slug {echo(slug)}.", fix)
 
+    def prepared(self, name: str) -> Any:
+        """An answer that the build made."""
+        query = "SELECT json FROM prepared WHERE name = ?"
+        return from_json(self.db.execute(query, [name]).fetchone()[0])
+
     def graph(self) -> Graph:
-        query = "SELECT json FROM prepared WHERE name = 'graph'"
-        return Graph.model_validate_json(self.db.execute(query).fetchone()[0])
+        return Graph.model_validate(self.prepared("graph"))
 
     def search(self, query: str, limit: int, origin: str) -> Matches:
         ranking, matches = Ranking(self.index, query), []
@@ -123,8 +111,9 @@ class Catalog:
         return Index(self.db)
 
     @cached_property
-    def cv_records(self) -> list[Record]:
-        return records_of(self.bundle.profile, self.bundle.cv_dates)
+    def sources(self) -> Sources:
+        records = records_of(self.bundle.profile, self.bundle.cv_dates)
+        return Sources(self.index, records, self.prepared("jobs_of"))
 
     @cached_property
     def _heading(self) -> Callable[[int], Sequence[str]]:
@@ -144,19 +133,3 @@ class Catalog:
         rows = self.db.execute(f"{query} LIMIT ?", [slug[:3], slug[-3:], slug[:8], _MOST_COMPARED])
         names: dict[str, str] = dict(rows)
         return names.get(nearest(slug, names) or "")
-
-
-def _graph(entries: Sequence[Entry], bundle: Bundle) -> str:
-    site = bundle.site
-    domains = [site.label(band) for band in BANDS if band in site.bands]
-    nodes = [Node(id=domain, kind="domain", label=domain) for domain in domains]
-    edges = []
-    for work in entries:
-        if work.kind != WORK.name or work.is_unlisted:
-            continue
-        nodes.append(Node(id=work.slug, kind="work", label=work.title))
-        home = work.fields["domain"]
-        facets = [label for label in map(site.label, work.fields["facets"]) if label != home]
-        for kind, to in [("lives-on", home), *(("facet", label) for label in facets)]:
-            edges.append(Edge.model_validate({"from": work.slug, "to": to, "kind": kind}))
-    return Graph(nodes=nodes, edges=edges).model_dump_json()

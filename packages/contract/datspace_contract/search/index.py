@@ -9,7 +9,7 @@ from collections.abc import Sequence
 from functools import cached_property, lru_cache
 from typing import NamedTuple
 
-from datspace_contract.search.names import Names
+from datspace_contract.search.names import Name, opening_name
 from datspace_contract.search.places import Places
 from datspace_contract.search.spelling import MOST_GUESSES, Spellings
 from datspace_contract.search.tables import PASSAGES_IN_BLOCK
@@ -31,20 +31,22 @@ class Term(NamedTuple):
 
 class Index:
     def __init__(self, db: sqlite3.Connection) -> None:
-        self._db = db
-        rows, starts, damping, aliases = db.execute("SELECT * FROM search_index").fetchone()
+        self.db = db
+        rows, starts, damping = db.execute("SELECT * FROM search_index").fetchone()
         # For each document, its row in the catalog and its first passage.
         self.rows: Sequence[int] = memoryview(rows).cast("I")
         self.starts: Sequence[int] = memoryview(starts).cast("I")
         self.damping = array("f", damping)
-        self.names = Names(json.loads(aliases))
         self.passage = lru_cache(_KEPT_PASSAGES)(self._passage)
         self._kept: dict[str, Term] = {}
         self._kept_longer: dict[tuple[str, bool], list[str]] = {}
 
     @cached_property
     def spellings(self) -> Spellings:
-        return Spellings(dict(self._db.execute("SELECT length, words FROM search_spellings")))
+        return Spellings(dict(self.db.execute("SELECT length, words FROM search_spellings")))
+
+    def opening_name(self, singulars: Sequence[str]) -> tuple[Name, int] | None:
+        return opening_name(self.db, singulars)
 
     def term(self, word: str) -> Term | None:
         """The term of a word in any of its forms, or of a name's key."""
@@ -61,7 +63,7 @@ class Index:
     def _term(self, word: str) -> Term | None:
         # Quoted, and only ever letters, so that FTS5 reads none of it as syntax.
         query, key = (_BY_STEM, f'"{word}"') if has_stem(word) else (_BY_WORD, word)
-        for id, documents, counts, lows, steps in self._db.execute(query, [key]):
+        for id, documents, counts, lows, steps in self.db.execute(query, [key]):
             return Term(id, memoryview(documents).cast("H"), counts, Places(lows, steps))
         return None
 
@@ -77,12 +79,12 @@ class Index:
 
     def _wholes(self, part: str) -> list[str]:
         """The words in which capitals set this one apart."""
-        found = self._db.execute("SELECT words FROM search_parts WHERE part = ?", [part])
+        found = self.db.execute("SELECT words FROM search_parts WHERE part = ?", [part])
         return [word for (words,) in found for word in words.split()]
 
     def topics(self, documents: Sequence[int]) -> dict[int, dict[int, int]]:
         """For each document, the weights of the terms that say most about it."""
-        found = self._db.execute(
+        found = self.db.execute(
             "SELECT search_topics.* FROM json_each(?) JOIN search_topics ON document = value",
             [json.dumps(documents)],
         )
@@ -97,5 +99,5 @@ class Index:
     def _passage(self, place: int) -> str:
         block, line = divmod(place, PASSAGES_IN_BLOCK)
         query = "SELECT lines FROM search_passages WHERE block = ?"
-        (lines,) = self._db.execute(query, [block]).fetchone()
+        (lines,) = self.db.execute(query, [block]).fetchone()
         return zlib.decompress(lines).split(b"\n")[line].decode()

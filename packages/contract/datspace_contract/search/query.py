@@ -5,8 +5,9 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from datspace_contract.search.index import Index, Term
-from datspace_contract.search.names import Name
+from datspace_contract.search.names import LONGEST_NAME, Name
 from datspace_contract.search.spelling import MOST_GUESSES
+from datspace_contract.search.wording import Wording, singular
 from datspace_contract.search.words import FILLER, is_unspaced, pairs_in, words_in
 
 MOST_WORDS = 20
@@ -39,39 +40,57 @@ class Query:
         self.unknown: dict[str, list[str]] = {}
         every = list(self._subjects(words_in(text)))
         wanted = Counter([each for each in every if not _is_filler(each, text)] or every)
+        # A long query has words enough, and looser matches would only blur it.
+        is_widened = len(wanted) <= _MOST_GUESSED
         for subject, repeats in wanted.items():
             before = len(self.sought)
             if subject.name:
-                self._add_name(subject.name, subject.words)
+                self._add_name(subject.name, subject.words, is_widened=is_widened)
             else:
-                # A long query has words enough, and looser matches would only blur it.
-                self._add_word(subject.words[0], is_widened=len(wanted) <= _MOST_GUESSED)
+                self._add_word(subject.words[0], is_widened=is_widened)
             if repeats > 1:
                 self.sought[before:] = [s._replace(repeats=repeats) for s in self.sought[before:]]
         # Every word is looked up, since silence about an absent one would say that it is here.
         del self.sought[MOST_WORDS:]
 
     def _subjects(self, words: list[str]) -> Iterator[_Subject]:
-        while words:
-            name, length = self.index.names.opening(words) or (None, 1)
-            yield _Subject(tuple(words[:length]), name)
-            words = words[length:]
+        singulars, at = list(map(singular, words)), 0
+        while at < len(words):
+            name, length = self.index.opening_name(singulars[at : at + LONGEST_NAME]) or (None, 1)
+            yield _Subject(tuple(words[at : at + length]), name)
+            at += length
 
-    def _add_name(self, name: Name, words: Sequence[str]) -> None:
+    def _add_name(self, name: Name, words: Sequence[str], *, is_widened: bool) -> None:
         plain = [word for word in words if word not in FILLER] or words
-        if term := self.index.term(name.key):
-            self.sought.append(Sought([term], self._terms(plain), name.clues))
-            return
-        for word in plain:
-            self._add_word(word, is_guessed=False)
+        named, implied = self._terms([name.key]), self._terms([name.implied_key])
+        own = self._terms(plain)
+        if name.label.islower() and not name.capitals and len(own) == len(plain):
+            # A subject in ordinary words, such as "data analysis", is sought as those words.
+            for word in plain:
+                self._add_word(word, is_widened=is_widened, also=named + implied)
+        elif named:
+            self.sought.append(Sought(named, implied + own, list(map(_clue, plain))))
+        elif implied and not own:
+            self.sought.append(Sought(implied, [], []))
+            self.unknown.update((word, []) for word in plain)
+        else:
+            for word in plain:
+                self._add_word(word, is_guessed=False, also=implied)
 
-    def _add_word(self, word: str, *, is_widened: bool = False, is_guessed: bool = True) -> None:
+    def _add_word(
+        self,
+        word: str,
+        *,
+        is_widened: bool = False,
+        is_guessed: bool = True,
+        also: Sequence[Term] = (),
+    ) -> None:
         if is_unspaced(word):
             self._add_run(word)
         elif term := self.index.term(word):
             longer = self._longer(word, _SHORTEST_KNOWN_INSIDE) if is_widened else []
             lesser = [each for each in self._terms(longer) if each.id != term.id]
-            self.sought.append(Sought([term], lesser, [_clue(word)]))
+            self.sought.append(Sought([term], [*also, *lesser], [_clue(word)]))
         else:
             meant = self._guess(word) if is_guessed else []
             self.unknown[word] = meant
@@ -108,7 +127,8 @@ def _is_filler(subject: _Subject, query: str) -> bool:
     """Whether the word is filler. Case matters: `IT` is kept."""
     if len(subject.words) > 1 or subject.words[0] not in FILLER:
         return False
-    return not (subject.name and subject.name.is_in(query))
+    capitals = subject.name and subject.name.capitals
+    return not (capitals and any(Wording(query).spans(subject.words, capitals)))
 
 
 def _is_hangul(run: str) -> bool:

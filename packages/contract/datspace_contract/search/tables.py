@@ -13,8 +13,8 @@ STEMMER = "fts5(word, content = '', detail = none, columnsize = 0, tokenize = 'p
 
 SCHEMA = [
     # One row: each document's row in the catalog, first passage and BM25's allowance for its
-    # length; and the owner's aliases.
-    "CREATE TABLE search_index (rows BLOB, starts BLOB, damping BLOB, aliases TEXT)",
+    # length.
+    "CREATE TABLE search_index (rows BLOB, starts BLOB, damping BLOB)",
     # A term is the words that share a stem, or a name. `documents` hold it, `counts` times each,
     # and `lows` and `steps` are its `Places`.
     "CREATE TABLE search_terms "

@@ -55,6 +55,11 @@ def words_in(text: str) -> list[str]:
     return re.findall(_ANY_WORD, folded)
 
 
+def matches_in(folded: str) -> list[re.Match[str]]:
+    """The words of a text that is folded already, each with its place."""
+    return list(re.finditer(_ASCII_WORD if folded.isascii() else _ANY_WORD, folded))
+
+
 def is_unspaced(word: str) -> bool:
     return not word.isascii() and re.match(f"[{_UNSPACED}]", word) is not None
 

@@ -10,9 +10,8 @@ from typing import Any
 
 from datspace_contract.content.answerability import Case
 from datspace_contract.content.bundle import Bundle, Clock
-from datspace_contract.content.catalog import write_catalog
 from datspace_contract.content.entry import MAX_CATALOG_BYTES
-from datspace_contract.content.site import Site
+from datspace_contract.content.site import Site, Spelling
 from datspace_contract.content.work import WORK, Work
 from datspace_contract.cv.profile import CV, Profile
 from datspace_contract.registry.extension import Registry
@@ -23,6 +22,7 @@ from datspace_site.assets.palette import check_contrast
 from datspace_site.cv.dates import dates_in
 from datspace_site.cv.profile import cv_entry, profile_file, read_profile
 from datspace_site.loading.cache import LoadCache, stamps_in
+from datspace_site.loading.catalog import write_catalog
 from datspace_site.loading.dial import place
 from datspace_site.loading.entries import read_entries
 from datspace_site.loading.extensions import PACKAGE, load_registry
@@ -32,6 +32,7 @@ from datspace_site.loading.reading import ContentError, Reader
 from datspace_site.loading.works import check_bands
 from datspace_site.markdown import Renderer
 from datspace_site.output import stamp_of
+from datspace_site.skills.skill_graph import Row
 
 CASES_FILE = "tests/answerability.yaml"
 _RENDERING = "Rendering Markdown"
@@ -54,6 +55,8 @@ class Content:
     params: dict[str, Any]
     # The address of a favicon in content/static/.
     own_icon: str | None
+    # What content/skills.toml adds to the graph.
+    skills: dict[str, Row]
 
     @cached_property
     def listed(self) -> list[Item]:
@@ -71,7 +74,8 @@ class Content:
     def database(self) -> sqlite3.Connection:
         """The catalog that the Worker reads. Pages do not need it, so it is made on first use."""
         db = sqlite3.connect(":memory:", check_same_thread=False)
-        write_catalog(db, [item.entry for item in self.items], self.bundle, self.registry.kinds)
+        entries = [item.entry for item in self.items]
+        write_catalog(db, entries, self.bundle, self.registry.kinds, self.skills)
         query = "SELECT page_count * page_size FROM pragma_page_count, pragma_page_size"
         (size,) = db.execute(query).fetchone()
         if size > MAX_CATALOG_BYTES:
@@ -96,6 +100,9 @@ def load(root: Path, *, drafts: bool = False, cache: LoadCache | None = None) ->
     clock: Clock | None = Clock()
     if (folder / "clock.json").exists():
         clock = reader.read(folder / "clock.json", Clock, lenient=True)
+    skills: dict[str, Row] = {}
+    if (folder / "skills.toml").exists():
+        skills = reader.read(folder / "skills.toml", dict[Spelling, Row]) or {}
     every = read_entries(reader, folder, registry, cache)
     files = [file for file in every if drafts or not file.is_draft]
     works = [file for file in files if file.kind is WORK]
@@ -136,7 +143,16 @@ def load(root: Path, *, drafts: bool = False, cache: LoadCache | None = None) ->
         params = {"params": params}
     icon = next((f"/{name}" for name in _ICONS if (folder / "static" / name).is_file()), None)
     return Content(
-        bundle, items, cases, bank, registry, reader.warnings, left_out, params | unknown, icon
+        bundle,
+        items,
+        cases,
+        bank,
+        registry,
+        reader.warnings,
+        left_out,
+        params | unknown,
+        icon,
+        skills,
     )
 
 

@@ -52,8 +52,8 @@ def test_a_recruiter_s_skills_are_answered_in_one_small_call(recruited):
     assert jobs == ["2022-03-01 to now", "2017-06 to 2022-02"]
     assert (rust["found"], "years" in rust, scala["found"]) == (True, False, False)
     (k8s,) = over_mcp(recruited, "check_skills", {"skills": ["k8s"]})["skills"]
-    assert [each["kind"] for each in k8s["evidence"]] == ["certificate", "work"]
-    assert k8s["listed"] and k8s["evidence"][1]["id"] == "work:costlens"
+    assert [each["kind"] for each in k8s["evidence"]] == ["work", "certificate"]
+    assert k8s["listed"] and k8s["evidence"][0]["id"] == "work:costlens"
 
 
 def test_a_recruiter_s_searches_are_answered(recruited):
@@ -81,17 +81,17 @@ def test_the_command_and_the_client_show_the_evidence(network, run):
     assert kotlin.found and not scala.found
     shown = " ".join(run("skills", "Kotlin", "Scala").out.split())
     assert f"{kotlin.years} years" in shown and kotlin.evidence[0].quote in shown
-    assert shown.endswith("Scala No evidence.")
+    assert shown.endswith("Scala No evidence on this site.")
     assert run("skills", "Kotlin,Scala").out == run("skills", "Kotlin", "Scala").out
 
 
-@pytest.mark.parametrize("skills", [[], [" "], ["x" * 61], ["a\nb"], ["x"] * 31, [1]])
+@pytest.mark.parametrize("skills", [[], [" "], ["x" * 101], ["a\nb"], ["x"] * 31, [1]])
 def test_bad_skills_are_refused(network, skills):
     assert over_mcp(network, "check_skills", {"skills": skills})["error"]["code"] == "invalid_input"
 
 
 def test_the_tool_s_listing_is_small():
-    assert len(json.dumps(TOOLS["check_skills"].listing(), separators=",:")) < 1500
+    assert len(json.dumps(TOOLS["check_skills"].listing(), separators=",:")) < 2100
 
 
 def test_an_owner_adds_aliases_in_site_toml(project):

@@ -1,4 +1,4 @@
-"""Where a CV shows a skill, and for how long."""
+"""A CV's jobs and other records, and how long they lasted."""
 
 from collections.abc import Iterable, Mapping
 from datetime import date
@@ -6,7 +6,6 @@ from typing import NamedTuple
 
 from datspace_contract.cv.profile import Profile
 from datspace_contract.cv.sections import DATE_KEYS, JOB, SECTIONS, line_of, texts_of
-from datspace_contract.search.names import Name
 from datspace_contract.search.passages import passages_of
 
 _MID_YEAR = 6
@@ -21,11 +20,6 @@ class Record(NamedTuple):
     start: str | None
     end: str | None
     is_current: bool
-
-    def quote(self, name: Name) -> str | None:
-        in_sentences = filter(name.is_in, self.sentences)
-        in_labels = (label for label in self.labels if name.is_among([label]))
-        return next(in_sentences, None) or next(in_labels, None)
 
     def last_active(self, this_month: str) -> str | None:
         """None for one that has no date, or is yet to begin."""

@@ -1,0 +1,60 @@
+"""Tells a name from the everyday word or letter that it is too: Go, Rust, Spring, C.
+
+These are rules of thumb for English, and they prefer to miss a name. The patterns are left for
+`re` to compile on first use, which the Worker's import would otherwise pay for.
+"""
+
+import re
+
+from datspace_contract.search.words import is_unspaced
+
+# What stands before or after a capital that does not make it a name.
+_NOT_BEFORE = (
+    r"(?i)(?:[&°]|\w['’]|\b(?:series|plan|vitamin|appendix|section|part|grade|class|option|type"
+    r"|figure|table|phase|level|block|objective|usb|ctrl|cmd|pok[eé]mon|last|this|next)[ +-]"
+    r"|\bno-|\d ?°?)$"
+)
+_NOT_AFTER = (
+    r"&| & D\b|/No\b|-(?!(?i:based|powered|backed|native|only|first|driven))\w| (?:19|20)\d\d\b"
+    r"| (?:major|minor|sharp|flat)\b|:\\"
+)
+_INITIAL = r"\. ?[A-Z]"
+_NAME_BEFORE_INITIAL = r"(?:^|[.?!] |\b(?:by|[A-Z][\w.]*) )$"
+_SENTENCE_START = r"(?:^|[.?!] |[\"“‘] ?)[\"“‘(]*$"  # noqa: RUF001
+_LOWER_CASE_WORD = r"(?<![\w'’])[a-z]{5}"
+# Where any word would have a capital, one of these must show that it is a name.
+_NAME_BEFORE = (
+    r"(?:(?i:\b(?:in|with|using|learning|of|for|from|and|or|vs|senior|lead|staff|certified|apache"
+    r"|microsoft|aws)) |[,/(] ?)$"
+)
+_NAME_AFTER = (
+    r"[,:/)]|['’]s\b|-| \d| (?:and|or|vs\.?|&) [A-Z.]"
+    r"|(?i: (?:is|was|has|(?:micro)?services?|developers?|engineers?|programm\w+|code|apps?|apis?"
+    r"|applications?|librar\w+|modules?|packages?|crates?|bindings?|compilers?|components?|hooks"
+    r"|backends?|frontends?|servers?|clients?|tool\w*|scripts?|sdks?|cli|charts?|jobs|native|boot"
+    r"|generics|rewrite|implementation|projects?|programs?|pipelines?|clusters?)\b)"
+)
+
+
+def reads_as_name(text: str, start: int, end: int, capitals: str) -> bool:
+    """Whether the word at this place is the name that has these capitals."""
+    before, written, after = text[max(start - 24, 0) : start], text[start:end], text[end:]
+    if capitals.isupper() and len(capitals) > 1:
+        return written in (capitals, f"{capitals}s") and not before.rstrip()[-1:].isdigit()
+    if written != capitals or re.search(_NOT_BEFORE, before) or re.match(_NOT_AFTER, after):
+        return False
+    if len(written) == 1 and re.match(_INITIAL, after) and re.search(_NAME_BEFORE_INITIAL, before):
+        return False
+    if is_unspaced(before.rstrip()[-1:]) or is_unspaced(after.lstrip()[:1]):
+        return True
+    if re.search(_SENTENCE_START, before):
+        # One that stands alone is an item of a list.
+        return after[:2] in ("", ".", ". ") or bool(re.match(_NAME_AFTER, after))
+    if _is_title_case(text):
+        return bool(re.search(_NAME_BEFORE, before) or re.match(_NAME_AFTER, after))
+    return True
+
+
+def _is_title_case(text: str) -> bool:
+    """As in "Where to Go Next". "Moved to Go." ends like a sentence."""
+    return not text.endswith(".") and not re.search(_LOWER_CASE_WORD, text)

@@ -1,0 +1,142 @@
+"""Finds what shows one skill. The build has judged each of the graph's; any other is read here."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from operator import attrgetter
+from typing import NamedTuple
+
+from pydantic_core import from_json
+
+from datspace_contract.search.places import Places
+from datspace_contract.search.wording import Span, Wording, singular
+from datspace_contract.search.words import STOP_WORDS, fold, keys_of
+from datspace_contract.skills.requirements import Part
+from datspace_contract.skills.sources import Hit, Sources
+
+# `judged` is a `Judged` as JSON. A skill of which the content says nothing has no row.
+SCHEMA = "CREATE TABLE skills (label TEXT PRIMARY KEY, judged TEXT)"
+# Reading a passage costs about as much as looking this many up in the terms' places.
+_READING = 12
+_MOST_TERMS, _SHARED_BY_FORMS = 4, 3
+
+
+class Judged(NamedTuple):
+    # Best first.
+    hits: Sequence[Hit] = ()
+    # The entries that have it in a sentence that is no evidence.
+    mentions: Sequence[str] = ()
+    # The skill in the CV's list that is it, or implies it.
+    listed_as: str | None = None
+    # The nearest skills that have evidence.
+    related: Sequence[str] = ()
+    is_cut_short: bool = False
+
+
+def judged(sources: Sources, label: str) -> Judged:
+    query = "SELECT judged FROM skills WHERE label = ?"
+    for (text,) in sources.index.db.execute(query, [label]):
+        hits, *rest = from_json(text)
+        return Judged([Hit(*hit) for hit in hits], *rest)
+    return Judged()
+
+
+def find_evidence(sources: Sources, part: Part, listed: Sequence[str], effort: int) -> Judged:
+    """Reads at most `effort` passages. `listed` is the CV's list of skills."""
+    known = [judged(sources, label) for label in part.names]
+    if len(known) == 1 and not part.words:
+        return known[0]
+    reading = _Reading(sources, part.words, effort * _READING)
+    if known:
+        places = [{hit.place for hit in each.hits} for each in known[1:]]
+        shared = [hit for hit in known[0].hits if all(hit.place in each for each in places)]
+        hits = [hit for hit in shared if reading.has_words(hit.place)]
+    else:
+        hits = sorted(reading.hits(), key=attrgetter("rank"))
+    spelling = tuple(map(singular, Wording(part.text).words))
+    is_listed = any(_spans(label, spelling, is_label=True) for label in listed)
+    near = [label for label, each in zip(part.names, known, strict=True) if each.hits]
+    near += [label for each in known for label in each.related]
+    mentions = list(dict.fromkeys(reading.mentions))
+    return Judged(hits, mentions, part.text if is_listed else None, near, reading.steps_left <= 0)
+
+
+@dataclass
+class _Reading:
+    """Looks for words that the graph does not know, until its steps run out."""
+
+    sources: Sources
+    words: Sequence[str]
+    steps_left: int
+    mentions: list[str] = field(default_factory=list)
+
+    def has_words(self, place: int) -> bool:
+        if not self.words:
+            return True
+        if self.steps_left <= 0:
+            return False
+        self.steps_left -= _READING
+        return self._loose_span(Wording(self.sources.text(place))) is not None
+
+    def hits(self) -> Iterator[Hit]:
+        clue, seen = singular(self.words[0])[:_SHARED_BY_FORMS], set()
+        in_cv = (at for at in range(-len(self.sources.lines), 0))
+        in_cv = (at for at in in_cv if clue in fold(self.sources.text(at)))
+        for place in (*in_cv, *self._candidates()):
+            if self.steps_left <= 0:
+                return
+            if (source := self.sources.at(place)).key not in seen and (hit := self._read(place)):
+                seen.add(source.key)
+                yield hit
+
+    def _candidates(self) -> Iterator[int]:
+        """The entries' passages that have a form of each word, newest first."""
+        keys = [key for word in self.words for key in keys_of(word) if key not in STOP_WORDS]
+        terms = map(self.sources.index.term, keys[:_MOST_TERMS])
+        every = sorted((term.places if term else Places() for term in terms), key=len)
+        rarest, *others = every or [Places()]
+        for at in range(len(rarest)):
+            if self.steps_left <= 0:
+                return
+            self.steps_left -= 1
+            if all(rarest[at] in places for places in others):
+                yield rarest[at]
+
+    def _read(self, place: int) -> Hit | None:
+        self.steps_left -= _READING
+        text, source = self.sources.text(place), self.sources.at(place)
+        spelling = tuple(map(singular, self.words))
+        exact = _spans(text, spelling, is_label=self.sources.is_label(place))
+        # One word alone must be that very word: an account is no evidence of accounting.
+        if not exact and len(spelling) == 1:
+            return None
+        wording = Wording(text)
+        if not (spans := exact or list(filter(None, [self._loose_span(wording)]))):
+            return None
+        if source.only_mentions or not any(self.sources.claims(place, wording, s) for s in spans):
+            self.mentions.append(source.id)
+            return None
+        return self.sources.hit(place, spelling[0])._replace(is_named=bool(exact))
+
+    def _loose_span(self, wording: Wording) -> Span | None:
+        """From the first of the words to the last, in any form and order, if all are near."""
+        found = [self._position(word, wording.words) for word in self.words]
+        places = [at for at in found if at is not None]
+        if len(places) < len(found) or max(places) - min(places) > 3 * len(places):
+            return None
+        return wording.span(min(places), max(places))
+
+    def _position(self, word: str, written: Sequence[str]) -> int | None:
+        alike = [each for each in written if each[:_SHARED_BY_FORMS] == word[:_SHARED_BY_FORMS]]
+        forms = (each for each in alike if each == word or self._is_form(each, word))
+        return next(map(written.index, forms), None)
+
+    def _is_form(self, written: str, word: str) -> bool:
+        one, other = map(self.sources.index.term, (written, word))
+        return bool(one and other and one.id == other.id)
+
+
+def _spans(text: str, spelling: tuple[str, ...], *, is_label: bool) -> list[Span]:
+    if not spelling or spelling[-1].removesuffix("y") not in fold(text):
+        return []
+    wording = Wording(text)
+    return list(wording.label_spans(spelling) if is_label else wording.spans(spelling))

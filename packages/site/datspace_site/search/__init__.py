@@ -1,0 +1,1 @@
+"""Writes the search index. The contract's `search` reads it."""

@@ -1,0 +1,1 @@
+"""Resolves the graph of skills against the content. The contract's `skills` reads the result."""

@@ -1,0 +1,99 @@
+"""Finds each place where the graph's skills are written, or shown by one of their phrases."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from functools import cache
+from typing import NamedTuple
+
+from datspace_contract.search.wording import Span, Wording, singular
+from datspace_contract.search.words import is_unspaced, keys_of
+from datspace_site.search.text import Passages
+from datspace_site.skills.phrases import Phrase, as_number, stretches
+from datspace_site.skills.skill_graph import Graph, Skill
+
+
+class Sighting(NamedTuple):
+    skill: Skill
+    span: Span
+    # False for a phrase.
+    is_named: bool
+
+
+class Sightings:
+    """Only the passages that have every word of a spelling or a phrase are read."""
+
+    def __init__(self, graph: Graph, text: Passages) -> None:
+        self.text, self.wording = text, cache(lambda place: Wording(text.passages[place]))
+        self._forms: dict[str, list[str]] = defaultdict(list)
+        self._stemmed: dict[str, list[str]] = defaultdict(list)
+        for word, stem in text.stems.items():
+            self._forms[singular(word)].append(word)
+            for each in filter(None, (stem, as_number(word))):
+                self._stemmed[each].append(word)
+        self._with_form, self._with_stem = cache(self._having_form), cache(self._having_stem)
+        self._stems_at = cache(self._stems_of)
+
+        named: dict[int, list[Sighting]] = defaultdict(list)
+        for place, sighting in self._names(graph):
+            named[place].append(sighting)
+        # For each passage that has any.
+        self.at = defaultdict(list, {at: self._meant(at, every) for at, every in named.items()})
+        for phrase, skill in graph.phrases:
+            for place, span in self._phrase(phrase):
+                self.at[place].append(Sighting(skill, span, is_named=False))
+
+    def _names(self, graph: Graph) -> Iterator[tuple[int, Sighting]]:
+        for first, spellings in graph.by_first_word.items():
+            for spelling in spellings if first in self._forms or is_unspaced(first) else ():
+                skill = graph.by_spelling[spelling]
+                keys = [key for word in spelling for key in keys_of(word)]
+                for place in _in_all(map(self._with_form, keys)):
+                    wording = self.wording(place)
+                    find = wording.label_spans if place in self.text.labels else wording.spans
+                    for span in find(spelling, skill.spellings[spelling]):
+                        yield place, Sighting(skill, span, is_named=True)
+
+    def _meant(self, place: int, every: list[Sighting]) -> list[Sighting]:
+        """Less those in another sense, or inside a name that does not imply them."""
+
+        def is_meant(one: Sighting) -> bool:
+            longer = (other.skill for other in every if other.span.covers(one.span))
+            if any(other != one.skill and one.skill not in other.implied for other in longer):
+                return False
+            return not (one.skill.unless and self._has_any(place, one.skill.unless))
+
+        return list(filter(is_meant, every))
+
+    def _has_any(self, place: int, words: list[str]) -> bool:
+        return not set(words).isdisjoint(self.wording(place).singulars)
+
+    def _phrase(self, phrase: Phrase) -> Iterator[tuple[int, Span]]:
+        if any(self._stemmed.keys().isdisjoint(step.stems) for step in phrase):
+            return
+        for place in _in_all(self._with_stem(step.stems) for step in phrase):
+            wording = self.wording(place)
+            for first, last in stretches(phrase, self._stems_at(place)):
+                span = wording.span(first, last)
+                if not re.search(r"[.?!;] ", wording.text[slice(*span)]):
+                    yield place, span
+
+    def _stems_of(self, place: int) -> list[set[str]]:
+        stems = self.text.stems
+        return [
+            {stems.get(word, word), as_number(word) or ""} for word in self.wording(place).words
+        ]
+
+    def _having_form(self, word: str) -> set[int]:
+        return self._having(self._forms.get(word, ()))
+
+    def _having_stem(self, stems: frozenset[str]) -> set[int]:
+        return self._having(word for stem in stems for word in self._stemmed.get(stem, ()))
+
+    def _having(self, words: Iterable[str]) -> set[int]:
+        return set().union(*map(self.text.words.__getitem__, words))
+
+
+def _in_all(sets: Iterable[set[int]]) -> list[int]:
+    rarest, *others = sorted(sets, key=len)
+    return sorted(rarest.intersection(*others))

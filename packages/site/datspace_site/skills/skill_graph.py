@@ -1,0 +1,162 @@
+"""The graph of skills: the rows of the files in `graph/`, and an owner's, joined and linked."""
+
+import sqlite3
+import tomllib
+from collections import defaultdict
+from collections.abc import Iterable, Mapping
+from contextlib import closing
+from dataclasses import dataclass, field
+from functools import cache, cached_property
+from pathlib import Path
+from typing import Annotated
+
+from pydantic import AfterValidator, ConfigDict, with_config
+from typing_extensions import TypedDict
+
+from datspace_contract.content.site import Spelling as Written
+from datspace_contract.search import names
+from datspace_contract.search.wording import Spelling, spelling_of
+from datspace_site.search.stems import stems_of
+from datspace_site.skills.phrases import Phrase, check_phrase, phrase_of, words_of
+
+FOLDER = Path(__file__).parent / "graph"
+# In a wider family, such as the languages, two members have little to do with each other.
+_LARGEST_FAMILY = 30
+
+
+@with_config(ConfigDict(extra="forbid"))
+class Row(TypedDict, total=False):
+    aliases: list[Written]
+    implies: list[Written]
+    related: list[Written]
+    shown_by: list[Annotated[str, AfterValidator(check_phrase)]]
+    everyday: list[Written]
+    unless: list[Written]
+
+
+Rows = list[tuple[str, Row]]
+
+
+@dataclass(eq=False)
+class Skill:
+    label: str
+    rows: list[Row]
+    # Each with its capitals, if it is an everyday word too.
+    spellings: dict[Spelling, str | None]
+    implies: list["Skill"] = field(default_factory=list)
+    related: list["Skill"] = field(default_factory=list)
+    # Those whose family it is.
+    members: list["Skill"] = field(default_factory=list)
+
+    @cached_property
+    def implied(self) -> list["Skill"]:
+        """In any number of steps, the nearest first."""
+        found = [self]
+        for skill in found:
+            found += [other for other in skill.implies if other not in found]
+        return found[1:]
+
+    @cached_property
+    def unless(self) -> list[str]:
+        return [w for row in self.rows for each in row.get("unless", []) for w in spelling_of(each)]
+
+    def near(self) -> list[list["Skill"]]:
+        """Its neighbours, the nearest first: the related, its siblings and its own family."""
+        family = self.implies[0].members if self.implies else []
+        return [self.related, *map(_if_small, (family, self.members))]
+
+
+class Graph:
+    def __init__(self, rows: Rows) -> None:
+        self.by_spelling: dict[Spelling, Skill] = {}
+        for label, row in rows:
+            self._add(label, row)
+        self.skills = list(dict.fromkeys(self.by_spelling.values()))
+        for skill in self.skills:
+            self._link(skill)
+
+    def named(self, name: str) -> Skill | None:
+        return self.by_spelling.get(spelling_of(name))
+
+    @cached_property
+    def by_first_word(self) -> dict[str, list[Spelling]]:
+        found = defaultdict(list)
+        for spelling in self.by_spelling:
+            found[spelling[0]].append(spelling)
+        return found
+
+    @cached_property
+    def phrases(self) -> list[tuple[Phrase, Skill]]:
+        texts = [(t, s) for s in self.skills for row in s.rows for t in row.get("shown_by", [])]
+        stems = stems_of({word for text, _ in texts for word in words_of(text)})
+        return [(phrase_of(text, stems), skill) for text, skill in texts]
+
+    @cached_property
+    def database(self) -> bytes:
+        """A catalog that has only the table of names."""
+        rows: dict[str, tuple[str | None, str | None]] = {}
+        for spelling, skill in self.by_spelling.items():
+            for length in range(1, len(spelling)):
+                rows.setdefault(" ".join(spelling[:length]), (None, None))
+            rows[" ".join(spelling)] = skill.label, skill.spellings[spelling]
+        with closing(sqlite3.connect(":memory:")) as db:
+            # Many rows of a catalog are just over half of the usual page.
+            db.execute("PRAGMA page_size = 16384")
+            db.execute(names.SCHEMA)
+            values = ((spelling, *rows[spelling]) for spelling in sorted(rows))
+            db.executemany("INSERT INTO names VALUES (?, ?, ?)", values)
+            db.commit()
+            return db.serialize()
+
+    def _add(self, label: str, row: Row) -> None:
+        """Rows that share a spelling are one skill, under the first one's name."""
+        spellings: dict[Spelling, str | None] = {
+            spelling_of(name): name if name in row.get("everyday", ()) else None
+            for name in (label, *row.get("aliases", ()))
+        }
+        known = list(dict.fromkeys(filter(None, map(self.by_spelling.get, spellings))))
+        for other in known:
+            spellings |= {each: own or spellings.get(each) for each, own in other.spellings.items()}
+        rows = [*(each for other in known for each in other.rows), row]
+        skill = Skill(known[0].label if known else label, rows, spellings)
+        self.by_spelling.update(dict.fromkeys(spellings, skill))
+
+    def _link(self, skill: Skill) -> None:
+        def others(given: Iterable[str]) -> list[Skill]:
+            return [
+                each for each in dict.fromkeys(map(self.named, given)) if each and each != skill
+            ]
+
+        skill.implies = others(name for row in skill.rows for name in row.get("implies", ()))
+        for family in skill.implies[:1]:
+            family.members.append(skill)
+        for other in others(name for row in skill.rows for name in row.get("related", ())):
+            skill.related.append(other)
+            other.related.append(skill)
+
+
+def _if_small(family: list[Skill]) -> list[Skill]:
+    return family if len(family) <= _LARGEST_FAMILY else []
+
+
+@cache
+def built_in_rows() -> Rows:
+    files = (tomllib.loads(path.read_text("utf-8")) for path in sorted(FOLDER.glob("*.toml")))
+    return [row for rows in files for row in rows.items()]
+
+
+@cache
+def _built_in() -> Graph:
+    return Graph(built_in_rows())
+
+
+def graph_with(own: Mapping[str, Row], aliases: Mapping[str, list[str]]) -> Graph:
+    """`own` is content/skills.toml, and `aliases` the table in site.toml."""
+    rows = [*own.items(), *((name, Row(aliases=others)) for name, others in aliases.items())]
+    if not rows:
+        return _built_in()
+    # What an owner's row points to is a skill, though it has no row.
+    targets = [
+        name for row in own.values() for name in row.get("implies", []) + row.get("related", [])
+    ]
+    return Graph([*built_in_rows(), *rows, *((name, Row()) for name in targets)])
