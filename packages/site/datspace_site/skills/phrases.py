@@ -1,4 +1,4 @@
-"""The phrases of `shown_by`, such as `led|lead ... team|engineer`, and where a passage has one."""
+"""The phrases that show a skill, such as `led|lead ... team|engineer`, and where they are."""
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
@@ -21,6 +21,12 @@ class Step(NamedTuple):
 
 
 Phrase = tuple[Step, ...]
+
+
+class Phrases(NamedTuple):
+    # One of these shows a skill, and so do two of its signs in one sentence.
+    shown_by: list[Phrase]
+    signs: list[Phrase]
 
 
 def as_number(word: str) -> str | None:

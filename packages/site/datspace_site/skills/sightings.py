@@ -1,9 +1,10 @@
 """Finds each place where the graph's skills are written, or shown by one of their phrases."""
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from functools import cache
+from itertools import chain, combinations, product, starmap
 from typing import NamedTuple
 
 from datspace_contract.search.wording import Span, Wording, singular
@@ -39,8 +40,8 @@ class Sightings:
             named[place].append(sighting)
         # For each passage that has any.
         self.at = defaultdict(list, {at: self._meant(at, every) for at, every in named.items()})
-        for phrase, skill in graph.phrases:
-            for place, span in self._phrase(phrase):
+        for skill, (shown_by, signs) in graph.phrases.items():
+            for place, span in chain(*map(self._phrase, shown_by), self._two_of(signs)):
                 self.at[place].append(Sighting(skill, span, is_named=False))
 
     def _names(self, graph: Graph) -> Iterator[tuple[int, Sighting]]:
@@ -48,7 +49,7 @@ class Sightings:
             for spelling in spellings if first in self._forms or is_unspaced(first) else ():
                 skill = graph.by_spelling[spelling]
                 keys = [key for word in spelling for key in keys_of(word)]
-                for place in _in_all(map(self._with_form, keys)):
+                for place in sorted(_in_all(map(self._with_form, keys))):
                     wording = self.wording(place)
                     find = wording.label_spans if place in self.text.labels else wording.spans
                     for span in find(spelling, skill.spellings[spelling]):
@@ -68,15 +69,33 @@ class Sightings:
     def _has_any(self, place: int, words: list[str]) -> bool:
         return not set(words).isdisjoint(self.wording(place).singulars)
 
-    def _phrase(self, phrase: Phrase) -> Iterator[tuple[int, Span]]:
+    def _phrase(self, phrase: Phrase) -> list[tuple[int, Span]]:
+        places = sorted(self._candidates(phrase))
+        return [(place, span) for place in places for span in self._spans(phrase, place)]
+
+    def _two_of(self, signs: list[Phrase]) -> Iterator[tuple[int, Span]]:
+        """Where one sentence has two signs, from the first to the second."""
+        candidates = [(sign, places) for sign in signs if (places := self._candidates(sign))]
+        counts = Counter(chain(*(places for _, places in candidates)))
+        for place in sorted(place for place, count in counts.items() if count > 1):
+            spans = [self._spans(sign, place) for sign, places in candidates if place in places]
+            for ones, others in combinations(spans, 2):
+                for first, second in map(sorted, product(ones, others)):
+                    whole = Span(first.start, second.end)
+                    if first.end < second.start and self._is_one_sentence(place, whole):
+                        yield place, whole
+
+    def _candidates(self, phrase: Phrase) -> set[int]:
         if any(self._stemmed.keys().isdisjoint(step.stems) for step in phrase):
-            return
-        for place in _in_all(self._with_stem(step.stems) for step in phrase):
-            wording = self.wording(place)
-            for first, last in stretches(phrase, self._stems_at(place)):
-                span = wording.span(first, last)
-                if not re.search(r"[.?!;] ", wording.text[slice(*span)]):
-                    yield place, span
+            return set()
+        return _in_all(self._with_stem(step.stems) for step in phrase)
+
+    def _spans(self, phrase: Phrase, place: int) -> list[Span]:
+        spans = starmap(self.wording(place).span, stretches(phrase, self._stems_at(place)))
+        return [span for span in spans if self._is_one_sentence(place, span)]
+
+    def _is_one_sentence(self, place: int, span: Span) -> bool:
+        return not re.search(r"[.?!] ", self.wording(place).text[slice(*span)])
 
     def _stems_of(self, place: int) -> list[set[str]]:
         stems = self.text.stems
@@ -94,6 +113,6 @@ class Sightings:
         return set().union(*map(self.text.words.__getitem__, words))
 
 
-def _in_all(sets: Iterable[set[int]]) -> list[int]:
+def _in_all(sets: Iterable[set[int]]) -> set[int]:
     rarest, *others = sorted(sets, key=len)
-    return sorted(rarest.intersection(*others))
+    return rarest.intersection(*others)

@@ -7,6 +7,7 @@ from collections.abc import Iterable, Mapping
 from contextlib import closing
 from dataclasses import dataclass, field
 from functools import cache, cached_property
+from itertools import chain
 from pathlib import Path
 from typing import Annotated
 
@@ -17,11 +18,12 @@ from datspace_contract.content.site import Spelling as Written
 from datspace_contract.search import names
 from datspace_contract.search.wording import Spelling, spelling_of
 from datspace_site.search.stems import stems_of
-from datspace_site.skills.phrases import Phrase, check_phrase, phrase_of, words_of
+from datspace_site.skills.phrases import Phrases, check_phrase, phrase_of, words_of
 
 FOLDER = Path(__file__).parent / "graph"
 # In a wider family, such as the languages, two members have little to do with each other.
 _LARGEST_FAMILY = 30
+PhraseText = Annotated[str, AfterValidator(check_phrase)]
 
 
 @with_config(ConfigDict(extra="forbid"))
@@ -29,7 +31,8 @@ class Row(TypedDict, total=False):
     aliases: list[Written]
     implies: list[Written]
     related: list[Written]
-    shown_by: list[Annotated[str, AfterValidator(check_phrase)]]
+    shown_by: list[PhraseText]
+    signs: list[PhraseText]
     everyday: list[Written]
     unless: list[Written]
 
@@ -86,10 +89,20 @@ class Graph:
         return found
 
     @cached_property
-    def phrases(self) -> list[tuple[Phrase, Skill]]:
-        texts = [(t, s) for s in self.skills for row in s.rows for t in row.get("shown_by", [])]
-        stems = stems_of({word for text, _ in texts for word in words_of(text)})
-        return [(phrase_of(text, stems), skill) for text, skill in texts]
+    def phrases(self) -> dict[Skill, Phrases]:
+        texts = {
+            skill: [
+                [text for row in skill.rows for text in row.get("shown_by", [])],
+                [text for row in skill.rows for text in row.get("signs", [])],
+            ]
+            for skill in self.skills
+        }
+        stems = stems_of(words_of(" ".join(chain(*chain(*texts.values())))))
+        return {
+            skill: Phrases(*([phrase_of(text, stems) for text in each] for each in both))
+            for skill, both in texts.items()
+            if any(both)
+        }
 
     @cached_property
     def database(self) -> bytes:
