@@ -41,7 +41,7 @@ def main(names):
         print(f"\n{name}", flush=True)
         with tempfile.TemporaryDirectory() as folder:
             for what, figure in MEASURES[name](Path(folder)):
-                print(f"  {what:32}{figure}", flush=True)
+                print(f"  {what:30}  {figure}", flush=True)
 
 
 if __name__ == "__main__":

@@ -4,10 +4,12 @@ import re
 import shutil
 from functools import partial
 
+import httpx
 import pytest
 
 from datspace_ai.features.ledger.deploys import Running
 from datspace_cli import Client
+from datspace_cli.audit.checks import assistants
 from datspace_cli.deploy import live, preflight, removals, sequence
 from datspace_cli.deploy.account import Account as RealAccount
 from datspace_cli.deploy.cloudflare import Cloudflare
@@ -216,3 +218,13 @@ def test_a_wrong_answer_after_the_upload_is_not_waited_on(datspace, account, mon
     with stub(lambda asked: answer if uploads else refusal(500, "internal")) as server:
         ran = datspace("deploy", "--wait=3", "--api", server.url, **IN_CI)
     assert 'at the step "wait for the new code"' in ran.err and "Waiting" not in ran.err
+
+
+def test_a_zone_that_turns_urllib_away_is_named_and_fails_no_deploy(account, monkeypatch):
+    def ping(network, headers):
+        is_urllib = headers.get("user-agent", "").startswith("Python-urllib/")
+        return httpx.Response(403, text="error code: 1010") if is_urllib else httpx.Response(200)
+
+    monkeypatch.setattr(assistants, "_ping", ping)
+    ran = account.deploy(**FROM_HOME)
+    assert ran.code == 0 and "Browser Integrity Check" in ran.err

@@ -39,7 +39,7 @@ from datspace_cli.project.project import WORKERS, Project, Worker
 from datspace_cli.project.secrets_file import new_secret
 from datspace_cli.project.toolchain import Toolchain
 from datspace_cli.project.upgrade.plan import require_upgrade
-from datspace_cli.terminal import note
+from datspace_cli.terminal import note, one_line
 from datspace_contract.owner.console import CONSOLE_PATH
 from datspace_site.loading.content import Content
 
@@ -280,9 +280,12 @@ class Deployment:
 
     def _check(self, ledger: Continuity) -> list[Result]:
         results = list(run_checks(ledger.network, self._project, pages=self._plan.pages))
-        if failed := [str(result) for result in results if result.fault]:
-            raise Failure("\n".join(failed))
-        note(f"  All {len(results)} checks passed.")
+        failed = [result for result in results if result.fault]
+        if any(result.fails_a_deploy for result in failed):
+            raise Failure("\n".join(map(str, failed)))
+        for result in failed:
+            note(one_line(f"  Warning: {result.fault}"))
+        note(f"  All {len(results) - len(failed)}{' other' * bool(failed)} checks passed.")
         return results
 
 

@@ -11,6 +11,8 @@ class Result:
     surface: str
     subject: str
     fault: str | None = None
+    # False if a new domain has the fault by default, and the site works with it.
+    fails_a_deploy: bool = True
 
     def __str__(self) -> str:
         line = one_line(f"{'FAIL' if self.fault else 'ok':4}  {self.surface:4}  {self.subject}")

@@ -58,7 +58,7 @@ def _check_urllib(network: Client) -> Iterator[Result]:
         fault += _INTEGRITY_FIX
         if "1010" not in reply.text:
             fault += ". If it is off, look at Bot Fight Mode and the zone's own rules"
-    yield Result("mcp", "Is Python's urllib let in?", fault)
+    yield Result("mcp", "Is Python's urllib let in?", fault, fails_a_deploy=False)
 
 
 def _ping(network: Client, headers: dict[str, str]) -> httpx.Response:
