@@ -1,5 +1,6 @@
 """What indexing and searching cost on CPython, with made-up entries of 5 KB."""
 
+import random
 import time
 from datetime import date
 from pathlib import Path
@@ -16,6 +17,12 @@ from datspace_site.skills.skill_graph import built_in_rows
 from support.searchable import catalog_of, entry
 
 ROOT = Path(__file__).parents[1]
+PAIRS = ROOT / "tests/unit/site/skills/pairs.tsv"
+REAL_SKILLS = (
+    "Python, Go, Java, Rust, TypeScript, React, Kubernetes, Docker, Terraform, AWS, PostgreSQL, "
+    "Kafka, Redis, GraphQL, CI/CD, machine learning, mentoring, observability, accessibility, "
+    "Swift, Kotlin, SQL, Linux, security, microservices, Spark, Django, Figma, hiring, Scala"
+)
 
 
 def entries(count, author):
@@ -24,6 +31,16 @@ def entries(count, author):
         text = ". ".join(author.phrase(8, 24) for _ in range(70))[:BYTES_EACH]
         id = f"{'post' if number % 5 else 'work'}:entry-{number}"
         yield entry(id, text, title=author.phrase(3, 7), summary=author.phrase(10, 20))
+
+
+def technical_entries(count):
+    """Of sentences as a CV has them, nearly each of which names or shows a skill."""
+    lines = PAIRS.read_text("utf-8").splitlines()
+    sentences = [line.split("\t")[2] for line in lines if line.startswith(("yes", "no"))]
+    chance = random.Random(1)
+    for number in range(count):
+        text = " ".join(chance.sample(sentences, 70))[:BYTES_EACH]
+        yield entry(f"{'post' if number % 5 else 'work'}:entry-{number}", text)
 
 
 def costs(catalog, tool, calls):
@@ -85,6 +102,13 @@ def search_cost(_folder):
     lists = (common[100:103], common[:30], phrases)
     three, *thirty = costs(catalog, CHECK_SKILLS, [{"skills": each} for each in lists])
     yield "three skills; the costliest 30", f"{three:.1f} ms; {max(thirty):.1f} ms"
+
+    content = list(technical_entries(1000))
+    start = time.process_time()
+    catalog = catalog_of(*content)
+    yield "writing 1,000 entries of technical prose", f"{time.process_time() - start:.2f} s"
+    (real,) = costs(catalog, CHECK_SKILLS, [{"skills": REAL_SKILLS.split(", ")}])
+    yield "thirty real skills in them", f"{real:.1f} ms"
 
     size = len(catalog_of(*entries(4000, author)).db.serialize())
     yield "the catalog of 20 MB of text", f"{size / 2**20:.1f} MiB"

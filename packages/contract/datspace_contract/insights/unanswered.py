@@ -7,6 +7,8 @@ from typing import Any
 from datspace_contract.search.replies import Matches
 from datspace_contract.search.tools import SEARCH
 from datspace_contract.search.words import FILLER, fold, is_unspaced, words_in
+from datspace_contract.skills.findings import Finding
+from datspace_contract.skills.requirements import read_requirement
 from datspace_contract.skills.tools import CHECK_SKILLS, Findings
 
 KEPT_DAYS = 30
@@ -41,9 +43,15 @@ def words_not_found(arguments: Any, result: object) -> set[str]:
     if isinstance(result, Matches) and result.unknownWords:
         return _harmless(arguments["query"], result.unknownWords)
     if isinstance(result, Findings):
-        missing = [finding.skill for finding in result.skills if not finding.found]
-        return {word for skill in missing for word in _harmless(skill, words_in(skill))}
+        return {word for each in result.skills for word in _harmless(each.skill, _missing(each))}
     return set()
+
+
+def _missing(finding: Finding) -> set[str]:
+    """The words of the parts that were not found, less an ad's wrapping."""
+    texts = [grade.skill for grade in finding.parts or [finding] if not grade.found]
+    parts = [part for text in texts for part in read_requirement(text, lambda _: None).parts]
+    return {word for part in parts for word in words_in(part.text)}
 
 
 def _harmless(text: str, wanted: Container[str]) -> set[str]:

@@ -22,6 +22,7 @@ Match = Literal["named", "implied", "listed", "related", "none"]
 MOST_RELATED, MOST_MENTIONS = 3, 3
 _BYTES_BESIDE_EVIDENCE, _INDENTATION = 330, 80
 _LONGEST_QUOTE, _LONGEST_TITLE = 160, 100
+_IN_PART = "Only some of its parts have evidence on this site. Ask for one alone to see it."
 
 
 class Evidence(Model):
@@ -78,6 +79,9 @@ class Screening:
         best = [_one_for_each_source(each.hits) for each in every] if grade.found else []
         shown = [piece for hits in best for piece in self._fitted(hits, room // len(best))]
         has_more = len(shown) < sum(map(len, best)) or any(each.is_cut_short for each in every)
+        # One sentence may show two of the parts.
+        shown = list({(piece.id, piece.title, piece.quote): piece for piece in shown}.values())
+        is_partial = not grade.found and any(each.found for each in grades)
         names = parts[chief].names
         return Finding(
             **dict(grade.model_copy(update={"skill": skill})),
@@ -87,7 +91,7 @@ class Screening:
             related=None if grade.found else list(judged.related[:MOST_RELATED]) or None,
             parts=grades if len(grades) > 1 else None,
             evidence=shown,
-            note=_note(grade, judged, has_more),
+            note=_IN_PART if is_partial else _note(grade, judged, has_more),
         )
 
     def _grade(self, skill: str, judged: Judged) -> Grade:
@@ -115,8 +119,8 @@ class Screening:
         """What the years rest on, so that one word in a long job is seen to be one word."""
         records = self.sources.records
         counts = Counter(at for hit in hits for at in hit.records)
-        jobs = [at for at in counts if years_in([records[at]], self.today)]
-        jobs = [at for at in jobs if records[at].kind == JOB]
+        jobs = [at for at in counts if records[at].kind == JOB]
+        jobs = [at for at in jobs if years_in([records[at]], self.today)]
         basis = "1 job is" if len(jobs) == 1 else f"{len(jobs)} jobs are"
         basis += " counted whole."
         if thin := [records[at] for at in jobs if counts[at] == 1]:

@@ -28,7 +28,7 @@ _BUILT = (WORK.name, "project")
 class Rank(IntEnum):
     """How much a passage shows, best first."""
 
-    JOB, WORK_OF_A_JOB, WORK_WITH_A_RESULT, WORK, POST, TAG = range(6)
+    JOB, WORK_OF_A_JOB, LABEL_OF_A_JOB, WORK_WITH_A_RESULT, WORK, POST, TAG = range(7)
 
 
 class Source(NamedTuple):
@@ -114,10 +114,10 @@ class Sources:
         return Hit(place, source.key, self._rank(place, source, jobs), day, own + jobs, clue)
 
     def _rank(self, place: int, source: Source, jobs: Sequence[int]) -> Rank:
-        if source.record is not None and source.kind == JOB:
-            return Rank.JOB
-        if jobs:
-            return Rank.WORK_OF_A_JOB
+        if jobs or (source.record is not None and source.kind == JOB):
+            if self.is_label(place):
+                return Rank.LABEL_OF_A_JOB
+            return Rank.WORK_OF_A_JOB if jobs else Rank.JOB
         if self._part(place) == tables.TAGS:
             return Rank.TAG
         if source.kind in _BUILT and re.search(_RESULT, self.text(place)):

@@ -11,7 +11,7 @@ from typing import Any
 from datspace_contract.content.answerability import Case
 from datspace_contract.content.bundle import Bundle, Clock
 from datspace_contract.content.entry import MAX_CATALOG_BYTES
-from datspace_contract.content.site import Site, Spelling
+from datspace_contract.content.site import Site
 from datspace_contract.content.work import WORK, Work
 from datspace_contract.cv.profile import CV, Profile
 from datspace_contract.registry.extension import Registry
@@ -32,7 +32,7 @@ from datspace_site.loading.reading import ContentError, Reader
 from datspace_site.loading.works import check_bands
 from datspace_site.markdown import Renderer
 from datspace_site.output import stamp_of
-from datspace_site.skills.skill_graph import Row
+from datspace_site.skills.skill_graph import GraphFile, Row
 
 CASES_FILE = "tests/answerability.yaml"
 _RENDERING = "Rendering Markdown"
@@ -102,7 +102,7 @@ def load(root: Path, *, drafts: bool = False, cache: LoadCache | None = None) ->
         clock = reader.read(folder / "clock.json", Clock, lenient=True)
     skills: dict[str, Row] = {}
     if (folder / "skills.toml").exists():
-        skills = reader.read(folder / "skills.toml", dict[Spelling, Row]) or {}
+        skills = reader.read(folder / "skills.toml", GraphFile) or {}
     every = read_entries(reader, folder, registry, cache)
     files = [file for file in every if drafts or not file.is_draft]
     works = [file for file in files if file.kind is WORK]

@@ -11,16 +11,8 @@ MARKDOWN_SUFFIXES = (".md", ".markdown")
 LIST_FILE = "_publish"
 _OTHER_PROSE = (".mdx", ".txt", ".rst", ".adoc")
 _KNOWN = (
-    *(
-        "site.toml",
-        "profile.json",
-        "resume.json",
-        "clock.json",
-        "skills.toml",
-        "_redirects",
-        LIST_FILE,
-    ),
-    *("fm", "media", "static"),
+    *("site.toml", "profile.json", "resume.json", "clock.json", "skills.toml"),
+    *("_redirects", LIST_FILE, "fm", "media", "static"),
 )
 # What other generators call our folders and files.
 _CALLED = {

@@ -8,7 +8,7 @@ from itertools import chain, combinations, product, starmap
 from typing import NamedTuple
 
 from datspace_contract.search.wording import Span, Wording, singular
-from datspace_contract.search.words import is_unspaced, keys_of
+from datspace_contract.search.words import keys_of
 from datspace_site.search.text import Passages
 from datspace_site.skills.phrases import Phrase, as_number, stretches
 from datspace_site.skills.skill_graph import Graph, Skill
@@ -40,13 +40,13 @@ class Sightings:
             named[place].append(sighting)
         # For each passage that has any.
         self.at = defaultdict(list, {at: self._meant(at, every) for at, every in named.items()})
-        for skill, (shown_by, signs) in graph.phrases.items():
+        for skill, (shown_by, signs) in graph.phrases_ending_in(self._stemmed).items():
             for place, span in chain(*map(self._phrase, shown_by), self._two_of(signs)):
                 self.at[place].append(Sighting(skill, span, is_named=False))
 
     def _names(self, graph: Graph) -> Iterator[tuple[int, Sighting]]:
-        for first, spellings in graph.by_first_word.items():
-            for spelling in spellings if first in self._forms or is_unspaced(first) else ():
+        for first in dict.fromkeys([*self._forms, *graph.unspaced_first_words]):
+            for spelling in graph.by_first_word.get(first, ()):
                 skill = graph.by_spelling[spelling]
                 keys = [key for word in spelling for key in keys_of(word)]
                 for place in sorted(_in_all(map(self._with_form, keys))):

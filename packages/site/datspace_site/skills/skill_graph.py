@@ -7,7 +7,6 @@ from collections.abc import Iterable, Mapping
 from contextlib import closing
 from dataclasses import dataclass, field
 from functools import cache, cached_property
-from itertools import chain
 from pathlib import Path
 from typing import Annotated
 
@@ -17,8 +16,9 @@ from typing_extensions import TypedDict
 from datspace_contract.content.site import Spelling as Written
 from datspace_contract.search import names
 from datspace_contract.search.wording import Spelling, spelling_of
+from datspace_contract.search.words import is_unspaced
 from datspace_site.search.stems import stems_of
-from datspace_site.skills.phrases import Phrases, check_phrase, phrase_of, words_of
+from datspace_site.skills.phrases import Phrase, Phrases, check_phrase, phrase_of, words_of
 
 FOLDER = Path(__file__).parent / "graph"
 # In a wider family, such as the languages, two members have little to do with each other.
@@ -37,7 +37,18 @@ class Row(TypedDict, total=False):
     unless: list[Written]
 
 
+def _check_spellings(rows: dict[str, Row]) -> dict[str, Row]:
+    for label, row in rows.items():
+        spellings = [label, *row.get("aliases", ())]
+        if any(len(spelling_of(name)) > names.LONGEST_NAME for name in spellings):
+            raise ValueError(f"{label}: a name may have at most {names.LONGEST_NAME} words")
+        if not set(row.get("everyday", ())) <= set(spellings):
+            raise ValueError(f"{label}: each of everyday must be its name or one of its aliases")
+    return rows
+
+
 Rows = list[tuple[str, Row]]
+GraphFile = Annotated[dict[Written, Row], AfterValidator(_check_spellings)]
 
 
 @dataclass(eq=False)
@@ -89,20 +100,33 @@ class Graph:
         return found
 
     @cached_property
-    def phrases(self) -> dict[Skill, Phrases]:
-        texts = {
-            skill: [
-                [text for row in skill.rows for text in row.get("shown_by", [])],
-                [text for row in skill.rows for text in row.get("signs", [])],
-            ]
+    def unspaced_first_words(self) -> list[str]:
+        return list(filter(is_unspaced, self.by_first_word))
+
+    def phrases_ending_in(self, stems: Iterable[str]) -> dict[Skill, Phrases]:
+        """So that a small text is not tried against every phrase."""
+        found: dict[Skill, Phrases] = defaultdict(lambda: Phrases([], []))
+        every = dict.fromkeys(each for stem in stems for each in self._by_last_stem.get(stem, ()))
+        for skill, phrase, is_sign in every:
+            (found[skill].signs if is_sign else found[skill].shown_by).append(phrase)
+        return found
+
+    @cached_property
+    def _by_last_stem(self) -> dict[str, list[tuple[Skill, Phrase, bool]]]:
+        texts = [
+            (skill, text, is_sign)
             for skill in self.skills
-        }
-        stems = stems_of(words_of(" ".join(chain(*chain(*texts.values())))))
-        return {
-            skill: Phrases(*([phrase_of(text, stems) for text in each] for each in both))
-            for skill, both in texts.items()
-            if any(both)
-        }
+            for row in skill.rows
+            for is_sign in (False, True)
+            for text in (row.get("signs", []) if is_sign else row.get("shown_by", []))
+        ]
+        stems = stems_of(words_of(" ".join(text for _, text, _ in texts)))
+        found = defaultdict(list)
+        for skill, text, is_sign in texts:
+            phrase = phrase_of(text, stems)
+            for stem in phrase[-1].stems:
+                found[stem].append((skill, phrase, is_sign))
+        return found
 
     @cached_property
     def database(self) -> bytes:

@@ -65,7 +65,7 @@ def write_skills(
     judge = _Judge(sources)
     judge.read(Sightings(graph, _passages(sources.lines)), first_place=-len(sources.lines))
     judge.read(entries, first_place=0)
-    hits = {skill: best for skill in judge.hits if (best := judge.best(skill))}
+    hits = {skill: judge.best(skill) for skill in judge.hits}
     # The best shown first, which is the order of the inventory and of a skill's neighbours.
     hits = dict(sorted(hits.items(), key=lambda each: (each[1][0].rank, -len(each[1]))))
     claimed = _listed_as(graph, listed)
@@ -95,41 +95,37 @@ class _Judge:
         self._disclaimed: set[tuple[Skill, str]] = set()
 
     def read(self, sightings: Sightings, first_place: int) -> None:
-        for at, every in sorted(sightings.at.items()):
+        # Labels last: the tag of a post on why one has never used Scala is no evidence of it.
+        for is_label, at in sorted((at in sightings.text.labels, at) for at in sightings.at):
             place, wording = first_place + at, sightings.wording(at)
             source = self._sources.at(place)
-            for skill, span, is_named in sorted(every, key=lambda one: not one.is_named):
+            for skill, span, is_named in sorted(sightings.at[at], key=lambda one: not one.is_named):
+                there = self.hits.get(skill, {}).get(place)
+                is_settled = there and not there.via
+                if is_settled or (is_label and (skill, source.key) in self._disclaimed):
+                    continue
                 if source.only_mentions or not self._sources.claims(place, wording, span):
                     if is_named:
                         self.mentions[skill][source.id] = None
                         self._disclaimed.add((skill, source.key))
                     continue
                 hit = self._sources.hit(place, wording.text[slice(*span)].lower())
-                self._keep(skill, hit._replace(is_named=is_named))
+                self.hits[skill][place] = hit._replace(is_named=is_named)
+                implied = hit._replace(is_named=False, via=skill.label)
                 for other in skill.implied:
-                    self._keep(other, hit._replace(is_named=False, via=skill.label))
-
-    def _keep(self, skill: Skill, hit: Hit) -> None:
-        """Of two ways in which one passage shows it, the more direct."""
-        there = self.hits[skill].get(hit.place)
-        if not there or (not hit.is_named, bool(hit.via)) < (not there.is_named, bool(there.via)):
-            self.hits[skill][hit.place] = hit
+                    self.hits[other].setdefault(place, implied)
 
     def best(self, skill: Skill) -> list[Hit]:
-        every = [hit for hit in self.hits[skill].values() if not self._is_bare_tag(skill, hit)]
+        every = list(self.hits[skill].values())
         every.sort(key=lambda hit: (hit.rank, not hit.is_named, self._sources.is_label(hit.place)))
         kept: list[Hit] = []
         for rank, hits in groupby(_few_of_each_source(every), attrgetter("rank")):
             # Years count every job, and the last use is the newest entry's.
             of_rank = list(hits)
             newest = max(of_rank, key=lambda hit: hit.date or "")
-            chosen = list(islice(of_rank, None if rank <= Rank.WORK_OF_A_JOB else _KEPT_OF_A_RANK))
+            chosen = list(islice(of_rank, None if rank <= Rank.LABEL_OF_A_JOB else _KEPT_OF_A_RANK))
             kept += chosen + [newest] * (newest not in chosen)
         return kept
-
-    def _is_bare_tag(self, skill: Skill, hit: Hit) -> bool:
-        """The tag of a post on why one has never used Scala is no evidence of Scala."""
-        return self._sources.is_label(hit.place) and (skill, hit.source) in self._disclaimed
 
 
 def _few_of_each_source(hits: Iterable[Hit]) -> Iterator[Hit]:

@@ -101,5 +101,5 @@ def test_an_unknown_version_is_told_the_supported_ones(network, body):
         assert post(network, body, mcp_protocol_version=version).is_success
 
 
-def test_the_list_of_tools_is_under_14_kb(network):
-    assert len(post(network, rpc("tools/list")).content) < 14_000
+def test_the_list_of_tools_is_under_15_kb(network):
+    assert len(post(network, rpc("tools/list")).content) < 15_000

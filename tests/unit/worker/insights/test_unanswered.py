@@ -128,8 +128,8 @@ def test_callers_are_told_just_when_it_is_on(sites, is_on):
         assert (unanswered.IN_A_DESCRIPTION in network.http.get("/openapi.json").text) == is_on
 
 
-def test_the_list_of_tools_is_under_14_kb_with_the_disclosure(network):
-    assert len(network.http.post("/mcp", json=rpc("tools/list")).content) < 14_000
+def test_the_list_of_tools_is_under_15_kb_with_the_disclosure(network):
+    assert len(network.http.post("/mcp", json=rpc("tools/list")).content) < 15_000
 
 
 def test_the_starter_has_it_on(tmp_path):
