@@ -12,6 +12,7 @@ from datspace_contract.inbox.tools import Erased, Exchange, Sent
 from datspace_contract.ledger.events import Event
 from datspace_contract.ledger.tools import Events
 from datspace_contract.search.replies import Matches
+from datspace_contract.skills.findings import Grade
 from datspace_contract.skills.tools import Findings
 
 if TYPE_CHECKING:
@@ -67,20 +68,38 @@ def _matches(answer: Matches) -> None:
 
 def _findings(answer: Findings) -> None:
     for finding in answer.skills:
-        facts = []
-        if finding.years:
-            facts.append(f"{finding.years} years in jobs")
-        if finding.lastUsed:
-            facts.append(f"last used {finding.lastUsed}")
+        facts = _facts(finding)
+        if finding.yearsAsked:
+            facts.append(f"{finding.yearsAsked} years asked")
         if finding.found and finding.listed:
             facts.append("listed in the CV")
         say(one_line(", ".join([finding.skill, *facts])), bold=True)
+        for part in finding.parts or []:
+            say(wrapped(", ".join([part.skill, *_facts(part)]), "  - "))
         for each in finding.evidence:
             when = f", {each.date}" if each.date else ""
-            say(wrapped(f"{each.kind.capitalize()}: {each.title}{when} ({each.id})", "  "))
+            job = f", at {each.job}" if each.job else ""
+            say(wrapped(f"{each.kind.capitalize()}: {each.title}{when}{job} ({each.id})", "  "))
             say(wrapped(f'"{each.quote}"', "    "))
-        if finding.note:
-            say(wrapped(finding.note, "  "))
+        related = finding.related and f"Related: {', '.join(finding.related)}."
+        for line in filter(None, [finding.yearsBasis, finding.note, related]):
+            say(wrapped(line, "  "))
+    for grade, skills in (answer.inventory or {}).items():
+        if skills:
+            say(one_line(grade.capitalize()), bold=True)
+            say(wrapped(", ".join(skills), "  "))
+    if answer.inventory is not None and not any(answer.inventory.values()):
+        say("The site shows no skills.")
+
+
+def _facts(grade: Grade) -> list[str]:
+    match = "not found" if grade.match == "none" else grade.match
+    facts = [
+        f"{match} via {grade.via}" if grade.via else match,
+        grade.years and f"{grade.years} years in jobs",
+        grade.lastUsed and f"last used {grade.lastUsed}",
+    ]
+    return [fact for fact in facts if fact]
 
 
 def _profile(profile: Profile) -> None:

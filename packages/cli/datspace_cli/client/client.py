@@ -41,7 +41,7 @@ class Client(Connection):
     def search(self, query: str, *, limit: int | None = None) -> Matches:
         return self.typed(Matches, self.call("search", {"query": query, "limit": limit}))
 
-    def check_skills(self, skills: list[str]) -> Findings:
+    def check_skills(self, skills: list[str] | None = None) -> Findings:
         return self.typed(Findings, self.call("check_skills", {"skills": skills}))
 
     def get_graph(self) -> Graph:

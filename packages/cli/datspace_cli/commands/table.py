@@ -56,7 +56,7 @@ _GROUPS = {
 def commands_under(first: str) -> Commands:
     """Those with this first word."""
     if first in _TOOLS:
-        return {first: tool_command(_TOOLS[first].usage)}
+        return {first: _of_tool(first)}
     found = _written(module for module, firsts in _MODULES.items() if first in firsts)
     if first not in found:
         found |= _of_actions()
@@ -64,7 +64,7 @@ def commands_under(first: str) -> Commands:
 
 
 def every() -> Commands:
-    of_tools = {name: tool_command(tool.usage) for name, tool in _TOOLS.items()}
+    of_tools = {name: _of_tool(name) for name in _TOOLS}
     return of_tools | _of_actions() | _written(_MODULES)
 
 
@@ -90,6 +90,14 @@ def register(app: typer.Typer, commands: Commands) -> None:
             groups[first] = typer.Typer(help=_GROUPS.get(first))
             app.add_typer(groups[first], name=first, rich_help_panel=panel)
         groups[first].command(second)(commands[words])
+
+
+def _of_tool(name: str) -> Callable[..., None]:
+    if name == "skills":  # It reads a job ad too.
+        from datspace_cli.commands.skills import skills
+
+        return skills
+    return tool_command(_TOOLS[name].usage)
 
 
 def _written(modules: Iterable[str]) -> Commands:

@@ -1,7 +1,9 @@
 """Finds what shows one skill. The build has judged each of the graph's; any other is read here."""
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
+from itertools import chain
 from operator import attrgetter
 from typing import NamedTuple
 
@@ -10,7 +12,7 @@ from pydantic_core import from_json
 from datspace_contract.search.places import Places
 from datspace_contract.search.wording import Span, Wording, singular
 from datspace_contract.search.words import STOP_WORDS, fold, keys_of
-from datspace_contract.skills.requirements import Part
+from datspace_contract.skills.parts import LANGUAGE, Part
 from datspace_contract.skills.sources import Hit, Sources
 
 # `judged` is a `Judged` as JSON. A skill of which the content says nothing has no row.
@@ -18,6 +20,10 @@ SCHEMA = "CREATE TABLE skills (label TEXT PRIMARY KEY, judged TEXT)"
 # Reading a passage costs about as much as looking this many up in the terms' places.
 _READING = 12
 _MOST_TERMS, _SHARED_BY_FORMS = 4, 3
+_FIELD, _WORKS = " development", ("work", "project")
+# How a CV tells of the administration of a product.
+_UPKEEP = ("administration", "management", "operations")
+_KEPT_UP = r"(?i)\b(?:administ\w+|manag(?:ed|ing)|operat(?:ed?|ing)|upgraded|maintained)\b"
 
 
 class Judged(NamedTuple):
@@ -44,20 +50,44 @@ def find_evidence(sources: Sources, part: Part, listed: Sequence[str], effort: i
     """Reads at most `effort` passages. `listed` is the CV's list of skills."""
     known = [judged(sources, label) for label in part.names]
     if len(known) == 1 and not part.words:
-        return known[0]
-    reading = _Reading(sources, part.words, effort * _READING)
+        is_spoken = _is_spoken(part.names[0], listed)
+        return known[0]._replace(listed_as=part.text) if is_spoken else known[0]
+    spelling = Wording(part.text).singulars
+    reading = _Reading(sources, part.words, spelling, effort * _READING)
     if known:
-        places = [{hit.place for hit in each.hits} for each in known[1:]]
-        shared = [hit for hit in known[0].hits if all(hit.place in each for each in places)]
+        shared = _shared(sources, dict(zip(part.names, known, strict=True)))
         hits = [hit for hit in shared if reading.has_words(hit.place)]
     else:
         hits = sorted(reading.hits(), key=attrgetter("rank"))
-    spelling = tuple(map(singular, Wording(part.text).words))
     is_listed = any(_spans(label, spelling, is_label=True) for label in listed)
     near = [label for label, each in zip(part.names, known, strict=True) if each.hits]
     near += [label for each in known for label in each.related]
     mentions = list(dict.fromkeys(reading.mentions))
     return Judged(hits, mentions, part.text if is_listed else None, near, reading.steps_left <= 0)
+
+
+def _is_spoken(label: str, listed: Sequence[str]) -> bool:
+    """Whether it is "German language", and the CV lists "German" or "German (C1)"."""
+    language, _, last = fold(label).rpartition(" ")
+    return last == LANGUAGE and any(fold(each).split("(")[0].strip() == language for each in listed)
+
+
+def _shared(sources: Sources, known: dict[str, Judged]) -> Iterator[Hit]:
+    """The passages that show all of the skills.
+
+    A field, such as backend development, may be shown anywhere in the same work, which is about
+    one thing. A job is not: its Python may be scripts, and its backend Java.
+    """
+    first, *others = sorted(known, key=lambda label: label.endswith(_FIELD))
+    places = {label: {hit.place: hit for hit in known[label].hits} for label in others}
+    fields = [label for label in others if label.endswith(_FIELD)]
+    works = {label: {hit.source: hit for hit in known[label].hits} for label in fields}
+    for hit in known[first].hits:
+        work = hit.source if fields and sources.at(hit.place).kind in _WORKS else ""
+        beside = [places[each].get(hit.place) or works.get(each, {}).get(work) for each in others]
+        if all(beside):
+            weakest = min((hit, *filter(None, beside)), key=attrgetter("is_named"))
+            yield hit._replace(is_named=weakest.is_named, via=weakest.via)
 
 
 @dataclass
@@ -66,6 +96,7 @@ class _Reading:
 
     sources: Sources
     words: Sequence[str]
+    spelling: tuple[str, ...]
     steps_left: int
     mentions: list[str] = field(default_factory=list)
 
@@ -75,13 +106,16 @@ class _Reading:
         if self.steps_left <= 0:
             return False
         self.steps_left -= _READING
-        return self._loose_span(Wording(self.sources.text(place))) is not None
+        text = self.sources.text(place)
+        if not self.words[1:] and self.words[0] in _UPKEEP and re.search(_KEPT_UP, text):
+            return True
+        return self._loose_span(Wording(text)) is not None
 
     def hits(self) -> Iterator[Hit]:
         clue, seen = singular(self.words[0])[:_SHARED_BY_FORMS], set()
         in_cv = (at for at in range(-len(self.sources.lines), 0))
         in_cv = (at for at in in_cv if clue in fold(self.sources.text(at)))
-        for place in (*in_cv, *self._candidates()):
+        for place in chain(in_cv, self._candidates()):
             if self.steps_left <= 0:
                 return
             if (source := self.sources.at(place)).key not in seen and (hit := self._read(place)):
@@ -104,7 +138,7 @@ class _Reading:
     def _read(self, place: int) -> Hit | None:
         self.steps_left -= _READING
         text, source = self.sources.text(place), self.sources.at(place)
-        spelling = tuple(map(singular, self.words))
+        spelling = self.spelling
         exact = _spans(text, spelling, is_label=self.sources.is_label(place))
         # One word alone must be that very word: an account is no evidence of accounting.
         if not exact and len(spelling) == 1:

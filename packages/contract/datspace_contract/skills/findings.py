@@ -13,8 +13,9 @@ from datspace_contract.core.model import Model
 from datspace_contract.cv.sections import JOB
 from datspace_contract.search.passages import clipped
 from datspace_contract.skills.evidence import Judged, find_evidence
+from datspace_contract.skills.parts import Part
 from datspace_contract.skills.records import years_in
-from datspace_contract.skills.requirements import Part, read_requirement
+from datspace_contract.skills.requirements import read_requirement
 from datspace_contract.skills.sources import Hit, Sources
 
 # Best first. Only the first two are a yes.
@@ -69,7 +70,7 @@ class Screening:
         grades = [self._grade(part.text, judged) for part, judged in zip(parts, every, strict=True)]
         # The best part speaks for "A or B", and the worst for "A and B".
         order = sorted(range(len(parts)), key=lambda at: _strength(grades[at]))
-        chief = order[0 if asked.is_any else -1]
+        chief = asked.decisive(order)
         grade, judged = grades[chief], every[chief]
 
         basis = self._basis(judged.hits) if grade.years else None
