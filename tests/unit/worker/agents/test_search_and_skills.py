@@ -81,8 +81,19 @@ def test_the_command_and_the_client_show_the_evidence(network, run):
     assert kotlin.found and not scala.found
     shown = " ".join(run("skills", "Kotlin", "Scala").out.split())
     assert f"{kotlin.years} years" in shown and kotlin.evidence[0].quote in shown
-    assert shown.endswith("Scala No evidence on this site.")
+    assert "No evidence on this site." in shown.partition("Scala, ")[2]
     assert run("skills", "Kotlin,Scala").out == run("skills", "Kotlin", "Scala").out
+
+
+def test_the_command_screens_an_ad_of_more_than_one_batch(network, run, tmp_path):
+    crafts = [f"- Weaving w{number}x" for number in range(31)]
+    lines = ["Requirements", "- 9+ years of Kotlin", "- Knit\x1b[2Jting", *crafts]
+    (ad := tmp_path / "ad.txt").write_text("\n".join(lines))
+    shown = run("skills", "--from", str(ad)).out
+    assert shown.splitlines()[1].split()[4] == "named" and " of 9 " in shown
+    assert "1 of 33 found." in shown and "\x1b" not in shown
+    assert len(json.loads(run("skills", "--from", str(ad), "--json").out)["skills"]) == 33
+    assert "Kotlin" in run("skills").out
 
 
 @pytest.mark.parametrize("skills", [[], [" "], ["x" * 101], ["a\nb"], ["x"] * 31, [1]])
