@@ -37,6 +37,16 @@ _SKIPPED = re.compile(
     r"|^why\b|^our (?:company|mission|values|story|culture)|equal|diversity|privacy notice|legal"
     r"|to apply|(?:interview|hiring|application) process|^location|^life at"
 )
+_HEADING_OPENING = re.compile(r"(?i)(?:about|why|what|who|how to|life at|our|we|equal)\b")
+_HEADING_WORDS = frozenset(
+    """
+    additional and application basic be benefits bonus bring compensation day description desirable
+    desired diversity duties essential experience for have haves hiring inclusion interview job key
+    legal ll location looking main minimum must need nice notice perks points preferred privacy
+    process profile qualifications required requirements responsibilities role salary skills stack
+    tech technical the to will you your
+    """.split()  # noqa: SIM905
+)
 _SMALL_PRINT = re.compile(
     r"(?i)equal.opportunit|regard(?:less)? (?:to|of) (?:race|age|gender)|reasonable accommodation"
     r"|privacy (?:policy|notice)|your (?:personal data|application)|we offer|salary|401\(?k"
@@ -92,6 +102,7 @@ def _sentences(ad: str) -> Iterator[tuple[str, bool]]:
     section = None
     for line, is_bullet in _lines(ad):
         label, colon, rest = line.partition(":")
+        here: re.Pattern[str] | None
         is_short = len(label.split()) <= _LONGEST_HEADING and not label.endswith(".")
         if is_short and not is_bullet and (kind := _section_of(label, is_marked=bool(colon))):
             if not rest:
@@ -111,14 +122,9 @@ def _sentences(ad: str) -> Iterator[tuple[str, bool]]:
 
 
 def _section_of(heading: str, *, is_marked: bool) -> re.Pattern[str] | None:
-    """A line such as "Kafka experience" is no heading, though "Your experience" is."""
-    is_item = re.search(
-        r"(?i)\d|(?:experience|skills) (?:with|in|of|\w+ing)\b"
-        r"|^(?!your|required|preferred|key|technical|desired|relevant|essential)"
-        r"(?!.*(?:and|&) ).+ (?:experience|skills|preferred|essential|desirable|stack)$",
-        heading,
-    )
-    if is_item and not is_marked and not re.match(r"(?i)(?:our|the|tech) ", heading):
+    """With no colon or markup, "Your experience" is a heading, but "Kafka experience" is not."""
+    words = re.findall(r"\w+", heading.lower())
+    if not (is_marked or _HEADING_OPENING.match(heading) or _HEADING_WORDS.issuperset(words)):
         return None
     return next((kind for kind in (_WANTED, _DUTIES, _SKIPPED) if kind.search(heading)), None)
 
@@ -132,6 +138,8 @@ def _lines(ad: str) -> list[tuple[str, bool]]:
         text = re.sub(
             r"^#+ |\*+|`|__|https?://\S+|\S+@\S+", "", shown[bullet.end() if bullet else 0 :]
         )
+        if re.fullmatch(r"#+ .*|\*\*[^*]*\*\*", shown):
+            text = f"{text.rstrip(':')}:"
         before, had_bullet = lines[-1] if lines else ("", False)
         is_open = re.search(r"(?:,|\b(?:and|or|of|with|in|as|the|to))$", before[-5:])
         if text and before and not bullet and (is_open or (text[0].islower() and " " in text)):

@@ -81,7 +81,7 @@ def _findings(answer: Findings) -> None:
             job = f", at {each.job}" if each.job else ""
             say(wrapped(f"{each.kind.capitalize()}: {each.title}{when}{job} ({each.id})", "  "))
             say(wrapped(f'"{each.quote}"', "    "))
-        related = finding.related and f"Related: {', '.join(finding.related)}."
+        related = f"Related: {', '.join(finding.related)}." if finding.related else None
         for line in filter(None, [finding.yearsBasis, finding.note, related]):
             say(wrapped(line, "  "))
     for grade, skills in (answer.inventory or {}).items():

@@ -25,10 +25,12 @@ Requirements:
 
 Nice to have
 Rust experience
+Legal drafting
+Kotlin
 
 Benefits
 - Free Docker training
-- 30 days off
+Skills training in Java
 
 Acme is an equal opportunity employer. Your privacy matters.
 """
@@ -40,6 +42,8 @@ ASKED = [
     "Basket weaving",
     "Fluent German",
     "Rust experience",
+    "Legal drafting",
+    "Kotlin",
 ]
 
 

@@ -34,6 +34,8 @@ def finding(skill, text="", **sections):
         ("Frameworks such as Django, Flask", "Django | Flask"),
         ("Backend development, ideally in Go", "backend development"),
         ("Java 11 or later", "Java"),
+        ("Python libraries (pandas, NumPy)", "pandas | NumPy"),
+        ("Kubernetes (EKS preferred)", "Kubernetes"),
         ("Java 8/11", "Java"),
         ("Python 3.x", "Python"),
         ("ISO 99001", "iso+99001"),

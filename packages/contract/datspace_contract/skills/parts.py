@@ -101,7 +101,7 @@ def _trimmed(phrase: list[Piece], lookup: Lookup) -> list[Piece]:
         if (
             first.is_in(wrapping.BEFORE)
             or (first.is_in(wrapping.BEFORE_A_NAME) and has_name_later and not _is_head(phrase))
-            or (first.is_in(wrapping.VERBS) and first.gap and phrase[1:] and not first.name)
+            or (first.is_in(wrapping.VERBS) and not first.name and phrase[1 if first.gap else 2 :])
         ):
             phrase = phrase[1:]
         elif (

@@ -7,6 +7,7 @@ import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from datspace_contract.search.wording import singular
 from datspace_contract.skills import wrapping
 from datspace_contract.skills.parts import (
     Lookup,
@@ -22,9 +23,9 @@ from datspace_contract.skills.parts import (
 _EXAMPLES = r"such as|(?<!-)like|e\.? ?g\b\.?|for (?:example|instance)|i\.e\b\.?"
 _WISHES = r"ideally|preferably|especially|particularly"
 # What follows these says more of what stands before them.
-_ASIDE = rf"(?i)[(\[:]\s*(?:(?:{_EXAMPLES}|{_WISHES})(?!\w))?|\b(?:{_EXAMPLES}|{_WISHES})(?!\w)"
+_ASIDE = rf"(?i)[(\[]|:(?!\d)|\b(?:{_EXAMPLES}|{_WISHES})(?!\w)"
 _ONE_OF = r"(?i)\b(?:one|any|1)(?: or more)? of(?: the following| these)?:?|\bat least one\b"
-_OPEN_ENDED = r"\b(?:etc|similar|equivalent|comparable)\b"
+_OPEN_ENDED = r"\b(?:etc|preferred|similar|equivalent|comparable)\b"
 _CONJUNCTIONS = {"and": "and", "plus": "and", "including": "and", "or": "or"}
 _ALIKE = ("another", "comparable", "equivalent", "other", "related", "similar")
 _LONGEST_PREFIX = 2
@@ -90,9 +91,12 @@ def _read_clause(text: str, lookup: Lookup) -> tuple[Needs, list[Part]]:
     if _is_short_for(examples, head[-1]):
         return heads, [part for need in heads for part in need]
     every = [part for need in heads for part in need] + examples
-    last = re.findall(r"\w+", before.lower())[-1]
-    is_kind = last in wrapping.KINDS or (last.endswith("s") and not head[-1].names)
-    is_kind |= last.removesuffix("s") in wrapping.KINDS
+    last = re.split(r"\W+", before.lower().strip(" ,"))[-1]
+    is_kind = singular(last) in wrapping.KINDS
+    # Python alone is not enough for "Python libraries such as NumPy".
+    if is_kind and any(name.istitle() for name in head[-1].names):
+        return [*others, examples], every
+    is_kind |= not head[-1].names and (last.endswith("s") or len(examples) > 1)
     if is_kind and not re.search(rf"(?i){_EXAMPLES}|{_WISHES}|{_OPEN_ENDED}", text):
         return [*others, examples], every
     if is_kind or re.search(rf"(?i)\b(?:{_EXAMPLES})", text) or _is_short_for(head, examples[0]):
@@ -174,7 +178,7 @@ def _with_shared_noun(run: list[Piece], last: list[Piece], lookup: Lookup) -> li
     words = [word for p in last if not p.is_in(wrapping.ANYWHERE) for word in p.word.split()]
     if run is last or not words[1:] or not (kept := unwrapped(run, lookup)):
         return []
-    if kept[-1].is_in(wrapping.VERBS):
+    if kept[-1].is_in(wrapping.VERBS) or any(piece.word in _ALIKE for piece in last):
         return []
     text = f"{part_of(kept).text} {words[-1]}"
     name = named([*(piece.word for piece in kept), words[-1]], lookup)

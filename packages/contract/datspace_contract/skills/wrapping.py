@@ -37,9 +37,9 @@ BEFORE = _words(
 VERBS = _words(
     """
     apply applying build building built conduct conducting create creating deliver delivering
-    design designing develop developing driving establishing implement implementing maintain
-    maintaining operate operating own owning perform performing run running ship shipping write
-    writing written
+    defining design designing develop developing driving establishing implement implementing
+    maintain maintaining operate operating own owning perform performing run running ship
+    shipping write writing written
     """
 )
 BEFORE_A_NAME = VERBS | _words(
@@ -62,6 +62,7 @@ AFTER_A_NAME = KINDS | _words(
     app application based cluster code codebase coding compliance development engineer environment
     implementation junior level pipeline process processe programming project regulation
     requirement speaker standard usage workflow aa dag issue problem program programme team
+    craft job report role session ui
     """
 )
 # To manage DNS is to work with it. To administer PostgreSQL is more than to use it.
