@@ -34,6 +34,26 @@ _NAME_AFTER = (
     r"|backends?|frontends?|servers?|clients?|tool\w*|scripts?|sdks?|cli|charts?|jobs|native|boot"
     r"|generics|rewrite|implementation|projects?|programs?|pipelines?|clusters?)\b)"
 )
+# What shows that a name is meant, though it is written without its capital.
+_TOOL_BEFORE = (
+    r"(?i)(?:\b(?:in|with|on|onto|to|via|from|us(?:e|es|ed|ing)|r[au]n|runs|running|wr[io]te|learned"
+    r"|(?:deploy|configur|tun|upgrad|migrat|adopt|administer|patch|introduc|maintain)\w+|set up) "
+    r"|[`/])$"
+)
+_TOOL_AFTER = (
+    r"[`/]|\.\w| \d| (?:scripts?|code\w*|services?|apps?|apis?|librar\w+|modules?|packages?|jobs?"
+    r"|clusters?|pipelines?|servers?|dags?|quer\w+|databases?|config\w*|plugins?|backends?|tool\w*"
+    r"|images?|containers?|topics?|consumers?|tests?|dashboards?|instances?|programs?|cache"
+    r"|projects?|developers?|bindings?|clients?|workers?|playbooks?|charts?|components?)\b"
+)
+
+
+def is_common_noun(text: str, start: int, end: int) -> bool:
+    """Whether a name is in lower case, in a text that has capitals, with no sign of a tool."""
+    if not text[start:end].islower() or text.islower():
+        return False
+    before = text[max(start - 24, 0) : start]
+    return not (re.search(_TOOL_BEFORE, before) or re.match(_TOOL_AFTER, text[end:]))
 
 
 def reads_as_name(text: str, start: int, end: int, capitals: str) -> bool:

@@ -104,7 +104,8 @@ class Sources:
         # A long sentence, or a list, may have begun in the passage before.
         goes_on = self._part(place) > tables.TEXT or self.text(place).startswith("…")
         lead_in = f"{self.text(place - 1)} " if goes_on else ""
-        return is_claimed(lead_in + wording.text[: span.start], wording.text[span.end :])
+        text = wording.text
+        return is_claimed(lead_in + text[: span.start], text[slice(*span)], text[span.end :])
 
     def hit(self, place: int, clue: str) -> Hit:
         source = self.at(place)

@@ -1,111 +1,118 @@
 """Whether a sentence that has a skill in it says that its writer used that skill.
 
 It does not if it denies it, wishes for it, turns it down, supposes it or gives it to someone else.
-Each rule reads the words before the skill in its clause, or those after it. In doubt it is no.
+In doubt it is no. The wordings are in `stance_rules`.
 """
 
 import re
+from collections.abc import Iterable, Mapping
 from functools import cache
+
+from datspace_contract.skills import stance_rules as rules
 
 _SENTENCE_END = r"(?<!\.\.)(?<!e\.g)(?<!i\.e)(?<!\bvs)(?<!\betc)[.?!](?= |$)"
 _CLAUSE_START = (
-    r";| [-–—] |—|,? \b(?:but|though|although|whereas|so|yet(?= i| we)|because|until|then)\b"
+    r";| [-–—] |—|,? ?\b(?:but|though|although|whereas|while|so(?! far)|yet(?= i| we)|because"
+    r"|until|then|by(?= \w+ing\b))\b"
     r"|(?:,|\band\b|:) (?=(?:and )?(?:i|we)\b)|, and\b|, which\b"
 )
+# How many characters are read on each side of the skill.
+_REACH = 300
 _MOST_WORDS_OF_AN_ITEM = 3
-_WORD = r"[\w.+#/'-]+"
-# The other things of a list, as in "never used Scala, Haskell or".
-_LIST = rf"(?:(?:{_WORD} ){{0,2}}{_WORD}(?:,? (?:or|and|nor)|,) )*"
-_FEW = rf"{_LIST}(?:{_WORD} ){{0,2}}"
-_MANY = rf"(?:{_WORD} ){{0,7}}{_LIST}"
-_NOT = r"(?:\bnever|\bnot|n't|\bcannot|\bneither|\bnor|\byet to|\bbarely|\bhardly)"
-_HARM = r"only|just|once|los[et]|miss\w*|fail\w*|drop\w*|br[eo]\w+|crash\w*|regret\w*|looked back"
-_OTHERS = (
-    r"(?:colleagues?|co-?workers?|teammates?|friends?|brother|sister|partner|wife|husband|son"
-    r"|daughter|contractors?|consultants?|vendors?|agency|freelancers?|manager|boss|predecessor"
-    r"|competitors?|someone|somebody|others|they|dbas?|specialists?|designers?|scientists?"
-    r"|(?<!my )(?<!our )(?<!the )(?:team|group|squad|department|engineers?|developers?))"
-)
+_MOST_WORDS_OF_A_TITLE = 3
 
-_BEFORE = {
-    "a denial": (
-        rf"{_NOT} (?!{_HARM}){_MANY}$",
-        rf"\b(?:no|zero|little|without|lacks?|lacking) (?:{_WORD} ){{0,2}}"
-        rf"(?:experience|background|knowledge|exposure|expertise|need)\b.*$",
-        rf"\b(?:no|without|unfamiliar with|new to) (?:any |a |an |using |touching )?{_LIST}$",
-        r"\bnon-$",
-    ),
-    "a wish": (
-        r"\b(?:wants?|wanting|hop(?:e|es|ing)|plan(?:s|ning)?|intends?|means?|meaning|keen|eager"
-        rf"|excited|looking|aims?|aiming|going|(?:'d|would) (?:like|love)|is) to {_MANY}$",
-        r"\b(?:curious about|interested in|wish|someday|one day|next year|to learn|to-learn"
-        r"|on (?:my|the|our) (?:\w+ )?(?:list|roadmap|radar)|goals? for|resolution)\b.*$",
-        r"\b(?:am|'m|currently|started|still|now) (?:\w+ )?(?:learning|studying|reading)\b.*$",
-        rf"\b(?:attended|watched|read|reading|listened to|signed up for|enrolled) {_MANY}$",
-    ),
-    "a thing turned down": (
-        r"\b(?:consider(?:ed|ing)|looked (?:at|into)|thought about|debated|weighed|rejected"
-        r"|ruled out|decided against|opted against|turned down|passed on|avoid(?:ed|ing)?"
-        rf"|skipped|declined|resisted|instead of|rather than|as opposed to|unlike) {_FEW}$",
-        rf"\b(?:chose|choose|picked|selected|prefer\w*|went with|opted for) .* over {_FEW}$",
-        rf"\b(?:alternatives? to|similar to|inspired by|competitor to|modell?ed on) {_LIST}$",
-    ),
-    "a supposition": (r"\b(?:if|whether|would|'d|might|should|will|'ll|perhaps|maybe)\b[^,]*$",),
-    "another's work": (
-        rf"^ ?(?:(?:my|our|an?|the|another) (?:{_WORD} ){{0,2}})?{_OTHERS}\b(?!.*\b(?:i|we|me)\b)",
-        rf"\b(?:sat|sit|sitting) (?:next to|beside|near) {_MANY}$",
-    ),
-}
-_AFTER = {
-    "a denial": (
-        r"^[^,;]*\b(?:is|are|was|were|remains?) (?:still |all )?(?:not (?!only|just)|never|new to"
-        r"|outside|beyond|a gap)",
-        rf"^[^,;]*\b(?:something|one|things?|areas?|tools?)\b[^,;]*(?:{_NOT}|\bwant|\bhope|'d l)",
-        rf"{_NOT} (?:\w+ ){{0,3}}(?:used|tried|touched|adopted|shipped|learn\w+) (?:it|them)\b",
-        r"^(?:-like|-style|-inspired|-free)\b",
-    ),
-    "a wish": (r"^[^,;]*\b(?:is|are|remains?) (?:still )?(?:next|on (?:my|the|our) \w*.?list)",),
-    "a thing turned down": (
-        r"^[^,;]*\b(?:was|were|got) (?:\w+ )?(?:rejected|ruled out|considered|overkill|vetoed)",
-        r"\b(?:decided against|rejected|ruled|passed on|turned) (?:it|them|both)\b",
-        r"^[^,;]*\b(?:would|might|could) (?:have|be)\b",
-    ),
-    "another's work": (
-        rf"^[^,;]*\b(?:was|were|is|are) (?:\w+ ){{1,2}}by (?:{_WORD} ){{0,3}}{_OTHERS}\b",
-    ),
-}
-# A trial is evidence, unless the sentence goes on to say that something else won.
-_TRIED = rf"\b(?:evaluat|compar|trial|benchmark|assess|explor|tried|investigat)\w* {_MANY}$"
-_LOST = r"\b(?:chose|choosing|picked|went with|stay(?:ed|ing)|stuck|kept|settl\w+|opted|decid\w+)\b"
+# Compiled on first use: only the build, and a skill that the graph lacks, need them.
+_pattern = cache(re.compile)
 
 
-def is_claimed(before: str, after: str) -> bool:
-    """Of the skill that stands between these two texts, which may hold other sentences too."""
-    *earlier, opening = _pattern(_SENTENCE_END).split(_plain(before[-400:]))
-    ending = _pattern(_SENTENCE_END).search(after := _plain(after))
-    closing = after[: ending.start()] if ending else after
+def is_claimed(before: str, skill: str, after: str) -> bool:
+    """Of a name or a phrase between two texts, which may hold other sentences too."""
+    before, skill, after = map(_plain, (before[-_REACH:], skill, after[:_REACH]))
+    ending = _pattern(_SENTENCE_END).search(after)
     if ending and ending[0] == "?":
         return False
-    if len(f"{opening} {closing}".split()) < _MOST_WORDS_OF_AN_ITEM:
-        # An item of a list belongs to the line that leads the list.
-        leads = (each for each in reversed(earlier) if len(each.split()) > _MOST_WORDS_OF_AN_ITEM)
-        opening = f"{next(leads, '')} {opening.strip()} ".replace("  ", " ")
-    clause = _pattern(_CLAUSE_START).split(opening)[-1]
-    if _pattern(_TRIED).search(clause) and _pattern(_LOST).search(closing):
+    closing = after[: ending.start()] if ending else after
+    opening = _opening(before, closing)
+    lead = _clauses(opening)[-1]
+    rest = _clauses(closing)[0]
+    return not (
+        _any_holds(rules.BEFORE, lead)
+        or _any_holds(rules.AFTER, rest)
+        or _any_holds(rules.LATER, closing)
+        or _is_denied_inside(opening, skill)
+        or (_holds(rules.TRIED, lead) and _holds(rules.ANOTHER_WON, closing))
+        or _has_another_subject(lead, skill + closing)
+        or _is_doubtful(opening, lead, skill, closing)
+        or _is_only_described(lead, skill, rest)
+        or _is_anothers_title(lead, skill, rest)
+    )
+
+
+def _opening(before: str, closing: str) -> str:
+    """The sentence up to the skill. An item of a list belongs to the line that leads the list."""
+    *earlier, opening = _pattern(_SENTENCE_END).split(before)
+    if len(f"{opening} {closing}".split()) >= _MOST_WORDS_OF_AN_ITEM:
+        return opening
+    leads = (each for each in reversed(earlier) if len(each.split()) > _MOST_WORDS_OF_AN_ITEM)
+    return f"{next(leads, '')} {opening.strip()} ".replace("  ", " ")
+
+
+def _is_denied_inside(opening: str, phrase: str) -> bool:
+    """A phrase's last word is judged too: "the backups were never restored"."""
+    start, _, _ = phrase.rpartition(" ")
+    if " " not in start:
         return False
-    against_before, against_after = _rules()
-    return not (against_before.search(clause) or against_after.search(closing))
+    lead = _clauses(f"{opening}{start} ")[-1]
+    return any(
+        _holds(rule, lead) for kind in ("a denial", "a wish") for rule in rules.BEFORE[kind][:1]
+    )
+
+
+def _has_another_subject(lead: str, onwards: str) -> bool:
+    clause = lead + _clauses(onwards)[0]
+    subject = _pattern(rules.OTHERS_CLAUSE).search(clause)
+    if not subject or subject.end() == len(clause):
+        return False
+    joins_in = (lead + onwards)[subject.end() :].startswith(" and i ")
+    return not (joins_in or _holds(rules.WRITER, lead) or _holds(rules.LED_BY_WRITER, clause))
+
+
+def _is_doubtful(opening: str, lead: str, skill: str, closing: str) -> bool:
+    """No list has every wording. So unless the writer tells of a deed, any word of doubt counts."""
+    if _holds(rules.DEED, lead + skill) or _holds(rules.DEED, opening + skill):
+        return False
+    if _holds(rules.OWN_DEED, _clauses(closing)[0]):
+        return False
+    return _any_holds(rules.DOUBTS, f"{lead} {_pattern(rules.PURPOSE).split(closing)[0]}")
+
+
+def _is_only_described(lead: str, skill: str, rest: str) -> bool:
+    """As in "Scala is a closed book": such a sentence must say that the skill was used."""
+    if len(skill.split()) > _MOST_WORDS_OF_A_TITLE or not _holds(rules.BEFORE_A_SUBJECT, lead):
+        return False
+    return _holds(rules.DESCRIBED, rest) and not _holds(rules.IN_USE, rest)
+
+
+def _is_anothers_title(lead: str, skill: str, rest: str) -> bool:
+    words = skill.split()
+    if not 0 < len(words) <= _MOST_WORDS_OF_A_TITLE:
+        return False
+    is_title = _holds(rf"^(?:\S+ (?:(?:and|or) \S+ )?)?{rules.TITLE_END}", words[-1] + rest)
+    is_own = _holds(rules.LEADS, " ".join(lead.split()[-4:]))
+    return is_title and not is_own and _holds(rules.BEFORE_ANOTHERS_TITLE, lead)
+
+
+def _clauses(text: str) -> list[str]:
+    return _pattern(_CLAUSE_START).split(text)
+
+
+def _holds(rule: str, text: str) -> bool:
+    return bool(_pattern(rule).search(text))
+
+
+def _any_holds(kinds: Mapping[str, Iterable[str]], text: str) -> bool:
+    return any(_holds(rule, text) for kind in kinds.values() for rule in kind)
 
 
 def _plain(text: str) -> str:
     return text.lower().replace("’", "'").replace("…", " ").replace("...", " ")
-
-
-_pattern = cache(re.compile)
-
-
-@cache
-def _rules() -> list[re.Pattern[str]]:
-    """Compiled on first use: only the build, and a skill that the graph lacks, need them."""
-    sides = ([rule for rules in side.values() for rule in rules] for side in (_BEFORE, _AFTER))
-    return [re.compile("|".join(rules)) for rules in sides]

@@ -7,6 +7,7 @@ from functools import cache
 from itertools import chain, combinations, product, starmap
 from typing import NamedTuple
 
+from datspace_contract.search.everyday import is_common_noun
 from datspace_contract.search.wording import Span, Wording, singular
 from datspace_contract.search.words import keys_of
 from datspace_site.search.text import Passages
@@ -62,9 +63,19 @@ class Sightings:
             longer = (other.skill for other in every if other.span.covers(one.span))
             if any(other != one.skill and one.skill not in other.implied for other in longer):
                 return False
+            if self._is_common_noun(place, one) and not _has_other_name(one, every):
+                return False
             return not (one.skill.unless and self._has_any(place, one.skill.unless))
 
         return list(filter(is_meant, every))
+
+    def _is_common_noun(self, place: int, one: Sighting) -> bool:
+        """As in "a kitchen blender"."""
+        text, name = self.wording(place).text, one.skill.label
+        if place in self.text.labels or not name.istitle():
+            return False
+        word = singular(text[slice(*one.span)])
+        return word == singular(name.split()[-1].lower()) and is_common_noun(text, *one.span)
 
     def _has_any(self, place: int, words: list[str]) -> bool:
         return not set(words).isdisjoint(self.wording(place).singulars)
@@ -111,6 +122,11 @@ class Sightings:
 
     def _having(self, words: Iterable[str]) -> set[int]:
         return set().union(*map(self.text.words.__getitem__, words))
+
+
+def _has_other_name(one: Sighting, every: list[Sighting]) -> bool:
+    """Beside another product, a name is a product's too: "redis and nginx"."""
+    return any(other.span != one.span and not other.skill.label.islower() for other in every)
 
 
 def _in_all(sets: Iterable[set[int]]) -> set[int]:
