@@ -5,7 +5,7 @@ In doubt it is no. The wordings are in `stance_rules`.
 """
 
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from functools import cache
 
 from datspace_contract.skills import stance_rules as rules
@@ -22,7 +22,7 @@ _MOST_WORDS_OF_AN_ITEM = 3
 _MOST_WORDS_OF_A_TITLE = 3
 
 # Compiled on first use: only the build, and a skill that the graph lacks, need them.
-_pattern = cache(re.compile)
+_pattern: Callable[[str], re.Pattern[str]] = cache(re.compile)
 
 
 def is_claimed(before: str, skill: str, after: str) -> bool:
@@ -52,7 +52,7 @@ def _opening(before: str, closing: str) -> str:
     """The sentence up to the skill. An item of a list belongs to the line that leads the list."""
     *earlier, opening = _pattern(_SENTENCE_END).split(before)
     if len(f"{opening} {closing}".split()) >= _MOST_WORDS_OF_AN_ITEM:
-        return opening
+        return str(opening)
     leads = (each for each in reversed(earlier) if len(each.split()) > _MOST_WORDS_OF_AN_ITEM)
     return f"{next(leads, '')} {opening.strip()} ".replace("  ", " ")
 

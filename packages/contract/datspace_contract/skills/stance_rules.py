@@ -94,7 +94,9 @@ BEFORE = {
     "a denial": (
         rf"{_DENIES}(?: {_WORD}){{0,2}}{_FAR}",
         rf"\b(?:no|zero|little|without|lacks?|lacking) {_words(2)}{_ACQUAINTANCE}.*$",
-        _any("no, zero, without, unfamiliar with, new to, lacks?, except(?: for)?, other than")
+        _any(
+            "no, zero, without, unfamiliar with, new to, lack(?:s|ed)?, except(?: for)?, other than"
+        )
         + rf"(?: (?:ever|using|touching|writing|needing|knowing|real|prior|hands-on|"
         rf"formal))*{_NEXT}",
         _any(r"none of, nothing (?:about|of|to do|i), at no (?:point|time|stage), nobody, no one")
@@ -121,7 +123,10 @@ BEFORE = {
             r"lists)"
         )
         + _NEXT,
-        _any(r"bookmarked, admired, envied, eyed, eyeing, fancied, (?:interviewed|applied) for")
+        _any(
+            r"bookmarked, complained about, admired, envied, eyed, eyeing, fancied, "
+            r"(?:interviewed|applied) for"
+        )
         + _NEAR,
         _any(r"plan(?:s|ning|ned)? on, look(?:s|ing)? forward to, keen on, (?:an|my) eye on")
         + _NEAR,
@@ -149,6 +154,7 @@ BEFORE = {
         rf"\b(?:talked|argued) {_words(2)}out of{_NEXT}",
         _any(r"(?:compet|lobbi|campaign|push|fought|warn)\w* (?:back )?against, competed with")
         + _NEAR,
+        rf"{_GIVES_UP} (?:an?|the) (?:offer|chance|request|invitation){_FAR}",
     ),
     "a supposition": (
         _any("if, whether, unless, would, might, should, will, perhaps, maybe, could have") + _FAR,
@@ -159,7 +165,8 @@ BEFORE = {
     ),
     "another's work": (
         _any(
-            r"s[ai]t(?:ting)? (?:next to|beside|near|across|in on|through), watched, observed, "
+            r"s[ai]t(?:ting)? (?:next to|beside|near|across|in on|through), watched, "
+            r"saw(?= an? ), observed, "
             r"heard"
         )
         + _FAR,
@@ -205,7 +212,8 @@ AFTER = {
     "a wish": (
         rf"{_SUBJECT}{_BE} (?:\w+ )?(?:next|planned|pencill?ed|a (?:goal|dream)|my next|"
         rf"the next)\b",
-        rf"{_SUBJECT}on (?:my|the|our) {_words(2)}(?:list|radar|horizon|roadmap|backlog)\b",
+        rf"{_SUBJECT}on (?:my|the|our) {_words(2)}(?:list|learning plan|radar|horizon|roadmap|"
+        rf"backlog)\b",
         rf"{_SUBJECT}(?:{_SOME_DAY}|(?:will|can|has to|had to) (?:have to )?(?:wait|come))",
         r"^ (?:sounds|seems|looks) (?:fun|interesting|promising|great|like)|^ (?:intrigues|"
         r"interests) me",
@@ -229,7 +237,7 @@ AFTER = {
         rf"{_SUBJECT}{_BE} {_words(2)}(?:{_OTHERS}|{_TEAM}|else)'s?\b",
         rf"{_SUBJECT}(?:that |which )?(?:{_OWNER} {_words(1)})?(?:{_PERSON}|{_OTHER} "
         rf"{_TEAM})(?: else)? "
-        r"(?:had )?(?:built|wrote|made|ran|runs?|maintain\w*|own\w*|set up)\b",
+        r"(?:had )?(?:\w+ed|built|wrote|made|ran|runs?|maintain\w*|own\w*|set up)\b",
         rf"{_SUBJECT}(?:after i (?:had )?left|before (?:i (?:joined|arrived)|my time))",
         rf"{_SUBJECT}(?:came|comes?|arrived?) from {_words(2)}{_OTHERS}",
         rf"^ {_words(1)}for (?:us|me)$",
