@@ -8,11 +8,12 @@ import re
 
 from datspace_contract.search.words import is_unspaced
 
+_LONGEST_UNIT = 2
 # What stands before or after a capital that does not make it a name.
 _NOT_BEFORE = (
     r"(?i)(?:[&°]|\w['’]|\b(?:series|plan|vitamin|appendix|section|part|grade|class|option|type"
     r"|figure|table|phase|level|block|objective|usb|ctrl|cmd|pok[eé]mon|last|this|next)[ +-]"
-    r"|\bno-|\d ?°?)$"
+    r"|\bno-)$"
 )
 _NOT_AFTER = (
     r"&| & D\b|/No\b|-(?!(?i:based|powered|backed|native|only|first|driven))\w| (?:19|20)\d\d\b"
@@ -59,8 +60,11 @@ def is_common_noun(text: str, start: int, end: int) -> bool:
 def reads_as_name(text: str, start: int, end: int, capitals: str) -> bool:
     """Whether the word at this place is the name that has these capitals."""
     before, written, after = text[max(start - 24, 0) : start], text[start:end], text[end:]
+    # After a number it is a unit, as in 20 C and 50 ML.
+    if len(capitals) <= _LONGEST_UNIT and capitals.isupper() and before.rstrip()[-1:].isdigit():
+        return False
     if capitals.isupper() and len(capitals) > 1:
-        return written in (capitals, f"{capitals}s") and not before.rstrip()[-1:].isdigit()
+        return written in (capitals, f"{capitals}s")
     if written != capitals or re.search(_NOT_BEFORE, before) or re.match(_NOT_AFTER, after):
         return False
     if len(written) == 1 and re.match(_INITIAL, after) and re.search(_NAME_BEFORE_INITIAL, before):

@@ -14,6 +14,7 @@ Spelling = tuple[str, ...]
 _SHORTEST_PLURAL = 4
 # HTTPS is not HTTP, nor NATS NAT, nor Canvas Canva.
 _NO_PLURAL = ("https", "nats", "rtos", "ssrs", "vsts", "as", "ss")
+_BRITISH, _LONGEST_UNCHANGED = ("isation", "isational", "ising", "ised"), 7
 # The words of one name do not run across these.
 _BREAKS = (", ", ". ", "; ", ": ", "(", ")")
 
@@ -27,9 +28,14 @@ class Span(NamedTuple):
 
 
 def singular(word: str) -> str:
+    """In American spelling too."""
     if len(word) < _SHORTEST_PLURAL or word.endswith(_NO_PLURAL):
         return word
-    return f"{word[:-3]}y" if word.endswith("ies") else word.removesuffix("s")
+    word = f"{word[:-3]}y" if word.endswith("ies") else word.removesuffix("s")
+    if word.endswith(_BRITISH) and len(word) > _LONGEST_UNCHANGED:
+        start, _, ending = word.rpartition("is")
+        return f"{start}iz{ending}"
+    return word
 
 
 def spelling_of(name: str) -> Spelling:

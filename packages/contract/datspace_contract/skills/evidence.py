@@ -170,7 +170,7 @@ class _Reading:
 
 
 def _spans(text: str, spelling: tuple[str, ...], *, is_label: bool) -> list[Span]:
-    if not spelling or spelling[-1].removesuffix("y") not in fold(text):
+    if not spelling or spelling[-1][:_SHARED_BY_FORMS].removesuffix("y") not in fold(text):
         return []
     wording = Wording(text)
     return list(wording.label_spans(spelling) if is_label else wording.spans(spelling))

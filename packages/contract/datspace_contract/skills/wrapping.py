@@ -21,6 +21,7 @@ ANYWHERE = FILLER | _words(
     familiar familiarity fluency fluent grasp knowledge least mastery minimum must preferred
     proficiency proficient proven required similar skill skilled understanding using versed
     comparable ideally preferably either another other both participating participation
+    focus passion passionate eye commitment
     a1 a2 b1 b2 c1 c2
     """
 )
@@ -62,7 +63,7 @@ AFTER_A_NAME = KINDS | _words(
     app application based cluster code codebase coding compliance development engineer environment
     implementation junior level pipeline process processe programming project regulation
     requirement speaker standard usage workflow aa dag issue problem program programme team
-    craft job report role session ui
+    architecture pattern craft job report role session ui
     """
 )
 # To manage DNS is to work with it. To administer PostgreSQL is more than to use it.
@@ -78,6 +79,7 @@ _IDIOMS = (
     r"|hands[ -]on|in[ -]depth|real[ -]world|track record|best practices?|production[ -]grade"
     r"|(?:high|production)[ -]quality|(?:expert|senior|advanced|native)[ -]level|day[ -]to[ -]day"
     r"|(?:command|mastery) of|nice[ -]to[ -]have|an? (?:big |strong |huge )?plus|setting up"
+    r"|taking part"
     r"|excels? (?=at\b)|(?:go|dive) deep|or (?:later|newer|higher|above)|you(?:['’](?:ve|re|ll))"
     r"|(?:written|verbal|oral|spoken) (?:and|&) (?:written|verbal|oral|spoken))\b"
 )

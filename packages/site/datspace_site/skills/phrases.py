@@ -12,6 +12,8 @@ _NUMBERS = frozenset(
     "two three four five six seven eight nine ten eleven twelve fifteen twenty thirty forty "  # noqa: SIM905
     "fifty dozen dozens hundred hundreds thousand thousands million millions".split()
 )
+# Porter gives these the stems of things: a developer is not development, nor an intern internal.
+_PEOPLE = frozenset(("designer", "developer", "engineer", "intern", "manager", "researcher"))
 
 
 class Step(NamedTuple):
@@ -33,6 +35,11 @@ def as_number(word: str) -> str | None:
     return NUMBER if word[0].isdigit() or word in _NUMBERS else None
 
 
+def stem_of(word: str, stems: Mapping[str, str]) -> str:
+    person = word.removesuffix("s").replace("engineered", "engineer")
+    return f"a {person}" if person in _PEOPLE else stems.get(word, word)
+
+
 def words_of(text: str) -> list[str]:
     return words_in(text.replace("|", " "))
 
@@ -47,7 +54,7 @@ def phrase_of(text: str, stems: Mapping[str, str]) -> Phrase:
     steps: list[Step] = []
     gap = 0
     for choices in re.split(r"[ -]+", text.strip()):
-        words = [stems[word] for word in words_of(choices)]
+        words = [stem_of(word, stems) for word in words_of(choices)]
         words += [NUMBER] * (NUMBER in choices.split("|"))
         if words:
             steps.append(Step(gap if steps else 0, frozenset(words)))

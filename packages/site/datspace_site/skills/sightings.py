@@ -11,7 +11,7 @@ from datspace_contract.search.everyday import is_common_noun
 from datspace_contract.search.wording import Span, Wording, singular
 from datspace_contract.search.words import keys_of
 from datspace_site.search.text import Passages
-from datspace_site.skills.phrases import Phrase, as_number, stretches
+from datspace_site.skills.phrases import Phrase, as_number, stem_of, stretches
 from datspace_site.skills.skill_graph import Graph, Skill
 
 
@@ -29,9 +29,9 @@ class Sightings:
         self.text, self.wording = text, cache(lambda place: Wording(text.passages[place]))
         self._forms: dict[str, list[str]] = defaultdict(list)
         self._stemmed: dict[str, list[str]] = defaultdict(list)
-        for word, stem in text.stems.items():
+        for word in text.words:
             self._forms[singular(word)].append(word)
-            for each in filter(None, (stem, as_number(word))):
+            for each in filter(None, (stem_of(word, text.stems), as_number(word))):
                 self._stemmed[each].append(word)
         self._with_form, self._with_stem = cache(self._having_form), cache(self._having_stem)
         self._stems_at = cache(self._stems_of)
@@ -43,7 +43,8 @@ class Sightings:
         self.at = defaultdict(list, {at: self._meant(at, every) for at, every in named.items()})
         for skill, (shown_by, signs) in graph.phrases_ending_in(self._stemmed).items():
             for place, span in chain(*map(self._phrase, shown_by), self._two_of(signs)):
-                self.at[place].append(Sighting(skill, span, is_named=False))
+                if not self._has_any(place, skill.unless):
+                    self.at[place].append(Sighting(skill, span, is_named=False))
 
     def _names(self, graph: Graph) -> Iterator[tuple[int, Sighting]]:
         for first in dict.fromkeys([*self._forms, *graph.unspaced_first_words]):
@@ -110,9 +111,7 @@ class Sightings:
 
     def _stems_of(self, place: int) -> list[set[str]]:
         stems = self.text.stems
-        return [
-            {stems.get(word, word), as_number(word) or ""} for word in self.wording(place).words
-        ]
+        return [{stem_of(word, stems), as_number(word) or ""} for word in self.wording(place).words]
 
     def _having_form(self, word: str) -> set[int]:
         return self._having(self._forms.get(word, ()))
