@@ -33,6 +33,7 @@ from datspace_site.assets import pictures
 from datspace_site.assets.glyph import Glyph, glyph_of
 from datspace_site.assets.hashed import Assets, hashed
 from datspace_site.assets.palette import Palette, palette_of
+from datspace_site.labels.language import labels_of
 from datspace_site.loading.content import Content
 from datspace_site.output import File, file_from
 from datspace_site.pages import masthead
@@ -88,12 +89,13 @@ class SiteBuilder:
         self.origin = f"https://{self.site.domains['io']}" if self.site.domains else address
         self.agents_origin = self.site.agents_origin(address or UNKNOWN_ORIGIN)
         self.reference = reference(content.network, self.agents_origin)
-        self.templates = Templates(root)
+        self.labels = labels_of(root, self.site.language)
+        self.templates = Templates(root, self.labels, self.site.language)
         self.own_glyph = next((station.slug for station in self.bundle.stations), "home")
         self.pages: list[Page] = []
         self.palette = palette_of(self.site.colours)
-        self._menu = masthead.menu_of(content)
-        self._contact = masthead.contact_link(content)
+        self._menu = masthead.menu_of(content, self.labels)
+        self._contact = masthead.contact_link(content, self.labels)
         generated = {
             "noise.png": pictures.noise_tile(self.palette),
             "colours.css": self.palette.stylesheet().encode(),
@@ -113,7 +115,7 @@ class SiteBuilder:
         # All that every page depends on, whatever its template reads.
         self._look: list[object] = [self.site, self.bundle.profile.basics.name, self._shared]
         self._look += [self._menu, self._contact, self._only_glyph, self.origin]
-        self._look += [self.assets.sources, self.templates.stamps]
+        self._look += [self.assets.sources, self.templates.stamps, self.labels.translations]
         self._kept: dict[str, Drawn] = {}
         if last and last._look == self._look:
             same = unchanged(last.content, content)

@@ -2,6 +2,7 @@
 
 from datspace_contract.content.bundle import Bundle
 from datspace_contract.content.site import MenuItem, Site
+from datspace_contract.hosting.labels import Labels
 from datspace_contract.registry.routes import CONTACT_PATH, FORM_PATH
 from datspace_site.loading.content import Content
 from datspace_site.loading.slugs import slugify
@@ -15,7 +16,8 @@ def home_path(site: Site) -> str:
     return "/index/" if site.home == "index" else "/io"
 
 
-def menu_of(content: Content) -> list[MenuItem]:
+def menu_of(content: Content, labels: Labels) -> list[MenuItem]:
+    _ = labels.gettext
     site, entries = content.bundle.site, [item.entry for item in content.listed]
     if site.menu is not None:
         home = {"url": home_path(site)}
@@ -23,23 +25,23 @@ def menu_of(content: Content) -> list[MenuItem]:
     has_dial = bool(content.bundle.stations)
     pages = {entry.slug for entry in entries if entry.kind == "page"}
     offered = [
-        ("Index", "/index/", True),
+        (_("Index"), "/index/", True),
         # With other bands, the header's list of them leads to the tuner.
-        ("Tuner", "/io", has_dial and site.home == "index" and len(site.bands) == 1),
-        ("Posts", "/posts/", any(entry.kind == "post" for entry in entries)),
-        ("About", "/about", "about" in pages),
-        ("CV", "/cv", any(entry.path == "/cv" for entry in entries)),
-        ("Colophon", "/colophon", "colophon" in pages),
-        ("Tape", "/tape", has_dial),
+        (_("Tuner"), "/io", has_dial and site.home == "index" and len(site.bands) == 1),
+        (_("Posts"), "/posts/", any(entry.kind == "post" for entry in entries)),
+        (_("About"), "/about", "about" in pages),
+        (_("CV"), "/cv", any(entry.path == "/cv" for entry in entries)),
+        (_("Colophon"), "/colophon", "colophon" in pages),
+        (_("Tape"), "/tape", has_dial),
     ]
     return [MenuItem(label=label, url=path) for label, path, exists in offered if exists]
 
 
-def contact_link(content: Content) -> MenuItem:
+def contact_link(content: Content, labels: Labels) -> MenuItem:
     """Where every page sends a visitor who wants to write to the owner."""
     entries = (item.entry for item in content.items)
     is_taken = any(entry.kind == "page" and entry.slug == "contact" for entry in entries)
-    return MenuItem(label="Contact", url=FORM_PATH if is_taken else CONTACT_PATH)
+    return MenuItem(label=labels.gettext("Contact"), url=FORM_PATH if is_taken else CONTACT_PATH)
 
 
 def home_title(bundle: Bundle) -> str:

@@ -16,10 +16,12 @@ from jinja2 import (
     TemplateNotFound,
     TemplateSyntaxError,
 )
+from markupsafe import Markup
 
 from datspace_contract.reviews.models import SCORES
 from datspace_site import cache
 from datspace_site.assets.glyph import glyph_of
+from datspace_site.labels.language import SiteLabels
 from datspace_site.loading.reading import ContentError
 from datspace_site.markdown import phrase, prose
 from datspace_site.output import stamp_of
@@ -29,7 +31,7 @@ _OURS = Path(__file__).parents[1] / "templates"
 
 
 class Templates:
-    def __init__(self, root: Path) -> None:
+    def __init__(self, root: Path, labels: SiteLabels, language: str) -> None:
         self._theme = theme_folder(root.absolute(), "templates")
         compiled = cache.folder(root, "templates")
         compiled.mkdir(parents=True, exist_ok=True)
@@ -48,6 +50,8 @@ class Templates:
             lstrip_blocks=True,
         )
         self._jinja.filters |= {"prose": prose, "phrase": phrase}
+        self._jinja.filters |= {"day": labels.day, "month": labels.month}
+        self._jinja.globals |= labels.for_templates(language, Markup)
         self._jinja.globals["glyph_of"] = glyph_of
         self._jinja.globals["score_labels"] = SCORES
         compact = {"separators": (",", ":"), "ensure_ascii": False}

@@ -21,6 +21,7 @@ from datspace_ai.web.http import Reply, Request
 from datspace_ai.web.template_filters import filters
 from datspace_contract.core.errors import Problem, unavailable
 from datspace_contract.hosting.blank_pages import CONSOLE_FRAME, SITE_FRAME, filled
+from datspace_contract.hosting.labels import Labels
 from datspace_contract.owner.console import CONSOLE_PATH, SIGN_IN_PATH
 from datspace_contract.registry.network import Network
 
@@ -129,11 +130,12 @@ class Views:
     @cached_property
     def _templates(self) -> "Environment":
         # Imported with the first page, so that an agent's cold start does not load it.
-        from minijinja import Environment
+        from minijinja import Environment, safe
 
         return Environment(
             loader=_template_source,
             filters=filters(self.clock),
+            globals=Labels().for_templates(self.network.site.language, safe),
             undefined_behavior="strict",
             auto_escape_callback=lambda name: "html",
             trim_blocks=True,

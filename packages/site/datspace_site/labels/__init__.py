@@ -1,0 +1,1 @@
+"""Labels and dates in the language of the site."""
