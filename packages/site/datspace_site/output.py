@@ -1,11 +1,14 @@
 """The built site as a value: each file by its path from the root, until it is written."""
 
 import shutil
-from collections.abc import Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
+from datspace_site.parallel import Background
 from datspace_site.progress import counted
+
+_WORTH_A_PROCESS = 1000
 
 Stamp = tuple[int, int, int, int] | None
 
@@ -27,7 +30,15 @@ class Copy:
     stamp: Stamp
 
 
-File = bytes | Copy
+@dataclass(frozen=True)
+class Deferred:
+    """A file that `make(*arguments)` gives when it is written or served, and not before."""
+
+    make: Callable[..., bytes]
+    arguments: tuple[object, ...]
+
+
+File = bytes | Copy | Deferred
 
 
 def file_from(source: str | bytes | Path) -> File:
@@ -37,14 +48,26 @@ def file_from(source: str | bytes | Path) -> File:
 
 
 def bytes_of(file: File) -> bytes:
+    if isinstance(file, Deferred):
+        return file.make(*file.arguments)
     return file.path.read_bytes() if isinstance(file, Copy) else file
 
 
 def write_files(files: Mapping[str, File], out: Path) -> None:
     for folder in {name.rpartition("/")[0] for name in files}:
         Path(f"{out}{folder}").mkdir(parents=True, exist_ok=True)
-    for name, file in counted(files.items(), len(files), "Writing files"):
-        if isinstance(file, Copy):
-            shutil.copyfile(file.path, f"{out}{name}")
-        else:
-            Path(f"{out}{name}").write_bytes(file)
+
+    def write(names: Iterable[str]) -> None:
+        for name in names:
+            if isinstance(file := files[name], Copy):
+                shutil.copyfile(file.path, f"{out}{name}")
+            else:
+                Path(f"{out}{name}").write_bytes(bytes_of(file))
+
+    if len(files) < _WORTH_A_PROCESS:
+        write(files)
+        return
+    # Sorted, so that each core has half of those that are yet to be made.
+    names = sorted(files, key=lambda name: isinstance(files[name], Deferred))
+    with Background(lambda: write(names[::2])):
+        write(counted(names[1::2], len(names) // 2, "Writing files"))

@@ -3,18 +3,23 @@
 import random
 import struct
 import zlib
-from collections.abc import Sequence
 from functools import cache
 from io import BytesIO
+from pathlib import Path
 
 from PIL import Image
 
-from datspace_site.assets.glyph import SIZE, Glyph
+from datspace_site.assets.glyph import SIZE, Glyph, glyph_of
+from datspace_site.assets.lettering import STRIDE, lettering, settable
 from datspace_site.assets.palette import Palette
 
 CARD_WIDTH, CARD_HEIGHT = 1200, 630
-_CARD_CELL = 6
-_CARD_GLYPH_CELL = 3
+_ROW = STRIDE // 8
+# Of a card, in pixels. The clearing is the height that has no static.
+_CELL, _GLYPH_CELL, _MARGIN, _COLUMN, _CLEARING, _GAP = 6, 12, 64, 736, 534, 28
+# A title takes the first size at which it needs no more than so many lines.
+_TITLE_SIZES = ((80, 3), (64, 4), (48, 6))
+_LONGEST = 400
 _TILE = 64
 _ICON = 32
 
@@ -22,7 +27,8 @@ _ICON = 32
 def noise_tile(palette: Palette) -> bytes:
     draw = random.Random(0)
     rows = [bytes(draw.random() < 0.19 for _ in range(_TILE)) for _ in range(_TILE)]
-    return _png([_line(row, 1) for row in rows], _TILE, 1, palette.ink, palette.paper)
+    pixels = b"".join(_line(row, 1).to_bytes(1 + _TILE // 8) for row in rows)
+    return _png(pixels, _TILE, palette.ink, palette.paper)
 
 
 def favicon(glyph: Glyph, palette: Palette) -> str:
@@ -42,25 +48,49 @@ def icon_file(glyph: Glyph, palette: Palette) -> bytes:
     return file.getvalue()
 
 
-def card(glyph: Glyph, palette: Palette) -> bytes:
-    """The glyph in its hue, in a clearing in the static."""
-    lines, width = list(_clearing()), CARD_WIDTH // _CARD_CELL
-    side = SIZE * _CARD_GLYPH_CELL
-    top, right = (len(lines) - side) // 2, (width - side) // 2 * _CARD_CELL
-    for y, row in enumerate(glyph.cells):
-        line = _line(bytes(row), _CARD_GLYPH_CELL * _CARD_CELL) << right
-        for at in range(top + y * _CARD_GLYPH_CELL, top + (y + 1) * _CARD_GLYPH_CELL):
-            lines[at] |= line
-    return _png(lines, CARD_WIDTH, _CARD_CELL, palette.of_hue(glyph.hue), palette.paper)
+def card(name: str, palette: Palette, title: str, byline: str, fonts: Path) -> bytes:
+    """A page's title and who it is by, beside the glyph of `name`, over a bank of static."""
+    glyph, title, byline = glyph_of(name), settable(title[:_LONGEST]), settable(byline[:_LONGEST])
+    rows = bytearray(_static())
+
+    def put(picture: int, height: int, left: int, top: int) -> None:
+        rows[top * _ROW : (top + height) * _ROW] = (picture >> 8 + left).to_bytes(height * _ROW)
+
+    for size, most in _TITLE_SIZES:
+        large = lettering(fonts, size, 600)
+        if len(large.lines(title, _COLUMN)) <= most:
+            break
+    small = lettering(fonts, 48, 400)
+    if len(small.lines(byline, _COLUMN)) > 1:
+        small = lettering(fonts, 32, 400)
+    lines = [(large, line) for line in large.cut(title, _COLUMN, most)]
+    lines += [(small, line) for line in small.cut(byline, _COLUMN, 2)]
+    top = (_CLEARING - sum(each.leading for each, _ in lines)) // 2
+    for each, line in lines:
+        put(each.picture(line), each.leading, _MARGIN, top + _GAP * (each is small))
+        top += each.leading
+    # The glyph's columns are whole bytes that no letter reaches.
+    side = SIZE * _GLYPH_CELL
+    left = 1 + (_MARGIN + _COLUMN + 48 if lines else (CARD_WIDTH - side) // 2) // 8
+    at = (_CLEARING - side + _GAP) // 2 * _ROW + left
+    for cells in glyph.cells:
+        pixels = _line(bytes(cells), _GLYPH_CELL).to_bytes(side // 8)
+        for _ in range(_GLYPH_CELL):
+            rows[at : at + side // 8] = pixels
+            at += _ROW
+    return _png(rows, CARD_WIDTH, palette.of_hue(glyph.hue), palette.paper)
 
 
 @cache
-def _clearing() -> list[int]:
-    """Empty where the glyph stands."""
-    draw, width = random.Random(0), CARD_WIDTH // _CARD_CELL
-    chances = [max(0, abs(2 * x / width - 1) - 0.42) ** 2 * 1.3 for x in range(width)]
-    rows = (bytes(draw.random() < p for p in chances) for _ in range(CARD_HEIGHT // _CARD_CELL))
-    return [_line(row, _CARD_CELL) for row in rows]
+def _static() -> bytes:
+    """The rows of an empty card: static that thickens towards its foot."""
+    draw, rows = random.Random(0), [bytes(_ROW)] * _CLEARING
+    for top in range(_CLEARING, CARD_HEIGHT, _CELL):
+        chance = 0.02 + 0.5 * ((top - _CLEARING) / (CARD_HEIGHT - _CLEARING)) ** 2
+        cells = bytes(draw.random() < chance for _ in range(CARD_WIDTH // _CELL))
+        # The filter "up" with no differences repeats a row, and is quick to compress.
+        rows += [_line(cells, _CELL).to_bytes(_ROW), *[b"\2" + bytes(_ROW - 1)] * (_CELL - 1)]
+    return b"".join(rows)
 
 
 def _line(cells: bytes, scale: int) -> int:
@@ -68,16 +98,12 @@ def _line(cells: bytes, scale: int) -> int:
     return int(cells.replace(b"\0", b"0" * scale).replace(b"\1", b"1" * scale), 2)
 
 
-def _png(lines: Sequence[int], width: int, repeats: int, ink: bytes, paper: bytes) -> bytes:
-    """One bit a pixel, `ink` on `paper`. The width must be a multiple of 8."""
-    # The filter "up" with no differences repeats a line, and is quick to compress.
-    repeated = (b"\2" + bytes(width // 8)) * (repeats - 1)
-    pixels = b"".join(b"\0" + line.to_bytes(width // 8) + repeated for line in lines)
-    packer = zlib.compressobj(strategy=zlib.Z_RLE)
+def _png(rows: bytes | bytearray, width: int, ink: bytes, paper: bytes) -> bytes:
+    """One bit a pixel, `ink` on `paper`. Each row starts with the byte that names its filter."""
     chunks = {
-        b"IHDR": struct.pack(">IIBBBBB", width, len(lines) * repeats, 1, 3, 0, 0, 0),
+        b"IHDR": struct.pack(">IIBBBBB", width, len(rows) // (width // 8 + 1), 1, 3, 0, 0, 0),
         b"PLTE": paper + ink,
-        b"IDAT": packer.compress(pixels) + packer.flush(),
+        b"IDAT": zlib.compress(rows, 1),
         b"IEND": b"",
     }
     return b"\x89PNG\r\n\x1a\n" + b"".join(

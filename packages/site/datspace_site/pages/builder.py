@@ -33,9 +33,10 @@ from datspace_site.assets import pictures
 from datspace_site.assets.glyph import Glyph, glyph_of
 from datspace_site.assets.hashed import Assets, hashed
 from datspace_site.assets.palette import Palette, palette_of
+from datspace_site.cache import key_of
 from datspace_site.labels.language import labels_of
 from datspace_site.loading.content import Content
-from datspace_site.output import File, file_from
+from datspace_site.output import Deferred, File, file_from
 from datspace_site.pages import masthead
 from datspace_site.pages.reuse import Drawn, Watched, unchanged
 from datspace_site.pages.scan import scan
@@ -45,7 +46,7 @@ from datspace_site.pages.tool_examples import reference
 # Web Analytics' script. The one that a zone adds to every page has a longer path.
 BEACON = "https://static.cloudflareinsights.com/beacon.min.js"
 _FONTS = ("geist", "geist-mono")
-# Cloudflare takes 20,000 files. Past this many entries, all pages share one icon and one card.
+# Cloudflare takes 20,000 files. Past this many entries and tags, pages share one icon and card.
 _MOST_WITH_OWN_PICTURES = 2500
 
 
@@ -111,9 +112,13 @@ class SiteBuilder:
             "clock": self.bundle.clock.plain(),
             "home": masthead.home_path(self.site),
         }
-        self._only_glyph = self.own_glyph if len(content.items) > _MOST_WITH_OWN_PICTURES else None
+        tags = {tag for item in content.listed for tag in item.entry.tags}
+        is_large = len(content.items) + len(tags) > _MOST_WITH_OWN_PICTURES
+        self._only_glyph = self.own_glyph if is_large else None
+        self._fonts = root / "node_modules"
+        basics = self.bundle.profile.basics
         # All that every page depends on, whatever its template reads.
-        self._look: list[object] = [self.site, self.bundle.profile.basics.name, self._shared]
+        self._look: list[object] = [self.site, basics.name, basics.label, self._shared]
         self._look += [self._menu, self._contact, self._only_glyph, self.origin]
         self._look += [self.assets.sources, self.templates.stamps, self.labels.translations]
         self._kept: dict[str, Drawn] = {}
@@ -181,7 +186,8 @@ class SiteBuilder:
             assets.append(name)
             return self.assets.url(name)
 
-        icon_url, card_url, files = _pictures(self._only_glyph or page.glyph.name, self.palette)
+        icon_url, icon = _icon(self._only_glyph or page.glyph.name, self.palette)
+        card_url, card = self._card(page)
         given = context | {
             "page": page,
             "site": self.site,
@@ -202,10 +208,20 @@ class SiteBuilder:
             "card": self.origin + card_url,
         }
         html = self.templates.render(template, given).encode()
-        files = files | {file_of(page.path): html}
+        files: dict[str, File] = {icon_url: icon, card_url: card, file_of(page.path): html}
         if page.twin and markdown:
             files[page.twin] = markdown.encode()
         return Drawn(keywords, files, scan(html, page.path), assets, reads)
+
+    def _card(self, page: Page) -> tuple[str, Deferred]:
+        """Its address is a hash of what it shows, so it need not be drawn yet."""
+        basics, name = self.bundle.profile.basics, self._only_glyph or page.glyph.name
+        words = page.title, basics.name
+        if self._only_glyph or page.title in (basics.name, masthead.home_title(self.bundle)):
+            words = basics.name, basics.label
+        shown = name, self.palette, *words
+        url = f"/assets/cards/{name}.{key_of(*shown)[:10]}.png"
+        return url, Deferred(pictures.card, (*shown, self._fonts))
 
     def _analytics(self, page: Page) -> dict[str, Any]:
         """For `frame.js`. An unlisted page's address is told to nobody."""
@@ -224,12 +240,9 @@ class SiteBuilder:
 
 
 @cache
-def _pictures(name: str, palette: Palette) -> tuple[str, str, dict[str, File]]:
-    """The addresses of a glyph's icon and card, and the two files."""
+def _icon(name: str, palette: Palette) -> tuple[str, bytes]:
     icon = pictures.favicon(glyph_of(name), palette).encode()
-    card = pictures.card(glyph_of(name), palette)
-    icon_url, card_url = hashed(f"icons/{name}.svg", icon), hashed(f"cards/{name}.png", card)
-    return icon_url, card_url, {icon_url: icon, card_url: card}
+    return hashed(f"icons/{name}.svg", icon), icon
 
 
 def file_of(path: str) -> str:
