@@ -19,6 +19,7 @@ from datspace_contract.skills.sources import Hit, Sources
 SCHEMA = "CREATE TABLE skills (label TEXT PRIMARY KEY, judged TEXT)"
 # Reading a passage costs about as much as looking this many up in the terms' places.
 _READING = 12
+_MOST_SOURCES = 12
 _MOST_TERMS, _SHARED_BY_FORMS = 4, 3
 _FIELD, _WORKS = " development", ("work", "project")
 # How a CV tells of the administration of a product.
@@ -116,6 +117,9 @@ class _Reading:
         in_cv = (at for at in range(-len(self.sources.lines), 0))
         in_cv = (at for at in in_cv if clue in fold(self.sources.text(at)))
         for place in chain(in_cv, self._candidates()):
+            # The CV is read whole, for the years. Of the entries, a reply holds only so many.
+            if place >= 0 and len(seen) >= _MOST_SOURCES:
+                self.steps_left = 0
             if self.steps_left <= 0:
                 return
             if (source := self.sources.at(place)).key not in seen and (hit := self._read(place)):

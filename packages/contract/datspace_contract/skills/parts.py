@@ -78,8 +78,9 @@ def unwrapped(run: Sequence[Piece], lookup: Lookup) -> list[Piece]:
         elif not _is_version(piece, phrases[-1]):
             phrases[-1].append(piece)
     kept = [piece for phrase in phrases for piece in _trimmed(phrase, lookup)]
-    # In "programming in Go" and "tools for observability", the other phrase is the skill.
-    telling = [piece for piece in kept if not piece.is_in(wrapping.AFTER_A_NAME | wrapping.VERBS)]
+    # In "programming in Go" and "commercial experience of C#", the other phrase is the skill.
+    around = wrapping.AFTER_A_NAME | wrapping.BEFORE_A_NAME
+    telling = [piece for piece in kept if not piece.is_in(around)]
     if any(piece.name for piece in telling):
         alone = [each[0] for phrase in phrases if len(each := _trimmed(phrase, lookup)) == 1]
         return [p for p in kept if p in telling or p not in alone or p.word == "compliance"]
@@ -101,6 +102,7 @@ def _trimmed(phrase: list[Piece], lookup: Lookup) -> list[Piece]:
         if (
             first.is_in(wrapping.BEFORE)
             or (first.is_in(wrapping.BEFORE_A_NAME) and has_name_later and not _is_head(phrase))
+            or (has_name_later and _is_any_work(first))
             or (first.is_in(wrapping.VERBS) and not first.name and phrase[1 if first.gap else 2 :])
         ):
             phrase = phrase[1:]
@@ -113,6 +115,12 @@ def _trimmed(phrase: list[Piece], lookup: Lookup) -> list[Piece]:
         else:
             return phrase
     return [renamed] if phrase and renamed else []
+
+
+def _is_any_work(piece: Piece) -> bool:
+    """As "integrating" is, before a name. To tune a thing is more than to work with it."""
+    is_gerund = piece.word.endswith("ing") and not piece.name
+    return is_gerund and not piece.is_in(wrapping.NARROWING)
 
 
 def _is_head(phrase: Sequence[Piece]) -> bool:

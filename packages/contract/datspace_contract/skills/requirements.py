@@ -8,6 +8,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from datspace_contract.search.wording import singular
+from datspace_contract.search.words import words_in
 from datspace_contract.skills import wrapping
 from datspace_contract.skills.parts import (
     Lookup,
@@ -54,6 +55,10 @@ class _Item(NamedTuple):
 
 
 def read_requirement(text: str, lookup: Lookup) -> Requirement:
+    # A name may have commas or wrapping in it: "metrics, logs and traces".
+    if whole := named(words_in(text), lookup):
+        only = Part(text, (whole.label,), ())
+        return Requirement([only], [[only]], None)
     parts: list[Part] = []
     needs: Needs = []
     # A closing bracket ends an aside, and what follows it is asked for too.

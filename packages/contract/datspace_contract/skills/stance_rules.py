@@ -52,7 +52,8 @@ _PERSON = _any(
     r"son, daughter, cousin, father, mother, (?:room|flat|house)mate, neighbou?r, spouse, "
     r"(?:sub)?contractors?, consultan\w+, vendors?, suppliers?, providers?, agency, freelancers?, "
     r"boss, predecessor, successor, competitors?, someone, somebody, others, they, co-?founder, "
-    r"rivals?, firm, third party, speaker, guest, interns?, candidates?, cto, mentor, people, folks"
+    r"rivals?, firm, studio, third party, speaker, guest, interns?, candidates?, cto, mentor, "
+    r"people, folks"
 )
 ROLE = _any(
     r"developers?, devs?, engineers?, programmers?, designers?, researchers?, scientists?, "
@@ -76,7 +77,7 @@ _GIVES_UP = _any(
     r"rejected, dismissed, ruled out, (?:decided|opted|voted|argued|"
     r"advised)(?: \w+ly)? (?:against|not|out), vetoed, "
     r"turned down, passed (?:on|up), declined, postponed, deferred, shelved, put (?:off|"
-    r"on hold), refused, skipped"
+    r"on hold), refused, skipped, rejecting, declining, ruling out, (?:arguing|advising) against"
 )
 _GIVEN_UP = (
     rf"(?:{_GIVES_UP}|"
@@ -140,8 +141,10 @@ BEFORE = {
             r"contemplat\w+, discussed(?= \w+ing), flirted with, nearly(?= \w+ed), almost(?= \w+ed)"
         )
         + _NEAR,
+        _any("talked about, discussed, thought about, asked about, priced up, costed") + _NEXT,
+        _any(r"hear(?:d|ing)?, wonder\w*, daydream\w*") + _FAR,
         _any(r"avoid(?:s|ed|ing)?, resisted, instead of, rather than, as opposed to, unlike")
-        + rf"(?: \w+ing)?{_NEXT}",
+        + rf"(?: \w+ing| (?:bring|take|use|add|adopt|buy|move|build)(?: in| on| to)?)?{_NEXT}",
         _any(r"cho(?:o?se|sen|osing), picked, selected, prefer\w*, went with, opted for")
         + rf" {_words(6)}over{_NEXT}",
         _any("alternatives? to, similar to, inspired by, competitor (?:to|of), modell?ed on")
@@ -188,6 +191,7 @@ BEFORE = {
         + _FAR,
         rf"\b(?:catering|venue|travel|tickets|swag|cvs|resumes|invoices) for{_NEAR}",
         rf"\b(?:leave|left){_NEXT}",
+        rf"\b(?:joined|arrived|started)\b.*\bafter{_NEXT}",
         rf"\b(?:hired|paid|asked|got|commissioned|engaged) {_words(3)}{_OTHERS} (?:to|for){_FAR}",
     ),
 }
@@ -212,7 +216,7 @@ AFTER = {
     "a wish": (
         rf"{_SUBJECT}{_BE} (?:\w+ )?(?:next|planned|pencill?ed|a (?:goal|dream)|my next|"
         rf"the next)\b",
-        rf"{_SUBJECT}on (?:my|the|our) {_words(2)}(?:list|learning plan|radar|horizon|roadmap|"
+        rf"{_SUBJECT}on (?:my|the|our) {_words(2)}(?:list|plan|radar|horizon|roadmap|"
         rf"backlog)\b",
         rf"{_SUBJECT}(?:{_SOME_DAY}|(?:will|can|has to|had to) (?:have to )?(?:wait|come))",
         r"^ (?:sounds|seems|looks) (?:fun|interesting|promising|great|like)|^ (?:intrigues|"
@@ -221,7 +225,7 @@ AFTER = {
     ),
     "a thing turned down": (
         rf"{_SUBJECT}{_BE} (?:\w+ )?{_GIVEN_UP}",
-        rf"{_SUBJECT}(?:lost (?:out|to)|(?:would|might|could) (?:\w+ )?(?:have|be)\b)",
+        rf"{_SUBJECT}(?:came up|lost (?:out|to)|(?:would|might|could) (?:\w+ )?(?:have|be)\b)",
         rf"{_SUBJECT}(?:on|made) (?:the|our|my) shortlist",
         r"^ (?:out|down) (?:early|as|quickly|for|after|on)\b|^ (?:out|down)$",
         rf"{_SUBJECT}(?:on (?:ice|hold|the back burner)|stalled before|fell through|fizzled)",
@@ -232,6 +236,7 @@ AFTER = {
         rf"set up|kept|taught|drawn) (?:\w+ly |"
         rf"for (?:us|me) )?"
         rf"by (?!{_ME}|my team|our team){_words(3)}(?:{_OTHERS}|{_TEAM}|leadership|it\b)",
+        rf"{_SUBJECT}{_BE} (?:\w+ )?the work of (?!{_ME})",
         rf"^ by (?!{_ME}|\w+ing ){_OWNER} {_words(2)}{_OTHERS}",
         rf"{_SUBJECT}(?:{_BE} (?:\w+ly )?(?:left to|outsourced)|belong\w+ to|fell to) (?!{_ME})",
         rf"{_SUBJECT}{_BE} {_words(2)}(?:{_OTHERS}|{_TEAM}|else)'s?\b",
@@ -258,6 +263,10 @@ LATER = {
         rf"\b(?:which|that|but|and) (?:i|we) ?{_words(2)}(?:\w*{_NOT}|lack) ?(?:have|know|"
         rf"{_USE})?(?: yet| to)?$",
         r"\b(?:said no|unopened|untouched|unread|untried|in name only|only in theory)\b",
+        # Whatever is denied after a "but" may be the skill.
+        _any("but, although, though, yet, concluded, decided, reali[sz]ed")
+        + rf"[^;]{{0,40}}(?:{_DENIES}|\b(?:nobody|no one|none)\b)",
+        r"\bas (?:an?|the) (?:candidate|applicant|customer|patient|guest|attendee|spectator)\b",
         r"\bno access to (?:it|them)\b",
         rf"\bwithout (?:ever|actually|myself) {_USE}|\bfrom (?:afar|a distance|the sidelines)\b",
     ),
@@ -268,6 +277,8 @@ LATER = {
         rf"\b(?:it|that|idea|plan|proposal|which) {_BE} (?:\w+ )?{_GIVEN_UP}",
         r"\b(?:before (?:picking|choosing|settling|opting|going with)|(?:and|but) (?:we |i )?"
         r"(?:went with|settled for|opted for|(?:stayed|stuck) with))\b(?! it\b)",
+        r"\b(?:chose|decided|opted|preferred|voted|agreed) (?:not\b|to (?:stay|stick|keep|wait))",
+        r"\bwithout (?:ever )?(?:trial+|tr[iy]|us|adopt|install|test)\w* (?:it|them)\b",
     ),
 }
 

@@ -16,30 +16,31 @@ def _words(text: str) -> frozenset[str]:
 
 ANYWHERE = FILLER | _words(
     """
-    ability able advantage background bonus capable comfort comfortable competence competency
-    demonstrable demonstrated desirable equivalent essential etc experienced expertise exposure
-    familiar familiarity fluency fluent grasp knowledge least mastery minimum must preferred
-    proficiency proficient proven required similar skill skilled understanding using versed
-    comparable ideally preferably either another other both participating participation
-    focus passion passionate eye commitment
-    a1 a2 b1 b2 c1 c2
+    a1 a2 ability able advantage another b1 b2 background bonus both c1 c2 capable close comfort
+    comfortable commitment comparable competence competency contributing contribution demonstrable
+    demonstrated desirable either equivalent essential etc experienced expertise exposure eye
+    familiar familiarity fluency fluent focus grasp happy ideally knowledge least mastery minimum
+    must other participating participation passion passionate preferably preferred proficiency
+    proficient proven required similar skill skilled understanding using versed willing willingness
     """
 )
 BEFORE = _words(
     """
-    advanced basic broad clear common confident considerable decent deep demonstrating direct
-    effective excellent exceptional expert extensive good great latest leveraging major min modern
-    outstanding popular practical previous prior professional recent related relevant significant
-    solid strong substantial thorough utilising utilizing various very well working
+    advanced basic broad careful clear common confident considerable constructive decent deep
+    demonstrating direct effective excellent exceptional expert extensive genuine good great keen
+    latest leveraging major min modern outstanding popular practical pragmatic previous prior
+    professional recent related relevant rigorous robust sharp significant solid strong substantial
+    thorough thoughtful utilising utilizing various very well working
     """
 )
 # "Building" is a verb in "building APIs" and in "experience building bridges", but not in
 # "building regulations".
 VERBS = _words(
     """
-    apply applying build building built conduct conducting create creating deliver delivering
-    defining design designing develop developing driving establishing implement implementing
-    maintain maintaining operate operating own owning perform performing run running ship
+    apply applying build building built conduct conducting create created creating defining deliver
+    delivered delivering design designed designing develop developed developing driving establishing
+    give giving implement implemented implementing maintain maintained maintaining operate operated
+    operating own owned owning perform performing provide providing run running ship shipped
     shipping write writing written
     """
 )
@@ -48,6 +49,13 @@ BEFORE_A_NAME = VERBS | _words(
     administering apache applied clean commercial complex configuring core deploying idiomatic
     industry leading maintainable manage managing native production reliable robust scalable setting
     sound spoken technical vanilla verbal
+    """
+)
+NARROWING = _words(
+    """
+    architecting auditing automating benchmarking debugging extending hacking hardening hiring
+    hosting migrating monitoring optimising optimizing packaging profiling recruiting scaling
+    securing selling sharding teaching testing training troubleshooting tuning upgrading
     """
 )
 AFTER = _words("basic concept fundamental principle practice technique")
@@ -60,10 +68,10 @@ KINDS = _words(
 )
 AFTER_A_NAME = KINDS | _words(
     """
-    app application based cluster code codebase coding compliance development engineer environment
-    implementation junior level pipeline process processe programming project regulation
-    requirement speaker standard usage workflow aa dag issue problem program programme team
-    architecture pattern craft job report role session ui
+    aa app application architecture based cluster code codebase coding compliance craft dag
+    development engineer environment implementation integration issue job junior level pattern
+    pipeline problem process processe processing program programme programming project regulation
+    report requirement role session speaker standard team ui usage workflow
     """
 )
 # To manage DNS is to work with it. To administer PostgreSQL is more than to use it.
@@ -80,6 +88,8 @@ _IDIOMS = (
     r"|(?:high|production)[ -]quality|(?:expert|senior|advanced|native)[ -]level|day[ -]to[ -]day"
     r"|(?:command|mastery) of|nice[ -]to[ -]have|an? (?:big |strong |huge )?plus|setting up"
     r"|taking part"
+    r"|to (?:improve|inform|drive|guide|support|ensure|enable|solve) .*"
+    r"|as a matter of course|take part"
     r"|excels? (?=at\b)|(?:go|dive) deep|or (?:later|newer|higher|above)|you(?:['’](?:ve|re|ll))"
     r"|(?:written|verbal|oral|spoken) (?:and|&) (?:written|verbal|oral|spoken))\b"
 )

@@ -9,7 +9,8 @@ from datspace_contract.search.words import words_in
 NUMBER = "#"
 _GAP, _LONGEST_GAP = "...", 5
 _NUMBERS = frozenset(
-    "two three four five six seven eight nine ten eleven twelve fifteen twenty thirty forty "  # noqa: SIM905
+    "two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen "  # noqa: SIM905
+    "sixteen eighteen twenty thirty forty sixty seventy eighty ninety "
     "fifty dozen dozens hundred hundreds thousand thousands million millions".split()
 )
 # Porter gives these the stems of things: a developer is not development, nor an intern internal.

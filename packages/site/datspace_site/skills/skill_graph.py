@@ -29,6 +29,7 @@ PhraseText = Annotated[str, AfterValidator(check_phrase)]
 @with_config(ConfigDict(extra="forbid"))
 class Row(TypedDict, total=False):
     aliases: list[Written]
+    asked_as: list[Written]
     implies: list[Written]
     related: list[Written]
     shown_by: list[PhraseText]
@@ -131,11 +132,12 @@ class Graph:
     @cached_property
     def database(self) -> bytes:
         """A catalog that has only the table of names."""
-        rows: dict[str, tuple[str | None, str | None]] = {}
+        rows: dict[str, tuple[str | None, ...]] = {}
+        for skill in self.skills:
+            for name in (name for row in skill.rows for name in row.get("asked_as", ())):
+                _add_name(rows, spelling_of(name), skill.label, name if name.istitle() else None)
         for spelling, skill in self.by_spelling.items():
-            for length in range(1, len(spelling)):
-                rows.setdefault(" ".join(spelling[:length]), (None, None))
-            rows[" ".join(spelling)] = skill.label, skill.spellings[spelling]
+            _add_name(rows, spelling, skill.label, skill.spellings[spelling])
         with closing(sqlite3.connect(":memory:")) as db:
             # Many rows of a catalog are just over half of the usual page.
             db.execute("PRAGMA page_size = 16384")
@@ -170,6 +172,14 @@ class Graph:
         for other in others(name for row in skill.rows for name in row.get("related", ())):
             skill.related.append(other)
             other.related.append(skill)
+
+
+def _add_name(
+    rows: dict[str, tuple[str | None, ...]], spelling: Spelling, *name: str | None
+) -> None:
+    for length in range(1, len(spelling)):
+        rows.setdefault(" ".join(spelling[:length]), (None, None))
+    rows[" ".join(spelling)] = name
 
 
 def _if_small(family: list[Skill]) -> list[Skill]:

@@ -10,6 +10,7 @@ from operator import attrgetter
 from pydantic_core import to_json
 
 from datspace_contract.content.entry import Entry
+from datspace_contract.content.post import POST
 from datspace_contract.content.work import WORK
 from datspace_contract.cv.sections import JOB
 from datspace_contract.search.names import Name
@@ -23,6 +24,8 @@ from datspace_site.skills.skill_graph import Graph, Skill
 
 # A skill keeps this many passages of each rank, and of one entry.
 _KEPT_OF_A_RANK, _KEPT_OF_AN_ENTRY = 24, 4
+# Posts are read newest first, and older ones add nothing to a skill that has this many hits.
+_JUDGED_IN_POSTS = 50
 _MOST_IN_INVENTORY = 300
 _SHORTEST_TITLE = 3
 
@@ -92,6 +95,7 @@ class _Judge:
         self.hits: dict[Skill, dict[int, Hit]] = defaultdict(dict)
         # The ids of the entries that only mention a skill, and the sources that disclaim it.
         self.mentions: dict[Skill, dict[str, None]] = defaultdict(dict)
+        self._in_posts = Counter[Skill]()
         self._disclaimed: set[tuple[Skill, str]] = set()
 
     def read(self, sightings: Sightings, first_place: int) -> None:
@@ -99,9 +103,11 @@ class _Judge:
         for is_label, at in sorted((at in sightings.text.labels, at) for at in sightings.at):
             place, wording = first_place + at, sightings.wording(at)
             source = self._sources.at(place)
+            is_post = source.kind == POST.name
             for skill, span, is_named in sorted(sightings.at[at], key=lambda one: not one.is_named):
                 there = self.hits.get(skill, {}).get(place)
                 is_settled = there and not there.via
+                is_settled = is_settled or (is_post and self._in_posts[skill] > _JUDGED_IN_POSTS)
                 if is_settled or (is_label and (skill, source.key) in self._disclaimed):
                     continue
                 if source.only_mentions or not self._sources.claims(place, wording, span):
@@ -111,6 +117,7 @@ class _Judge:
                     continue
                 hit = self._sources.hit(place, wording.text[slice(*span)].lower())
                 self.hits[skill][place] = hit._replace(is_named=is_named)
+                self._in_posts[skill] += is_post and is_named
                 implied = hit._replace(is_named=False, via=skill.label)
                 for other in skill.implied:
                     self.hits[other].setdefault(place, implied)
