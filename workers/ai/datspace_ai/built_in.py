@@ -12,6 +12,7 @@ from datspace_contract.content.post import POST
 from datspace_contract.content.work import WORK
 from datspace_contract.cv.profile import CV
 from datspace_contract.registry.extension import Deferred, Extension
+from datspace_contract.registry.routes import SPARE_SEARCH_PATH
 from datspace_contract.tools import TOOLS
 
 _OWNERS_PATHS = ("/admin/", "/console")
@@ -43,6 +44,7 @@ BUILT_IN: list[Extension | Deferred] = [
     receipts.extension,
     decide.extension,
     studio.extension,
+    _on_first_use("search.page", SPARE_SEARCH_PATH),
     _on_first_use("witness.routes", "/ledger/witness/"),
     _on_first_use("reviews.public_scores", "/api/scores"),
     *(_on_first_use(module, *_OWNERS_PATHS) for module in _OWNERS_MODULES),

@@ -8,6 +8,7 @@ from datspace_contract.content.site import Site
 from datspace_contract.content.work import Station
 from datspace_contract.core.model import Model
 from datspace_contract.cv.profile import Profile
+from datspace_contract.registry.routes import SEARCH_PATH
 
 
 class Clock(Model):
@@ -28,3 +29,5 @@ class Bundle(Model):
     questions: dict[str, Any] | None = None
     # The modules in the project's `extensions/`.
     extensions: list[str] = []
+    # Where pages link to the search page.
+    search_path: str = SEARCH_PATH

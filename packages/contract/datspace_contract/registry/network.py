@@ -8,7 +8,9 @@ from datspace_contract.content.bundle import Bundle
 from datspace_contract.content.catalog import Catalog
 from datspace_contract.insights import unanswered
 from datspace_contract.registry.extension import Registry
-from datspace_contract.registry.routes import Route, RouteTable
+from datspace_contract.registry.routes import SEARCH_PATH, SPARE_SEARCH_PATH, Route, RouteTable
+
+_SEARCH_ALIASES = dict.fromkeys([SEARCH_PATH, f"{SEARCH_PATH}/"], SPARE_SEARCH_PATH)
 
 
 class Network:
@@ -17,22 +19,23 @@ class Network:
     ) -> None:
         self.bundle, self.site, self.hosts = bundle, bundle.site, bundle.site.hosts
         self.registry = registry
-        self.tools, self.routes, self.kinds = registry.tools, registry.routes, registry.kinds
+        self.tools, self.kinds = registry.tools, registry.kinds
         self.catalog = Catalog(bundle, registry.kinds, open_catalog)
-        if self.site.unanswered:
-            self._disclose_counting()
+        told = self._disclose_counting() if self.site.unanswered else {}
+        routes = (told.get(str(route), route) for route in registry.routes.routes)
+        aliases = _SEARCH_ALIASES if bundle.search_path == SEARCH_PATH else {}
+        self.routes = RouteTable(routes, registry.routes.deferred, aliases)
         self.scoped_tools = registry.scoped_tools
         self.every_tool = self.tools | self.scoped_tools
         # What a token's scope may hold.
         self.scopes = [*dict.fromkeys(t.scope or t.name for t in self.every_tool.values())]
 
-    def _disclose_counting(self) -> None:
-        """In the tools themselves, so that whatever derives from them says it too."""
+    def _disclose_counting(self) -> dict[str, Route]:
+        """In the tools themselves, so that what derives from them says it. Gives their routes."""
         routes: dict[str, Route] = {}
         for name in unanswered.TOOLS:
             tool = self.tools[name]
             told = replace(tool, description=f"{tool.description} {unanswered.IN_A_DESCRIPTION}")
             self.tools = self.tools | {name: told}
             routes |= {str(route): route for route in told.routes()}
-        changed = (routes.get(str(route), route) for route in self.routes.routes)
-        self.routes = RouteTable(changed, self.routes.deferred)
+        return routes

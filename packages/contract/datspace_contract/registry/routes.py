@@ -27,6 +27,9 @@ UNCLEAR_ID = 422
 # The contact form is at both, but leaves the first to a page of the content that has its slug.
 CONTACT_PATH = "/contact"
 FORM_PATH = "/contact/new"
+# The search page is at the second, and at the first too unless the owner has something there.
+SEARCH_PATH = "/search"
+SPARE_SEARCH_PATH = "/index/search"
 
 _FIELD = re.compile(r"\{(\w+)\}")
 _PATH = re.compile(r"/[\w.~-]+(/([\w.~-]|\{\w+\})+)*(/\*?)?", re.ASCII)
@@ -66,7 +69,8 @@ class Route(Definition):
     menu: str = field(default="", kw_only=True)
     # Its name in the owner's trail. False keeps it out; see `trail_action` for the default.
     action: str | Literal[False] = field(default="", kw_only=True)
-    # Set on the console's route of an action, from its `InConsole`.
+    # Set on the console's route of an action, from its `InConsole`. A public page's `refused`
+    # draws all its refusals, a limit's too.
     then: Callable[..., Any] | None = field(default=None, kw_only=True, repr=False)
     refused: Callable[..., Any] | None = field(default=None, kw_only=True, repr=False)
     # Set by its extension: those that it has declared.
@@ -145,11 +149,17 @@ class RouteTable:
     """A whole path wins over one with fields, and that over a fallback.
 
     The routes of a deferred extension join it when one of that one's paths is first asked for.
+    `aliases` gives further paths, each with the path whose routes answer it.
     """
 
-    def __init__(self, routes: Iterable[Route], deferred: Iterable[DeferredRoutes] = ()) -> None:
+    def __init__(
+        self,
+        routes: Iterable[Route],
+        deferred: Iterable[DeferredRoutes] = (),
+        aliases: Mapping[str, str] = {},
+    ) -> None:
         self.routes: list[Route] = []
-        self.deferred = list(deferred)
+        self.deferred, self._aliases = list(deferred), aliases
         self._exact: dict[str, list[Route]] = {}
         # By first segment, which never has a field.
         self._with_fields: dict[str, list[Route]] = {}
@@ -173,6 +183,7 @@ class RouteTable:
 
     def at(self, path: str) -> list[Route]:
         """The routes of a path, whatever their method. Fallbacks are not among them."""
+        path = self._aliases.get(path, path)
         if path.startswith(self._deferred_paths):
             self._load(path)
         if path in self._exact:
@@ -197,7 +208,7 @@ class RouteTable:
             for route in self.routes
             if route.is_page or not route.is_private
         }
-        return sorted(paths)
+        return sorted(paths | {alias.rstrip("/") for alias in self._aliases})
 
     def below(self, prefix: str) -> list[Route]:
         return [r for r in self.routes if r.path.startswith(prefix) and not r.is_fallback]

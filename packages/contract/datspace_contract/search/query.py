@@ -36,6 +36,7 @@ class Query:
     def __init__(self, index: Index, text: str) -> None:
         self.index, self._guesses_left = index, _MOST_GUESSED
         self.sought: list[Sought] = []
+        self.names: list[Name] = []
         # The words that appear nowhere, each with what was sought in its place.
         self.unknown: dict[str, list[str]] = {}
         every = list(self._subjects(words_in(text)))
@@ -61,6 +62,7 @@ class Query:
             at += length
 
     def _add_name(self, name: Name, words: Sequence[str], *, is_widened: bool) -> None:
+        self.names.append(name)
         plain = [word for word in words if word not in FILLER] or words
         named, implied = self._terms([name.key]), self._terms([name.implied_key])
         own = self._terms(plain)

@@ -24,7 +24,7 @@ class Ranking:
     """The answer to one query."""
 
     def __init__(self, index: Index, text: str) -> None:
-        query = Query(index, text)
+        self.query = query = Query(index, text)
         self._index = index
         # Rarest first.
         weighed = [(self._weight(sought), sought) for sought in query.sought]

@@ -28,6 +28,9 @@ SCHEMA = [
     "CREATE TABLE search_parts (part TEXT PRIMARY KEY, words TEXT) WITHOUT ROWID",
     # The terms that say most about each document, and how much.
     "CREATE TABLE search_topics (document INTEGER PRIMARY KEY, terms BLOB, weights BLOB)",
+    # How the content writes what each name's key stands for, as `Wording` has it.
+    "CREATE TABLE search_wordings (key TEXT, wording TEXT, PRIMARY KEY (key, wording)) "
+    "WITHOUT ROWID",
     # Passages, a line for each, compressed a block at a time.
     "CREATE TABLE search_passages (block INTEGER PRIMARY KEY, lines BLOB)",
 ]

@@ -9,18 +9,21 @@ from datspace_contract.core.model import Model, Trimmed, Whole
 from datspace_contract.registry.tool import Tool
 from datspace_contract.search.replies import Matches
 
+MAX_QUERY_LENGTH = 200
+MAX_RESULTS = 20
+
 
 class SearchQuery(Model):
-    query: Annotated[str, Field(min_length=1, max_length=200), Trimmed] = Field(
+    query: Annotated[str, Field(min_length=1, max_length=MAX_QUERY_LENGTH), Trimmed] = Field(
         description="Words or a question."
     )
-    limit: Annotated[int, Field(ge=1, le=20, strict=True), Whole] = Field(
+    limit: Annotated[int, Field(ge=1, le=MAX_RESULTS, strict=True), Whole] = Field(
         default=10, description="The most works, and the most pages, to return."
     )
 
 
 def _a_title(bundle: Bundle) -> str:
-    return (bundle.stations[-1].title if bundle.stations else bundle.site.name)[:200]
+    return (bundle.stations[-1].title if bundle.stations else bundle.site.name)[:MAX_QUERY_LENGTH]
 
 
 SEARCH = Tool(

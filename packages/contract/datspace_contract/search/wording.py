@@ -45,7 +45,7 @@ def spelling_of(name: str) -> Spelling:
 class Wording:
     def __init__(self, text: str) -> None:
         # As `fold` gives it, but with its capitals.
-        self.text = text if text.isascii() else _unaccented(text)
+        self.text = text if text.isascii() else unaccented(text)
         self.found = matches_in(self.text.lower())
         self.words = [word[0] for word in self.found]
 
@@ -90,7 +90,7 @@ class Wording:
                 yield span
 
 
-def _unaccented(text: str) -> str:
+def unaccented(text: str) -> str:
     def plain(found: re.Match[str]) -> str:
         return fold(found[0]).upper() if found[0].isupper() else fold(found[0])
 

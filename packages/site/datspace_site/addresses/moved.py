@@ -25,7 +25,8 @@ _ANY = "any-name"
 
 
 def write_redirects(builder: SiteBuilder, served: Served, reader: Reader) -> Redirects:
-    kept = _unique(list(read_rules(builder.content, reader, builder.files)), served, reader)
+    rules = read_rules(builder.site, builder.content.items, reader, builder.files)
+    kept = _unique(list(rules), served, reader)
     patterns = [stated for stated in kept if stated.rule.is_pattern]
     for count, most, what in (
         (len(kept) - len(patterns), MAX_ADDRESSES, "old addresses"),

@@ -8,7 +8,7 @@ from urllib.parse import quote, unquote, urlsplit
 
 from datspace_contract.content.site import Site
 from datspace_contract.hosting.redirects import PLACEHOLDER, Redirects, Rule, pattern_of
-from datspace_site.loading.content import Content
+from datspace_site.loading.items import Item
 from datspace_site.loading.reading import Reader
 
 _FILES = ("_redirects", "static/_redirects")
@@ -33,13 +33,14 @@ class Stated:
         reader.warn(self.file, f"{self.place}: {warning}")
 
 
-def read_rules(content: Content, reader: Reader, files: Iterable[str] = ()) -> Iterator[Stated]:
+def read_rules(
+    site: Site, items: Iterable[Item], reader: Reader, files: Iterable[str] = ()
+) -> Iterator[Stated]:
     """One that cannot be followed is left out, with a warning.
 
     One that was meant to hide one of the published `files` is a problem.
     """
-    site = content.bundle.site
-    for item in content.items:
+    for item in items:
         for alias in item.aliases:
             try:
                 rule = Rule(quote(unquote(_path_of(alias, site))), item.entry.path, 301)

@@ -27,7 +27,8 @@ def referred_to(
     A file that is found may lead to more, as a demo's page does to its script.
     """
     # The rules' faults are reported when they are written.
-    rules = [stated.rule for stated in read_rules(builder.content, Reader(builder.root))]
+    stated = read_rules(builder.site, builder.content.items, Reader(builder.root))
+    rules = [each.rule for each in stated]
     redirects, hosts = Redirects(rules), {"", *builder.site.domains.values()}
     addresses = {rule.target for rule in rules}
     for drawn in builder.drawn.values():

@@ -18,7 +18,7 @@ from datspace_site.search.text import Document, Text
 from datspace_site.search.writer import write_index
 from datspace_site.skills.sightings import Sightings
 from datspace_site.skills.skill_graph import Row, graph_with
-from datspace_site.skills.writer import jobs_of_works, search_terms, write_skills
+from datspace_site.skills.writer import jobs_of_works, search_terms, write_skills, write_wordings
 
 _MOST_TAGS = 100
 
@@ -40,6 +40,7 @@ def write_catalog(
     )
     sightings = Sightings(graph, text)
     write_index(db, text, search_terms(sightings))
+    write_wordings(db, sightings)
 
     records = records_of(bundle.profile, bundle.cv_dates)
     jobs_of = jobs_of_works(graph, listed.values(), records)

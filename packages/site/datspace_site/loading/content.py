@@ -18,6 +18,7 @@ from datspace_contract.registry.extension import Registry
 from datspace_contract.registry.network import Network
 from datspace_contract.registry.usage import Usage
 from datspace_fm.bank import Bank
+from datspace_site.addresses.search_page import search_path
 from datspace_site.assets.palette import check_contrast
 from datspace_site.cv.dates import dates_in
 from datspace_site.cv.profile import cv_entry, profile_file, read_profile
@@ -136,6 +137,7 @@ def load(root: Path, *, drafts: bool = False, cache: LoadCache | None = None) ->
         stations=[item.work.station for item in items if item.work and item.source in dial],
         questions=bank.plain() if bank else None,
         extensions=extensions,
+        search_path=search_path(root, site, items, registry),
     )
     left_out = [] if drafts else [file.path for file in every if file.is_draft]
     unknown = {key: value for key, value in settings.items() if key not in Site.model_fields}

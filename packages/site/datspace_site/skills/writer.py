@@ -4,7 +4,7 @@ import re
 import sqlite3
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import groupby, islice
+from itertools import groupby, islice, product
 from operator import attrgetter
 
 from pydantic_core import to_json
@@ -28,6 +28,7 @@ _KEPT_OF_A_RANK, _KEPT_OF_AN_ENTRY = 24, 4
 _JUDGED_IN_POSTS = 50
 _MOST_IN_INVENTORY = 300
 _SHORTEST_TITLE = 3
+_MOST_WORDINGS = 20
 
 
 def search_terms(sightings: Sightings) -> Occurrences:
@@ -40,6 +41,20 @@ def search_terms(sightings: Sightings) -> Occurrences:
         for key in keys + [Name(skill.label).implied_key for skill in implied]:
             terms[key] += [place] * sightings.text.weights.get(place, 1)
     return dict(sorted(terms.items()))
+
+
+def write_wordings(db: sqlite3.Connection, sightings: Sightings) -> None:
+    """For the search page to mark: the words that stand for each of `search_terms`."""
+    written: dict[tuple[Skill, bool], set[str]] = defaultdict(set)
+    for place, every in sightings.at.items():
+        for skill, span, is_named in every:
+            written[skill, is_named].add(sightings.wording(place).text[slice(*span)])
+    rows: list[tuple[str, str]] = []
+    for (skill, is_named), wordings in written.items():
+        keys = [Name(skill.label).key if is_named else Name(skill.label).implied_key]
+        keys += [Name(other.label).implied_key for other in skill.implied]
+        rows += product(keys, sorted(sorted(wordings), key=len)[:_MOST_WORDINGS])
+    db.executemany("INSERT OR IGNORE INTO search_wordings VALUES (?, ?)", sorted(rows))
 
 
 def jobs_of_works(

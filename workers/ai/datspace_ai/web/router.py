@@ -113,9 +113,7 @@ class Router:
 
     async def _run(self, route: Route, request: Request) -> Any:
         """Runs the handler, and records in the trail what the owner did by it."""
-        if route not in self._endpoints:
-            self._endpoints[route] = Endpoint(route, self.services)
-        endpoint = self._endpoints[route]
+        endpoint = self._endpoint(route)
         try:
             result = await endpoint.run(request)
         except Problem as problem:
@@ -128,6 +126,11 @@ class Router:
         if route.trail_action and not has_failed:
             await self._trail.enter(route, request)
         return await endpoint.then(request, result) if endpoint.then else result
+
+    def _endpoint(self, route: Route) -> Endpoint:
+        if route not in self._endpoints:
+            self._endpoints[route] = Endpoint(route, self.services)
+        return self._endpoints[route]
 
     async def _reply(self, route: Route, request: Request, result: Any) -> Reply:
         if isinstance(result, Reply):
@@ -143,6 +146,8 @@ class Router:
         # A page's script that sends JSON can read it too.
         if route and route.is_page and not (request.session and request.has_json):
             try:
+                if route.access == "public" and (refused := self._endpoint(route).refused):
+                    return await self._reply(route, request, await refused(request, problem))
                 return await self._views.reply(problem_view(problem), request)
             except Exception:
                 logging.exception("A refusal could not be drawn as a page.")
