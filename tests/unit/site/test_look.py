@@ -51,7 +51,7 @@ def test_the_head_and_its_pictures_have_the_sites_look(out):
 
 def test_the_default_menu_has_the_pages_that_exist(tmp_path):
     links = head_of(rendered(write_site(tmp_path)), "cv.html").css("nav.pages a")
-    assert [link.text() for link in links] == ["Index", "About", "CV", "Tape"]
+    assert [link.text() for link in links] == ["Index", "About", "CV", "Tape", "Search"]
 
 
 def test_a_broken_menu_link_is_reported_once_under_its_file(tmp_path):
