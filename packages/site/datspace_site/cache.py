@@ -12,6 +12,8 @@ from datspace_site.output import stamp_of
 
 T = TypeVar("T")
 
+_MAKERS = ("assets", "drawings", "markdown", "media")
+
 
 def folder(root: Path, name: str) -> Path:
     return root / ".datspace" / "cache" / name
@@ -63,5 +65,5 @@ def digest_of(root: Path, file: Path) -> str:
 @cache
 def _code() -> bytes:
     here = Path(__file__).parent
-    files = sorted(f for name in ("assets", "markdown", "media") for f in here.glob(f"{name}/*.py"))
+    files = sorted(f for name in _MAKERS for f in here.glob(f"{name}/*.py"))
     return sha256(b"".join(file.read_bytes() for file in files)).digest()

@@ -1,4 +1,4 @@
-"""Gives tables, tasks, alerts and footnotes the form that prose.css styles."""
+"""Gives tables, code, tasks, alerts and footnotes the form that prose.css styles."""
 
 import re
 
@@ -8,6 +8,8 @@ from datspace_site.markdown.notes import Notes
 
 _ALERT = re.compile(r"\[!(note|tip|important|warning|caution)\][ \t]*(?:\n|\Z)", re.IGNORECASE)
 _URGENT = {"warning", "caution", "danger", "error", "attention"}
+# More columns than the narrowest phone shows. A tab or a CJK character takes several.
+_FITS = 28
 
 
 def element(tag: str, text: str = "", **attributes: str) -> LexborNode:
@@ -22,6 +24,9 @@ def element(tag: str, text: str = "", **attributes: str) -> LexborNode:
 def dress(tree: LexborHTMLParser, notes: Notes) -> None:
     for table in tree.tags("table"):
         table.attrs["tabindex"] = "0"  # A wide table scrolls, so the keyboard must reach it.
+    for block in tree.tags("pre"):
+        if any(len(line.encode()) > _FITS for line in block.text().expandtabs(4).split("\n")):
+            block.attrs["tabindex"] = "0"  # As a table does.
     for cell in tree.css("th[align], td[align]"):
         side = (cell.attrs.get("align") or "").lower()
         del cell.attrs["align"]

@@ -14,7 +14,7 @@ if TYPE_CHECKING:
 MAX_CHARACTERS = 20_000
 MAX_LINE = 1_000
 
-_BLOCK = re.compile(r'(<pre><code class="language-([^"\s<>]+)">)([^<]*)(?=</code></pre>)')
+_BLOCK = re.compile(r'(<pre[^<>]*><code class="language-([^"\s<>]+)">)([^<]*)(?=</code></pre>)')
 # The name ends where options begin, as in js{1,3} or rust,ignore.
 _LANGUAGE = re.compile(r"[\w+#.-]*")
 # The first that a token's type starts with decides. The names are those of Pygments' own styles.

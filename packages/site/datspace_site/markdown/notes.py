@@ -1,10 +1,14 @@
 """Collects the warnings about one body, each with its line."""
 
+import re
 from urllib.parse import unquote
 
 Note = tuple[int, str]
 # Finding a warning's line reads the whole body, so past this many one line stands for the rest.
 MAX_NOTES = 200
+
+_DIAGRAM = re.compile(r"(?i:(?:```|~~~)[ {.]*mermaid).*\n((?s:.*?))(?:```|~~~|\Z)")
+_INDENTS = re.compile(r"[\s>]+")
 
 
 class Notes:
@@ -28,6 +32,12 @@ class Notes:
             if first >= 0:
                 return self.at(max(offset, first), message)
         return self.at(0, message)
+
+    def about_diagram(self, code: str, message: str) -> None:
+        """At the first line of its source, which a list or a quote may have indented."""
+        wanted = _INDENTS.sub("", code)
+        fences = () if self._has_more else _DIAGRAM.finditer(self._body)
+        self.at(next((f.start(1) for f in fences if _INDENTS.sub("", f[1]) == wanted), 0), message)
 
     def in_order(self) -> list[Note]:
         more = (self._first_line, f"there are more than {MAX_NOTES} warnings; mend these first")

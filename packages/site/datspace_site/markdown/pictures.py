@@ -14,6 +14,8 @@ from datspace_site import cache
 if TYPE_CHECKING:
     from PIL.Image import Image
 
+    from datspace_site.drawings.lines import Lines
+
 # The widest fills the column of text on a screen with two pixels to the point.
 WIDTHS = (1600, 800, 400)
 MAX_PIXELS = 120_000_000
@@ -35,22 +37,25 @@ class Picture:
     width: int | None = None
     height: int | None = None
     files: dict[str, Path] = field(default_factory=dict)  # To publish, by address.
+    lines: "Lines" = ""  # Their shade, if it is transparent and needs a ground of the other.
 
 
 @dataclass(frozen=True)
 class _Measured:
     size: Size
     versions: list[int]  # Their widths, from the widest.
+    lines: "Lines"
     browsers_show_it: bool = True
 
 
 def picture_of(root: Path, file: Path, address: str) -> Picture:
     """`address` is where the file itself is published. Raises ValueError with the cause."""
-    if file.suffix.lower() == ".svg":
-        return Picture(address, "", *_size_of_svg(file))
     digest = cache.digest_of(root, file)
     key, folder = cache.key_of(digest), cache.folder(root, "pictures")
     stem, memo = folder / key, folder / f"{key}.size"
+    if file.suffix.lower() == ".svg":
+        size, lines = cache.kept(stem, key, lambda: _measure_svg(file))
+        return Picture(address, "", *size, lines=lines)
     measured: _Measured | None = cache.recall(memo, key)
     if not measured or not all(_version(stem, width).exists() for width in measured.versions):
         measured = _measure(file, stem)
@@ -63,7 +68,7 @@ def picture_of(root: Path, file: Path, address: str) -> Picture:
     elif addresses and width and WIDTHS[0] not in addresses:
         addresses[width] = address
     srcset = ", ".join(f"{addresses[each]} {each}w" for each in sorted(addresses))
-    return Picture(address, srcset, width, height, files)
+    return Picture(address, srcset, width, height, files, measured.lines)
 
 
 def _version(stem: Path, width: int) -> Path:
@@ -91,6 +96,9 @@ def _measure(file: Path, stem: Path) -> _Measured:
 def _shrink(image: "Image", bytes_now: int, stem: Path) -> _Measured:
     from PIL import ImageOps
 
+    from datspace_site.drawings.lines import lines_of
+
+    lines = lines_of(image)
     width, height = image.size
     must_convert = image.format == "TIFF"
     # Pillow turns a TIFF as it opens it.
@@ -104,7 +112,7 @@ def _shrink(image: "Image", bytes_now: int, stem: Path) -> _Measured:
     widths = [each for each in widths if height * each / width <= _WEBP_MAX_SIDE]
     if moves or not widths:
         image.load()
-        return _Measured((width, height), [])
+        return _Measured((width, height), [], lines)
     image.draft(None, (image.width * widths[0] // width, image.height * widths[0] // width))
     ImageOps.exif_transpose(image, in_place=True)
     smaller, profile = _in_rgb(image)
@@ -117,7 +125,7 @@ def _shrink(image: "Image", bytes_now: int, stem: Path) -> _Measured:
         if must_convert or saved.tell() < bytes_now:
             cache.write(_version(stem, each), saved.getvalue())
             versions.append(each)
-    return _Measured((width, height), versions, browsers_show_it=not must_convert)
+    return _Measured((width, height), versions, lines, browsers_show_it=not must_convert)
 
 
 def _in_rgb(image: "Image") -> tuple["Image", bytes]:
@@ -136,6 +144,12 @@ def _in_rgb(image: "Image") -> tuple["Image", bytes]:
     is_for_rgb = profile[16:20] == b"RGB "
     mode = "RGBA" if image.has_transparency_data else "RGB"
     return image.convert(mode), profile if is_for_rgb else b""
+
+
+def _measure_svg(file: Path) -> tuple[Size, "Lines"]:
+    from datspace_site.drawings.lines import lines_of_svg
+
+    return _size_of_svg(file), lines_of_svg(file.read_bytes())
 
 
 def _size_of_svg(file: Path) -> Size:

@@ -8,6 +8,7 @@ from urllib.parse import unquote, urlsplit
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
+from datspace_site.markdown import diagrams
 from datspace_site.markdown.blocks import element
 from datspace_site.markdown.notes import Notes
 from datspace_site.markdown.pictures import Picture
@@ -27,8 +28,8 @@ class Refused:
     kind: type[ValueError]
 
 
-Question = tuple[Literal["link", "picture"], str]
-Answer = Target | Picture | Refused
+Question = tuple[Literal["link", "picture", "diagram"], str]
+Answer = Target | Picture | diagrams.Diagram | Refused
 
 
 def drop_unsafe(tree: LexborHTMLParser, notes: Notes) -> None:
@@ -57,7 +58,7 @@ class References:
     def ask(self, question: Question) -> Answer:
         if question not in self.answers:
             kind, address = question
-            find = self._targets.link if kind == "link" else self._targets.picture
+            find = getattr(self._targets, kind)
             try:
                 self.answers[question] = find(address, self._source, self._page_path)
             except ValueError as error:
@@ -72,6 +73,17 @@ class References:
         for attribute in ("poster", "src"):
             for player in tree.css(f":is(video, audio, source, track)[{attribute}]"):
                 self._player(player, attribute)
+        for fence in diagrams.fences(tree):
+            self._diagram(fence)
+
+    def _diagram(self, fence: LexborNode) -> None:
+        diagram = self.ask(("diagram", fence.text()))
+        if isinstance(diagram, diagrams.Diagram):
+            self.files |= diagram.drawing.files
+            diagrams.show(fence, diagram)
+        elif isinstance(diagram, Refused):
+            why = f"the diagram cannot be drawn, and is shown as its source: {diagram.why}"
+            self._notes.about_diagram(fence.text(), why)
 
     def _link(self, node: LexborNode, attribute: str) -> None:
         written = node.attrs.get(attribute) or ""
@@ -96,6 +108,8 @@ class References:
         if isinstance(picture, Picture):
             self._move(node, "src", picture.src, picture.files)
             _size(node, picture)
+            if picture.lines:
+                node.attrs["data-lines"] = picture.lines
             # One that opens the page is in view at once, and would only come later.
             if not (is_first and _opens_page(node)):
                 node.attrs["loading"] = "lazy"

@@ -34,7 +34,7 @@ class Renderer:
     def __init__(self, root: Path, site: Site, places: Mapping[Path, str]) -> None:
         """`places` gives the path of the page for the source of each entry that is published."""
         self._dialect = DIALECTS[site.markdown]
-        self.targets = Targets(root, site.picture_hosts, places)
+        self.targets = Targets(root, site, places)
         self._kept = cache.folder(root, "markdown")
 
     def render(

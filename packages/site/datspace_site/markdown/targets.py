@@ -7,9 +7,14 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from urllib.parse import SplitResult, quote, unquote, urljoin, urlsplit
 
+from datspace_contract.content.site import Site
 from datspace_site import cache
+from datspace_site.assets.palette import palette_of
+from datspace_site.drawings.mermaid import draw
+from datspace_site.labels.language import labels_of
 from datspace_site.litter import is_hidden
 from datspace_site.loading.files import is_markdown
+from datspace_site.markdown.diagrams import Diagram
 from datspace_site.markdown.pictures import Picture, picture_of
 from datspace_site.media.location import without_location
 
@@ -33,8 +38,9 @@ class Target:
 
 
 class Targets:
-    def __init__(self, root: Path, picture_hosts: list[str], places: Mapping[Path, str]) -> None:
-        self._root, self._hosts = root.absolute(), picture_hosts
+    def __init__(self, root: Path, site: Site, places: Mapping[Path, str]) -> None:
+        self._root, self._hosts = root.absolute(), site.picture_hosts
+        self._palette, self._labels = palette_of(site.colours), labels_of(root, site.language)
         self._content = _tidy(root / "content")
         self._places = {
             os.path.normpath(source.absolute()): path for source, path in places.items()
@@ -94,6 +100,13 @@ class Targets:
         picture = picture_of(self._root, file, quote(path))
         src = _with_path(url, unquote(picture.src))
         return replace(picture, src=src, files=picture.files | files)
+
+    def diagram(self, code: str, source: Path, page_path: str) -> Diagram:
+        """Raises ValueError with the cause."""
+        _ = self._labels.gettext
+        drawing = draw(self._root, code, self._palette.ink, self._palette.paper)
+        alt = drawing.description or _("A diagram. Its source follows.")
+        return Diagram(drawing, alt, _("Source of the diagram"))
 
     def _named(self, url: SplitResult, source: Path) -> str:
         """The file's name, or "". Text, since Path would be most of the time that a link takes."""

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from selectolax.lexbor import LexborHTMLParser
 
 _BLOCKS = "p, li, h1, h2, h3, h4, h5, h6, pre, th, td, dt, dd, div, summary, caption, figcaption"
-_NOT_READ = ".footnote-ref, .footnote-backref, [hidden]"
+_NOT_READ = ".footnote-ref, .footnote-backref, [hidden], .diagram summary, .diagram picture"
 _BREAK = "\x01"
 
 

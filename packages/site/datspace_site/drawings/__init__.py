@@ -1,0 +1,1 @@
+"""Diagrams made from text, and the ground that a transparent picture needs."""
