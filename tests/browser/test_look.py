@@ -36,7 +36,8 @@ def test_canvases_have_the_sites_colours(out, visit, address, lit):
 @pytest.mark.parametrize("path", ["/", "/io", "/music"])
 def test_a_long_menu_fits_a_phone(out, visit, path):
     page = open_built(visit, out, f"http://localhost{path}", viewport=PHONE)
-    assert page.locator("nav.pages a").all_inner_texts() == [item["label"] for item in MENU]
+    labels = [item["label"] for item in MENU]
+    assert page.locator("nav.pages a").all_inner_texts() == [*labels, "Search"]
     assert (axe_violations(page), scrolls_sideways(page)) == ([], False)
 
 

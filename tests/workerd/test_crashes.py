@@ -38,6 +38,7 @@ def test_the_web_worker_serves_from_a_snapshot_and_sends_agents_on(tmp_path):
         for host, path, location in [
             ("io.lantern.example", "/mcp", "https://ai.lantern.example/mcp"),
             ("io.lantern.example", "/api/search?q=x", "https://ai.lantern.example/api/search?q=x"),
+            ("io.lantern.example", "/search?q=x", "https://ai.lantern.example/search?q=x"),
             ("x-web.a.workers.dev", "/live.json", "https://x-ai.a.workers.dev/live.json"),
         ]:
             reply = web.http.get(path, headers={"host": host})

@@ -162,7 +162,7 @@ class Layout:
         length = sum(
             map(str.isalnum, re.sub(r"<!--.*?-->", "", document.body.text, flags=re.DOTALL))
         )
-        has_text = length > (_LONGEST_LABELS if is_list else 0)
+        has_text = length > (_LONGEST_LABELS if is_list or name == "search" else 0)
         if re.fullmatch(r"/(tags?|categor(y|ies))/[^/]+/?", address):
             target = tag_page(name)
         if name == "404":

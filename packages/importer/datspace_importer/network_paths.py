@@ -6,7 +6,7 @@ from pathlib import Path
 from urllib.parse import quote
 
 from datspace_contract.hosting.redirects import page_key
-from datspace_contract.registry.routes import first_segment
+from datspace_contract.registry.routes import SEARCH_PATH, first_segment
 from datspace_importer.reading.lists import (
     CV,
     FEED,
@@ -54,7 +54,7 @@ class NetworkPaths:
     def pages(self, published: Sequence[Document]) -> set[str]:
         """The lists that the network has once it holds these."""
         sizes = Counter(tag_page(tag) for document in published for tag in document.tags)
-        pages = {HOME, WORKS, CV, FEED, TAGS} if sizes else {HOME, WORKS, CV, FEED}
+        pages = {HOME, WORKS, CV, FEED, SEARCH_PATH} | ({TAGS} if sizes else set())
         sizes.update(_LISTS[document.kind] for document in published if document.kind in _LISTS)
         for path, size in sizes.items():
             later = (f"{path.rstrip('/')}/page/{n}" for n in page_numbers(size, PAGE_SIZE))

@@ -105,6 +105,21 @@ def test_hugo(move):
     assert [(item.label, item.url) for item in site.menu] == [("Work", "/index/")]
 
 
+def test_an_old_search_page_gives_way_to_ours(move):
+    menu = '[[menu.main]]\nname = "Find"\nurl = "/search/"'
+    move(
+        {
+            "hugo.toml": f'baseURL = "https://old.example/"\n{menu}',
+            "content/search.md": "---\ntitle: Search\nlayout: search\n---\nType below.",
+            "content/posts/a.md": "---\ntitle: A\n---\n[Look](/search/)",
+        }
+    )
+    assert move.content.bundle.search_path == "/search"
+    assert move.noted("content/search.md:0", "/search stands for it")
+    assert move.entry("posts/a")[1] == "[Look](/search)"
+    assert (move.built / "404.html").read_text().count('href="/search') == 1
+
+
 def test_hugos_ugly_addresses_and_cascade(move):
     move(
         {

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from typing import Literal
 
 from datspace_contract.hosting.feed import FEED_PATH
+from datspace_contract.registry.routes import SEARCH_PATH
 from datspace_site.loading.slugs import slugify
 
 Kind = Literal["work", "post", "page"]
@@ -38,6 +39,8 @@ def list_for(address: str) -> str:
         name = slugify(posixpath.splitext(part)[0])
         if name in ("cv", "resume"):
             return CV
+        if name == "search":
+            return SEARCH_PATH
         if name in ("tags", "categories", "topics"):
             return TAGS
         if name in _WORK_SECTIONS | _POST_SECTIONS:

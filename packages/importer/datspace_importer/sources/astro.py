@@ -5,6 +5,7 @@ import re
 from collections import Counter
 
 from datspace_contract.content.dates import split_dated
+from datspace_contract.registry.routes import SEARCH_PATH
 from datspace_importer.holding import read_marks
 from datspace_importer.markup.mdx import convert_components, convert_mdx, imports_in
 from datspace_importer.markup.other_formats import from_html
@@ -221,7 +222,7 @@ class Reader:
         if (
             route == HOME
             or re.search(r"getCollection|\.glob\(", code)
-            or list_for(route) in (POSTS, TAGS)
+            or list_for(route) in (POSTS, TAGS, SEARCH_PATH)
         ):
             shows_jobs = self.site.jobs and route in ("/work", "/experience")
             self.site.lists[self._address(route)] = CV if shows_jobs else list_for(route)
