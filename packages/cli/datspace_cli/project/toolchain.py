@@ -28,6 +28,7 @@ NPM_PACKAGES = (
     "@fontsource-variable/geist@5.3.1",
     "@fontsource-variable/geist-mono@5.3.1",
     "@fontsource/unifont@5.3.0",
+    "@fontsource/noto-sans-math@5.3.0",
     "axe-core@4.14.1",
     "supersonic-scsynth@0.59.0",
     "supersonic-scsynth-core@0.59.0",

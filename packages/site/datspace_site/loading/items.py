@@ -15,6 +15,7 @@ from datspace_site.loading.front_matter import EntryFile
 from datspace_site.loading.reading import Reader
 from datspace_site.loading.works import hashed_fields, work_of
 from datspace_site.markdown import Picture, Rendered, Renderer, plain, without_comments
+from datspace_site.markdown.maths.mathml import has_maths
 from datspace_site.markdown.text import as_sentences
 
 # Of a summary that is taken from the first paragraph.
@@ -38,6 +39,10 @@ class Item:
     work: Work | None = None
     # What to publish with it, by address.
     files: dict[str, Path] = field(default_factory=dict)
+
+    @property
+    def has_maths(self) -> bool:
+        return has_maths(self.html)
 
 
 def item_of(

@@ -1,10 +1,11 @@
 """Markdown as GitHub shows it. docs/reference/markdown.md says what an owner sees.
 
-A body goes through `source`, `dialects` and `raw_html` and is then a tree, whatever its dialect.
-`blocks`, `anchors` and `references` change the tree, `text` reads it, and `code` colours the HTML
-that it gives. `renderer` runs them in that order.
+A body goes through `source`, `maths`, `dialects` and `raw_html` and is then a tree, whatever its
+dialect. `blocks`, `anchors` and `references` change the tree, `text` reads it, and in the HTML that
+it gives `code` colours code and `maths` sets formulas. `renderer` runs them in that order.
 """
 
+from datspace_site.markdown.maths.formulas import find_formulas
 from datspace_site.markdown.pictures import Picture
 from datspace_site.markdown.renderer import Rendered, Renderer
 from datspace_site.markdown.snippets import phrase, plain, prose, without_comments
@@ -13,6 +14,7 @@ __all__ = [
     "Picture",
     "Rendered",
     "Renderer",
+    "find_formulas",
     "phrase",
     "plain",
     "prose",

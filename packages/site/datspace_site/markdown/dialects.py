@@ -89,7 +89,7 @@ def _python_parser() -> "Markdown":
 
     # Pelican's defaults, less `meta` as the front matter is read already, and two that its
     # sites often add. `codehilite` only names the language: the colouring is shared.
-    return Markdown(
+    parser = Markdown(
         extensions=["extra", "codehilite", "admonition", "toc"],
         extension_configs={
             "codehilite": {"use_pygments": False},
@@ -97,3 +97,5 @@ def _python_parser() -> "Markdown":
         },
         output_format="html",
     )
+    parser.ESCAPED_CHARS.append("$")  # So that \$ is a dollar, as in CommonMark.
+    return parser

@@ -6,6 +6,7 @@ from selectolax.lexbor import LexborHTMLParser
 
 from datspace_site.markdown import blocks, code, raw_html, references
 from datspace_site.markdown.dialects import MAX_DEPTH, Dialect, TooMuch, commonmark, has_html
+from datspace_site.markdown.maths import formulas
 from datspace_site.markdown.notes import Notes
 
 MAX_HTML_CHARACTERS = 4_000_000
@@ -16,6 +17,7 @@ _H1 = re.compile(r"<(/?)h1\b", re.IGNORECASE)
 
 def parse(markdown: str, dialect: Dialect, notes: Notes) -> LexborHTMLParser:
     """Raises TooMuch."""
+    markdown, hidden = formulas.hide(markdown, dialect)
     html = dialect(markdown)
     if len(html) > MAX_HTML_CHARACTERS:
         raise TooMuch(f"its page would have more than {MAX_HTML_CHARACTERS:,} characters; split it")
@@ -26,6 +28,7 @@ def parse(markdown: str, dialect: Dialect, notes: Notes) -> LexborHTMLParser:
         raw_html.check_depth(html)
     html = _H1.sub(r"<\1h2", html)  # The page's title is its one h1.
     tree = LexborHTMLParser(f"<!doctype html><body>{html}")
+    formulas.restore(tree, hidden)
     references.drop_unsafe(tree, notes)
     blocks.dress(tree, notes)
     return tree

@@ -11,6 +11,7 @@ from datspace_contract.content.site import Site
 from datspace_site import cache
 from datspace_site.markdown import anchors, document, text
 from datspace_site.markdown.dialects import DIALECTS, TooMuch, commonmark
+from datspace_site.markdown.maths import formulas, mathml
 from datspace_site.markdown.notes import Note, Notes
 from datspace_site.markdown.references import Answer, Question, References
 from datspace_site.markdown.source import cut, find_comments, readdress, without_unseen
@@ -72,7 +73,10 @@ class Renderer:
         self._render(body, references, notes)
         back = {unquote(new): quote(old, "/#?&=") for old, new in references.moved.items()}
         back.pop("#", None)  # Every link to a draft has this one.
-        return readdress(markdown, self._dialect, back)
+        return readdress(markdown, self._around_formulas, back)
+
+    def _around_formulas(self, markdown: str) -> str:
+        return self._dialect(formulas.hide(markdown, self._dialect)[0])
 
     def _render(
         self, body: str, references: References, notes: Notes, heading: str | None = None
@@ -82,13 +86,13 @@ class Renderer:
         tree = document.parse(shown, self._dialect, notes)
         anchors.name_places(tree, heading)
         references.resolve(tree)
-        html = document.html_of(tree)
-        words, lead = text.take_words(tree)
+        html, plain = mathml.typeset(document.html_of(tree), notes)
+        words, lead = text.take_words(tree, plain)
         if self._dialect is commonmark:
             _report_unused_footnotes(shown, words, notes)
         markdown = without_unseen(cut(body, comments), self._dialect)
         if references.moved:
-            markdown = readdress(markdown, self._dialect, references.moved)
+            markdown = readdress(markdown, self._around_formulas, references.moved)
         return Rendered(html, markdown, words, lead, references.files, notes.in_order())
 
 

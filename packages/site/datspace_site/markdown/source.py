@@ -6,13 +6,14 @@ place is marked with a number, the marked copy is rendered, and the HTML shows w
 
 import html
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from urllib.parse import unquote
 
 from datspace_site.markdown.dialects import Dialect
 from datspace_site.markdown.notes import Notes
 
 Span = tuple[int, int]
+Edit = tuple[int, int, str]  # A span, and what takes its place.
 
 _MARK = "zq{}qz"
 _MARKS = re.compile(r"zq(\d+)qz")
@@ -46,8 +47,8 @@ def find_comments(markdown: str, dialect: Dialect, notes: Notes) -> list[Span]:
     openings = [match.end() for match in _OPENING.finditer(markdown)]
     if not openings:
         return []
-    marked = dialect(_marked(markdown, openings))
-    in_code = {int(n) for code in _CODE.findall(marked) for n in _MARKS.findall(code)}
+    rendered = dialect(marked(markdown, openings))
+    in_code = marks_in_code(rendered)
     last_end = markdown.rfind("-->")
     spans = [(0, 0)]
     for number, opening in enumerate(openings):
@@ -85,7 +86,7 @@ def without_unseen(markdown: str, dialect: Dialect) -> str:
     found = list(_DEFINITION.finditer(markdown))
     if not found:
         return markdown
-    shown = set(_MARKS.findall(dialect(_marked(markdown, [each.end() for each in found]))))
+    shown = set(_MARKS.findall(dialect(marked(markdown, [each.end() for each in found]))))
     spans = [(0, 0)]
     for number, each in enumerate(found):
         is_unseen = str(number) not in shown and each.start() >= spans[-1][1]
@@ -96,23 +97,38 @@ def without_unseen(markdown: str, dialect: Dialect) -> str:
 
 def readdress(markdown: str, dialect: Dialect, moved: Mapping[str, str]) -> str:
     """`moved` gives the new address for each old one, which is percent-decoded."""
-    found = []
+    found = [(*span, moved[old]) for span, old in addresses_in(markdown) if old in moved]
+    rendered = dialect(marked(markdown, [start for start, _, _ in found]))
+    real = marks_in(re.findall(r"<\w[^<>]*>", rendered))
+    return replaced(markdown, [edit for number, edit in enumerate(found) if number in real])
+
+
+def addresses_in(markdown: str) -> Iterator[tuple[Span, str]]:
+    """All that looks like the address of a link or a picture, percent-decoded."""
     for match in _ADDRESS.finditer(markdown):
         group = match.lastindex or 0
-        if new := moved.get(unquote(html.unescape(_ESCAPE.sub(r"\1", match[group])))):
-            found.append((*match.span(group), new))
-    marked = dialect(_marked(markdown, [start for start, _, _ in found]))
-    in_tags = re.findall(r"""<\w[^<>]*>""", marked)
-    real = {int(number) for number in _MARKS.findall("".join(in_tags))}
+        yield match.span(group), unquote(html.unescape(_ESCAPE.sub(r"\1", match[group])))
+
+
+def replaced(markdown: str, edits: Iterable[Edit]) -> str:
+    """An edit that starts inside the one before it is passed over."""
     parts, done = [], 0
-    for number, (start, end, new) in enumerate(found):
-        if number in real:
+    for start, end, new in edits:
+        if start >= done:
             parts += [markdown[done:start], new]
             done = end
     return "".join([*parts, markdown[done:]])
 
 
-def _marked(markdown: str, offsets: list[int]) -> str:
+def marks_in(pieces: Iterable[str]) -> set[int]:
+    return {int(number) for number in _MARKS.findall(" ".join(pieces))}
+
+
+def marks_in_code(rendered: str) -> set[int]:
+    return marks_in(_CODE.findall(rendered))
+
+
+def marked(markdown: str, offsets: list[int]) -> str:
     parts, done = [], 0
     for number, offset in enumerate(offsets):
         # In <!--> and <!---> the opening's dashes also close it, and the mark would part them.

@@ -32,6 +32,7 @@ from datspace_contract.hosting.hosts import UNKNOWN_ORIGIN, host_of
 from datspace_site.assets import pictures
 from datspace_site.assets.glyph import Glyph, glyph_of
 from datspace_site.assets.hashed import Assets, hashed
+from datspace_site.assets.maths_font import maths_font
 from datspace_site.assets.palette import Palette, palette_of
 from datspace_site.cache import key_of
 from datspace_site.labels.language import labels_of
@@ -106,6 +107,10 @@ class SiteBuilder:
             source = package / "files" / f"{font}-latin-wght-normal.woff2"
             generated[f"fonts/{font}.woff2"] = source.read_bytes()
             self.write(f"/licences/{font}.txt", (package / "LICENSE").read_bytes())
+        if any(item.has_maths for item in content.items):
+            files, licence = maths_font(root)
+            generated |= files
+            self.write("/licences/noto-sans-math.txt", licence)
         self.assets = Assets(root, self.files, generated)
         self._shared = {
             "domains": self.site.domains,

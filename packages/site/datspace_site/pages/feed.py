@@ -11,6 +11,7 @@ from datspace_contract.content.dates import start_of
 from datspace_contract.content.page import PAGE
 from datspace_contract.hosting.feed import BLANK_ORIGIN, FEED_PATH, UNFILLED_FEED_PATH
 from datspace_site.loading.items import Item
+from datspace_site.markdown.maths.mathml import as_tex
 from datspace_site.pages.builder import SiteBuilder
 from datspace_site.pages.entries import shows_cover
 from datspace_site.pages.lists import newest_first
@@ -55,7 +56,7 @@ def _entry(builder: SiteBuilder, item: Item, url: str) -> Element:
     html = builder.templates.render(
         "feed_entry.html", {"item": item, "shows_cover": shows_cover(item)}
     )
-    SubElement(element, "content", type="html").text = _with_whole_addresses(html, url)
+    SubElement(element, "content", type="html").text = _with_whole_addresses(as_tex(html), url)
     return element
 
 

@@ -1,0 +1,1 @@
+"""Mathematics: `formulas` finds it, `tex` converts it, and `mathml` puts it in the page."""
