@@ -39,6 +39,7 @@ def is_claimed(before: str, skill: str, after: str) -> bool:
         _any_holds(rules.BEFORE, lead)
         or _any_holds(rules.AFTER, rest)
         or _any_holds(rules.LATER, closing)
+        or _holds(rules.AS_A_RECIPIENT, skill + closing)
         or _is_denied_inside(opening, skill)
         or (_holds(rules.TRIED, lead) and _holds(rules.ANOTHER_WON, closing))
         or _has_another_subject(lead, skill + closing)

@@ -11,7 +11,7 @@ def _any(words: str) -> str:
     return rf"\b(?:{'|'.join(words.split(', '))})(?!\w)"
 
 
-_WORD = r"[\w.+#/'&-]{1,30}"
+_WORD = r"[\w.+#/'\x22&-]{1,30}"
 
 
 def _words(most: int) -> str:
@@ -175,8 +175,7 @@ BEFORE = {
         + _FAR,
         _any(r"attended, listened to, read(?:ing)? (?:about|up|an? (?:\w+ )?(?:book|article))")
         + _FAR,
-        _any("sold, sells?, selling, resold, marketed, outsourced, received, benefited from")
-        + _NEAR,
+        _any("sold, sells?, selling, resold, marketed, outsourced, benefited from") + _NEAR,
         _any(
             r"marketing (?:copy|material\w*|emails?), (?:sales|ad) copy, press releases?, "
             r"brochures?, job (?:ads?|adverts?|postings?), recruit(?:ed|er|ing) for, "
@@ -186,12 +185,15 @@ BEFORE = {
         rf"\b(?:left|handed|delegated) {_words(3)}to {_words(2)}{_OTHERS}{_FAR}",
         rf"(?:(?<!team of ){_OTHERS}|\b(?:with|from) (?:the|an?) {_TEAM}),? (?:who|"
         rf"that) (?!{_ME}){_words(5)}$",
+        _any(r"mandatory, compulsory, (?:was|were) (?:rated|given|assigned)") + _NEXT,
+        _any("received, underwent") + _FAR,
         rf"{_PERSON}'s?{_NEXT}",
+        rf"^ ?(?:my|our) (?:{_PERSON}|{ROLE}), (?:who is )?an? $",
         _any(r"copy (?:promoting|about|for), (?:advert|campaign|newsletter)s? (?:about|promoting)")
         + _FAR,
         rf"\b(?:catering|venue|travel|tickets|swag|cvs|resumes|invoices) for{_NEAR}",
         rf"\b(?:leave|left){_NEXT}",
-        rf"\b(?:joined|arrived|started)\b.*\bafter{_NEXT}",
+        rf"\b(?:joined|arrived|started)\b.*\bafter{_NEAR}",
         rf"\b(?:hired|paid|asked|got|commissioned|engaged) {_words(3)}{_OTHERS} (?:to|for){_FAR}",
     ),
 }
@@ -266,7 +268,7 @@ LATER = {
         # Whatever is denied after a "but" may be the skill.
         _any("but, although, though, yet, concluded, decided, reali[sz]ed")
         + rf"[^;]{{0,40}}(?:{_DENIES}|\b(?:nobody|no one|none)\b)",
-        r"\bas (?:an?|the) (?:candidate|applicant|customer|patient|guest|attendee|spectator)\b",
+        rf"\b(?:dream|hope|wish)\w* (?:of|to) \w+ {_THAT}",
         r"\bno access to (?:it|them)\b",
         rf"\bwithout (?:ever|actually|myself) {_USE}|\bfrom (?:afar|a distance|the sidelines)\b",
     ),
@@ -291,6 +293,7 @@ OTHERS_CLAUSE = (
     r"(?! (?:with|who|at|of|for|in|and|to|by|turned|\w+ing|\w+ (?:is|was))\b|[,-])"
 )
 WRITER = _ME
+AS_A_RECIPIENT = r"\bas (?:an?|the) (?:candidate|applicant|customer|patient|attendee|spectator)\b"
 # Someone else's title has the skill in it: "worked with the tech lead", "hired Java developers".
 BEFORE_ANOTHERS_TITLE = (
     _any(
