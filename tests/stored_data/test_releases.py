@@ -189,7 +189,8 @@ def settings(root):
 
 def test_the_upgraded_project_has_a_fresh_ones_settings(old, datspace, tmp_path, monkeypatch):
     fresh = tmp_path / "example"
-    assert datspace("init", fresh, "--domain", DOMAIN).code == 0
+    bands = "io,ai,dev,fm,music,studio"
+    assert datspace("init", fresh, "--domain", DOMAIN, "--bands", bands).code == 0
     monkeypatch.chdir(old.pristine)
     assert datspace("upgrade").code == 0
     assert settings(old.pristine) == settings(fresh) and len(settings(fresh)) == 6

@@ -25,6 +25,7 @@ _COVER = (
     *("featuredImage", "featureImage", "feature_image", "image", "img", "thumbnail", "banner"),
     *("header.teaser", "header.image", "header.overlay_image", "header_cover", "ogImage", "images"),
 )
+_CANONICAL = ("canonical", "canonicalURL", "canonical_url")
 _COVER_ALT = ("cover_alt", "coverAlt", "img_alt", "image_alt", "imageAlt", "heroImageAlt", "alt")
 _LINKS = {
     "Code": ("repo", "repoURL", "repository", "github", "github_url", "code", "source", "url_code"),
@@ -74,6 +75,7 @@ def front_matter(entry: Entry, links: Links) -> dict[str, Any]:
         "date": document.date,
         "updated": date_in(document, *_UPDATED),
         "tags": document.tags,
+        "canonical": _canonical(old, links, spent),
         "draft": document.is_draft,
         "unlisted": bool(document.unlisted_by),
         **_cover(entry, links, spent),
@@ -89,6 +91,18 @@ def front_matter(entry: Entry, links: Links) -> dict[str, Any]:
     lowered = {key.lower() for key in spent}
     front["params"] = {k: v for k, v in old.items() if k.lower() not in lowered and v != ""}
     return front
+
+
+def _canonical(old: dict[str, Any], links: Links, spent: set[str]) -> str:
+    """Where the entry was first published, if that is not the old site itself."""
+    try:
+        url = Link(label="Canonical", url=values.text(old, *_CANONICAL)).url
+        if not links.is_elsewhere(url):
+            return ""
+    except ValueError:
+        return ""
+    spent.update(_CANONICAL)
+    return url
 
 
 def _cover(entry: Entry, links: Links, spent: set[str]) -> dict[str, str]:

@@ -122,7 +122,7 @@ class Links:
 
     def link(self, address: str, entry: Entry | None) -> str:
         """The address to write in its place. Raises Dead."""
-        if self._is_elsewhere(address):
+        if self.is_elsewhere(address):
             return address
         path, _, fragment = address.partition("#")
         path, mark, query = path.partition("?")
@@ -146,7 +146,7 @@ class Links:
         """The address to write in its place. Raises Dead."""
         if address.startswith("data:"):
             raise Dead("is written into the text, which a page may not load")
-        if not self._is_elsewhere(address):
+        if not self.is_elsewhere(address):
             try:
                 new = self._find(re.split("[?#]", address)[0], entry)
             except Dead:
@@ -164,7 +164,7 @@ class Links:
             raise Elsewhere(f'is on another host; to show it, add "{host}" to picture_hosts')
         return address
 
-    def _is_elsewhere(self, address: str) -> bool:
+    def is_elsewhere(self, address: str) -> bool:
         try:
             url = urlsplit(address)
         except ValueError:

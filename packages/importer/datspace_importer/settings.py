@@ -24,7 +24,7 @@ def wanted_settings(links: Links, owner: str) -> dict[str, Any]:
         "language": language if re.fullmatch(LANGUAGE_PATTERN, language) else "",
         "markdown": "python" if old.generator == "Pelican" else "",
         # With no works, the dial would be empty.
-        "home": "" if "work" in kinds else "index",
+        "home": "" if "work" in kinds else "profile",
         "colours": find_colours(source, old),
         "menu": _menu(links),
     }

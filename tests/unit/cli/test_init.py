@@ -24,7 +24,8 @@ def without_names(config):
 
 def test_the_starters_configs_are_the_committed_ones(datspace, tmp_path):
     name = PROJECT.config("ai")["name"].removesuffix("-ai")
-    datspace("init", "same", "--name", name, "--domain", "example.test")
+    bands = ",".join(PROJECT.site().bands)
+    datspace("init", "same", "--name", name, "--domain", "example.test", "--bands", bands)
     for worker in WORKERS:
         written = Project(tmp_path / "same").config(worker)
         if worker == "ai":  # This network has several domains.
@@ -32,6 +33,12 @@ def test_the_starters_configs_are_the_committed_ones(datspace, tmp_path):
         assert without_names(written) == without_names(PROJECT.config(worker))
     web = [(p / "workers/web/pyproject.toml").read_text() for p in (tmp_path / "same", ROOT)]
     assert tomllib.loads(web[0]) == tomllib.loads(web[1])
+
+
+def test_a_starter_opens_on_its_owner_and_has_three_bands(datspace, tmp_path):
+    datspace("init", "new")
+    site = Project(tmp_path / "new").site()
+    assert (site.home, site.bands) == ("profile", ["io", "ai", "dev"])
 
 
 @pytest.mark.parametrize(

@@ -366,7 +366,7 @@ def test_pelican(move):
     }
     assert {address: move.leads(address) for address in expected} == expected
     site = move.content.bundle.site
-    assert (site.name, site.markdown, site.home) == ("Zoë’s notes", "python", "index")
+    assert (site.name, site.markdown, site.home) == ("Zoë’s notes", "python", "profile")
 
 
 def test_a_folder_of_markdown(move):

@@ -32,7 +32,9 @@ def init(
     domain: Annotated[
         str | None, typer.Option(help="One domain for all of it.", show_default="workers.dev")
     ] = None,
-    bands: Annotated[str, typer.Option(help="The bands to have; io is needed.")] = ",".join(BANDS),
+    bands: Annotated[
+        str, typer.Option(help=f"The bands to have, of {', '.join(BANDS)}; io is needed.")
+    ] = "io,ai,dev",
     as_json: Json = False,
 ) -> None:
     """Start a network of your own, with example content to replace."""

@@ -94,7 +94,9 @@ class Site(Model):
     language: Annotated[str, Field(pattern=LANGUAGE_PATTERN)] = Field(
         default="en", description="The language of the content, such as pt or en-GB."
     )
-    home: Literal["tuner", "index"] = Field(default="tuner", description="The page at /.")
+    home: Literal["tuner", "index", "profile"] = Field(
+        default="tuner", description="The page at /: profile, index or tuner."
+    )
     menu: list[MenuItem] | None = Field(
         default=None, description="The header's links, each a label and a url."
     )
@@ -192,6 +194,6 @@ class Site(Model):
         return self.domains.get(band, f".{band}")
 
     def band_url(self, band: Band, origin: str = "") -> str:
-        if band == "io" and self.home == "index" and self.domains:
+        if band == "io" and self.home != "tuner" and self.domains:
             return f"https://{self.domains[band]}/io"
         return self.hosts.band_url(band, origin)

@@ -20,7 +20,7 @@ _CELL, _GLYPH_CELL, _MARGIN, _COLUMN, _CLEARING, _GAP = 6, 12, 64, 736, 534, 28
 # A title takes the first size at which it needs no more than so many lines.
 _TITLE_SIZES = ((80, 3), (64, 4), (48, 6))
 _LONGEST = 400
-_TILE = 64
+_TILE, _BANK_WIDTH, _BANK_HEIGHT = 64, 256, (CARD_HEIGHT - _CLEARING) // _CELL
 _ICON = 32
 
 
@@ -29,6 +29,12 @@ def noise_tile(palette: Palette) -> bytes:
     rows = [bytes(draw.random() < 0.19 for _ in range(_TILE)) for _ in range(_TILE)]
     pixels = b"".join(_line(row, 1).to_bytes(1 + _TILE // 8) for row in rows)
     return _png(pixels, _TILE, palette.ink, palette.paper)
+
+
+def bank_tile(palette: Palette) -> bytes:
+    """Static that thickens towards its foot, to repeat across the front page."""
+    pixels = b"".join(_line(row, 1).to_bytes(1 + _BANK_WIDTH // 8) for row in _bank(_BANK_WIDTH))
+    return _png(pixels, _BANK_WIDTH, palette.ink, palette.paper)
 
 
 def favicon(glyph: Glyph, palette: Palette) -> str:
@@ -83,14 +89,18 @@ def card(name: str, palette: Palette, title: str, byline: str, fonts: Path) -> b
 
 @cache
 def _static() -> bytes:
-    """The rows of an empty card: static that thickens towards its foot."""
-    draw, rows = random.Random(0), [bytes(_ROW)] * _CLEARING
-    for top in range(_CLEARING, CARD_HEIGHT, _CELL):
-        chance = 0.02 + 0.5 * ((top - _CLEARING) / (CARD_HEIGHT - _CLEARING)) ** 2
-        cells = bytes(draw.random() < chance for _ in range(CARD_WIDTH // _CELL))
+    """The rows of an empty card."""
+    rows = [bytes(_ROW)] * _CLEARING
+    for cells in _bank(CARD_WIDTH // _CELL):
         # The filter "up" with no differences repeats a row, and is quick to compress.
         rows += [_line(cells, _CELL).to_bytes(_ROW), *[b"\2" + bytes(_ROW - 1)] * (_CELL - 1)]
     return b"".join(rows)
+
+
+def _bank(width: int) -> list[bytes]:
+    draw = random.Random(0)
+    chances = [0.01 + 0.5 * (row / _BANK_HEIGHT) ** 2.5 for row in range(_BANK_HEIGHT)]
+    return [bytes(draw.random() < chance for _ in range(width)) for chance in chances]
 
 
 def _line(cells: bytes, scale: int) -> int:

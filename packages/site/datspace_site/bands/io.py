@@ -3,11 +3,14 @@
 from datspace_site.pages.builder import SiteBuilder
 from datspace_site.pages.entries import write_entries
 from datspace_site.pages.feed import write_feed
+from datspace_site.pages.front import write_front
 from datspace_site.pages.lists import STYLE, write_index, write_lists
 from datspace_site.pages.tuner import live_stations, write_tuner
 
 
 def build(builder: SiteBuilder) -> None:
+    if builder.site.home == "profile":
+        write_front(builder)
     write_tuner(builder)
     write_index(builder)
     write_entries(builder)

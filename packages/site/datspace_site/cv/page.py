@@ -37,7 +37,7 @@ def write_cv(builder: SiteBuilder) -> None:
         source=profile_file(builder.root).relative_to(builder.root).as_posix(),
         entry=entry,
         profile=profile,
-        portrait=_portrait(builder),
+        portrait=portrait_of(builder),
         ways=ways_to_reach(profile),
         sections=sections,
         contents=[(section.name, section.title) for section in sections],
@@ -94,7 +94,7 @@ def _tidied(value: Any, key: str = "") -> Any:
     return value
 
 
-def _portrait(builder: SiteBuilder) -> str | None:
+def portrait_of(builder: SiteBuilder) -> str | None:
     """The owner's picture, if it is one of this site's files or on a host that pages may load."""
     image = builder.bundle.profile.basics.image or ""
     try:

@@ -11,7 +11,7 @@ from datspace_contract.content.dates import split_dated, start_of
 from datspace_contract.content.entry import Kind
 from datspace_contract.content.site import Band, Link
 from datspace_contract.content.work import WORK, Frequency, Status
-from datspace_contract.core.model import Model, Slug, Text
+from datspace_contract.core.model import Model, Slug, Text, Url
 from datspace_site.loading.dates import read_date
 from datspace_site.loading.files import is_index
 from datspace_site.loading.private_marks import may_hold_back, misplaced_mark
@@ -66,6 +66,8 @@ class FrontMatter(Model):
     tags: Tags = []
     cover: Text | None = None
     cover_alt: Text | None = None
+    # Where it was first published.
+    canonical: Url | None = None
     draft: bool = False
     # Jekyll's way to say it. As an unknown key it would let a draft out.
     published: bool = True

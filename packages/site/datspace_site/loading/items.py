@@ -33,6 +33,7 @@ class Item:
     cover_alt: str = ""
     aliases: list[str] = field(default_factory=list)
     updated: str | None = None
+    canonical: str | None = None
     is_draft: bool = False
     is_featured: bool = False
     params: dict[str, Any] = field(default_factory=dict)
@@ -95,6 +96,7 @@ def item_of(
         cover_alt=front.cover_alt or "",
         aliases=front.aliases,
         updated=front.updated,
+        canonical=front.canonical,
         is_draft=file.is_draft,
         is_featured=file.kind is WORK and file.work.featured,
         params=file.params,

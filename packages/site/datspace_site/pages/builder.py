@@ -100,6 +100,7 @@ class SiteBuilder:
         self._contact = masthead.contact_link(content, self.labels)
         generated = {
             "noise.png": pictures.noise_tile(self.palette),
+            "bank.png": pictures.bank_tile(self.palette),
             "colours.css": self.palette.stylesheet().encode(),
         }
         for font in _FONTS:
@@ -145,17 +146,19 @@ class SiteBuilder:
         data: dict[str, Any] | None = None,
         markdown: str | None = None,
         source: str | None = None,
+        canonical: str | None = None,
         wasm: bool = False,
         needs_api: bool = False,
         listed: bool = True,
         **context: Any,
     ) -> None:
-        """Writes a page. `glyph` names its picture, `markdown` is its twin at `<path>.md`, and
-        `source` is the content file that a broken link on it is reported under."""
+        """Writes a page. `glyph` names its picture, `markdown` is its twin at `<path>.md`,
+        `source` is the content file that a broken link on it is reported under, and `canonical`
+        is where it was first published."""
         picture = glyph_of(glyph or path.strip("/") or self.own_glyph)
         page = Page(
             path=path,
-            url=self._canonical(path, band),
+            url=canonical or self._canonical(path, band),
             band=band,
             title=title,
             description=description,
@@ -236,12 +239,9 @@ class SiteBuilder:
         return {"analytics": counting}
 
     def _canonical(self, path: str, band: Band) -> str:
-        if self.site.home == "index" and path in ("/", "/index/"):
+        if path in ("/", masthead.home_path(self.site)):
             return f"{self.origin}/"
-        is_front = path in ("/", f"/{band}")
-        if is_front and band == "io" and self.site.home == "tuner":
-            return f"{self.origin}/"
-        return self.site.band_url(band, self.origin) if is_front else self.origin + path
+        return self.site.band_url(band, self.origin) if path == f"/{band}" else self.origin + path
 
 
 @cache

@@ -52,11 +52,13 @@ def _write(builder: SiteBuilder, item: Item, template: str, links: dict[str, Any
         style=STYLE,
         markdown=entry.markdown,
         source=item.source.relative_to(builder.root).as_posix(),
+        canonical=item.canonical,
         item=item,
         entry=entry,
         listed=not entry.is_unlisted,
         shows_cover=shows_cover(item),
         preview=_preview(builder, item),
+        article=_article(builder, item),
         person=person(builder.bundle) if entry.path == "/about" else None,
         **links,
         **(_of_work(builder, item.work) if item.work else {}),
@@ -68,6 +70,28 @@ def _preview(builder: SiteBuilder, item: Item) -> str | None:
     if item.cover is None or item.cover.src.lower().endswith(".svg"):
         return None
     return builder.origin + item.cover.src if item.cover.src.startswith("/") else item.cover.src
+
+
+def _article(builder: SiteBuilder, item: Item) -> dict[str, Any] | None:
+    """A post, or a dated entry of the owner's own kind, as schema.org JSON-LD."""
+    entry, basics = item.entry, builder.bundle.profile.basics
+    is_post = entry.kind == "post"
+    if not is_post and (entry.kind in ("work", "page") or not entry.date):
+        return None
+    author = {"@type": "Person", "name": basics.name, "url": basics.url or f"{builder.origin}/"}
+    facts = {
+        "@context": "https://schema.org",
+        "@type": "BlogPosting" if is_post else "Article",
+        "headline": entry.title,
+        "description": entry.summary,
+        "datePublished": entry.date,
+        "dateModified": item.updated,
+        "keywords": entry.tags,
+        "inLanguage": builder.site.language,
+        "author": author,
+        "mainEntityOfPage": item.canonical or builder.origin + entry.path,
+    }
+    return {key: value for key, value in facts.items() if value}
 
 
 def _of_work(builder: SiteBuilder, work: Work) -> dict[str, Any]:

@@ -101,7 +101,10 @@ def _headers(builder: SiteBuilder) -> str:
 
 def _sitemap(builder: SiteBuilder) -> str:
     changed = {item.entry.path: item.updated or item.entry.date for item in builder.content.items}
-    urls = {page.url: changed.get(page.path) for page in builder.pages if page.listed}
+    # A sitemap holds only canonical addresses, and only this site's.
+    copies = {item.entry.path for item in builder.content.items if item.canonical}
+    pages = [p for p in builder.pages if p.path not in copies or p.url == builder.origin + p.path]
+    urls = {page.url: changed.get(page.path) for page in pages if page.listed}
     return (
         '<?xml version="1.0" encoding="UTF-8"?>\n'
         '<urlset xmlns="http://www.sitemaps.org/schemas/sitemap/0.9">\n'

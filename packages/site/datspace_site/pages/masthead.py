@@ -2,6 +2,7 @@
 
 from datspace_contract.content.bundle import Bundle
 from datspace_contract.content.site import MenuItem, Site
+from datspace_contract.cv.profile import CV
 from datspace_contract.hosting.labels import Labels
 from datspace_contract.registry.routes import CONTACT_PATH, FORM_PATH
 from datspace_site.loading.content import Content
@@ -13,7 +14,7 @@ _RIGHT_TO_LEFT_SCRIPTS = {"adlm", "arab", "hebr", "nkoo", "rohg", "syrc", "thaa"
 
 def home_path(site: Site) -> str:
     """The home page's address on any host. At / another band's host shows that band."""
-    return "/index/" if site.home == "index" else "/io"
+    return {"tuner": "/io", "index": "/index/", "profile": "/home/"}[site.home]
 
 
 def menu_of(content: Content, labels: Labels) -> list[MenuItem]:
@@ -21,20 +22,44 @@ def menu_of(content: Content, labels: Labels) -> list[MenuItem]:
     site, entries = content.bundle.site, [item.entry for item in content.listed]
     if site.menu is not None:
         home = {"url": home_path(site)}
-        return [item.model_copy(update=home) if item.url == "/" else item for item in site.menu]
+        menu = [item.model_copy(update=home) if item.url == "/" else item for item in site.menu]
+        return _with_cv(menu, _("CV")) if menu and has_cv(content) else menu
+    is_profile = site.home == "profile"
     has_dial = bool(content.bundle.stations)
     pages = {entry.slug for entry in entries if entry.kind == "page"}
     offered = [
-        (_("Index"), "/index/", True),
+        (_("Index"), "/index/", not is_profile),
+        (_("Projects"), "/index/", is_profile and any(entry.kind == "work" for entry in entries)),
         # With other bands, the header's list of them leads to the tuner.
         (_("Tuner"), "/io", has_dial and site.home == "index" and len(site.bands) == 1),
         (_("Posts"), "/posts/", any(entry.kind == "post" for entry in entries)),
         (_("About"), "/about", "about" in pages),
-        (_("CV"), "/cv", any(entry.path == "/cv" for entry in entries)),
+        (_("CV"), "/cv", has_cv(content)),
         (_("Colophon"), "/colophon", "colophon" in pages),
-        (_("Tape"), "/tape", has_dial),
+        (_("Tape"), "/tape", has_dial and not is_profile),
     ]
     return [MenuItem(label=label, url=path) for label, path, exists in offered if exists]
+
+
+def has_cv(content: Content) -> bool:
+    return any(item.entry.path == CV.path for item in content.listed)
+
+
+def _with_cv(menu: list[MenuItem], label: str) -> list[MenuItem]:
+    """An owner's menu, made to lead to the CV's page. That page offers /cv.pdf itself."""
+    paths = [item.url.partition("#")[0].rstrip("/") for item in menu]
+    if CV.path in paths:
+        return menu
+    if "/cv.pdf" in paths:
+        at = paths.index("/cv.pdf")
+        return [*menu[:at], menu[at].model_copy(update={"url": CV.path}), *menu[at + 1 :]]
+    kept = [
+        item.model_copy(update={"label": f"{item.label} (PDF)"})
+        if item.label.casefold() == label.casefold() and item.url.lower().endswith(".pdf")
+        else item
+        for item in menu
+    ]
+    return [*kept, MenuItem(label=label, url=CV.path)]
 
 
 def contact_link(content: Content, labels: Labels) -> MenuItem:

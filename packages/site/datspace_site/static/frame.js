@@ -67,7 +67,7 @@ const bandAt = (host) => Object.keys(data.domains).find((band) => data.domains[b
 // A frequency that came along from the tuner goes back with the visitor.
 const dial = /^#\d+\.\d$/.test(location.hash) ? location.hash : "";
 
-// Where the index is the home page, a frequency at the root still means the tuner.
+// Where another page is the home page, a frequency at the root still means the tuner.
 if (page.band === "io" && location.pathname === "/" && data.home !== "/io") {
   const toTuner = () => /^#\d/.test(location.hash) && location.replace(`/io${location.hash}`);
   addEventListener("hashchange", toTuner);
