@@ -121,6 +121,8 @@ def _profile(profile: Profile) -> None:
         say(wrapped(way.url.removeprefix("mailto:") or way.text))
     if profile.contact.preferences:
         say(wrapped(profile.contact.preferences))
+    if profile.pdf:
+        say(f"\n{wrapped(f'As a PDF: {profile.pdf}')}")
     if profile.notStated:
         say(f"\n{wrapped('Not stated: ' + ', '.join(profile.notStated))}")
 

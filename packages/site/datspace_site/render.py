@@ -9,7 +9,9 @@ from datspace_site.addresses.files import publish_files
 from datspace_site.addresses.moved import write_redirects
 from datspace_site.addresses.served import Served, make_way_for_routes
 from datspace_site.bands import ai, dev, fm, io, music, studio
+from datspace_site.cv.fonts import Install
 from datspace_site.cv.page import write_cv
+from datspace_site.cv.publishing import PublicPdf
 from datspace_site.loading.content import Content
 from datspace_site.loading.extensions import within
 from datspace_site.loading.reading import ContentError, Reader
@@ -31,18 +33,25 @@ _BUILDERS: dict[Band, Callable[[SiteBuilder], None]] = {
 
 
 def render_pages(
-    content: Content, root: Path, last: SiteBuilder | None = None, address: str = ""
+    content: Content,
+    root: Path,
+    last: SiteBuilder | None = None,
+    address: str = "",
+    install: Install | None = None,
 ) -> tuple[SiteBuilder, list[str]]:
     """The site, and the warnings. `root` holds `content/`, `node_modules/` and any `theme/`.
 
+    `install` fetches a font that the CV needs.
     Raises ContentError for a broken link or theme, or an example that breaks its schema.
     """
     try:
         builder = SiteBuilder(content, root, last, address)
     except Misdefined as fault:
         raise ContentError([within(root, str(fault))]) from None
-    for band in builder.site.bands:
-        _BUILDERS[band](builder)
+    pdf = PublicPdf(builder, install)
+    with pdf.being_set():
+        for band in builder.site.bands:
+            _BUILDERS[band](builder)
     write_cv(builder)
     write_connect_page(builder)
     write_blank_pages(builder)
@@ -51,6 +60,7 @@ def render_pages(
     reader, served = Reader(root), Served(builder)
     warn_of_namesakes(builder, reader)
     publish_files(builder, served, reader)
+    pdf.publish(served, reader)
     redirects = write_redirects(builder, served, reader)
     if problems := [*reader.problems, *dict.fromkeys(broken_links(builder, served, redirects))]:
         raise ContentError(problems, reader.warnings)

@@ -281,13 +281,14 @@ def test_get_profile_gives_a_file_in_the_replys_own_form_as_it_is(tmp_path):
     }
     reply = get_profile(write_site(tmp_path, given))
     assert {"projects", "education", "availability.rightToWork"} < set(reply.pop("notStated"))
+    assert reply.pop("pdf") == "http://localhost:8787/cv.pdf"
     assert reply == given
 
 
 def test_sections_limit_the_reply_and_what_it_calls_unstated(tmp_path):
     root = write_site(tmp_path, WHOLE | {"awards": []})
     reply = get_profile(root, "?sections=availability,awards")
-    assert list(reply) == ["basics", "contact", "availability", "notStated"]
+    assert list(reply) == ["basics", "contact", "availability", "notStated", "pdf"]
     assert reply["notStated"] == ["awards", "availability.rightToWork"]
     assert reply["basics"]["location"] == "Lerwick, GB"
 
@@ -297,7 +298,7 @@ def test_a_cv_with_little_in_it_keeps_the_tools_schema_and_shows_no_stand_in(tmp
     reply = get_profile(root)
     assert "startDate" not in reply["work"][0]
     assert "label" not in reply["basics"]
-    assert set(texts_in(reply)) - set(reply["notStated"]) <= set(texts_in(SPARSE))
+    assert set(texts_in(reply)) - {*reply["notStated"], reply["pdf"]} <= set(texts_in(SPARSE))
     assert "contact.email" in reply["notStated"]
     assert reply["contact"] == {}
     assert {"network": "Chat", "username": "zoe"} in reply["basics"]["profiles"]

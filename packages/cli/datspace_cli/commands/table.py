@@ -17,6 +17,7 @@ _TOOLS = {tool.command: tool for tool in TOOLS.values()}
 _MODULES = {
     "backup": ["backup", "export", "reerase"],
     "cite": ["cite"],
+    "cv": ["cv"],
     "deploy": ["deploy", "check"],
     "importing": ["import"],
     "inbox": ["inbox", "message"],
@@ -33,7 +34,7 @@ _OTHERS = "Run your site"
 # The panels of --help, in order. A first word that is not here goes under `_OTHERS`.
 _PANELS = {
     "Start here": ["init", "import", "dev", "deploy"],
-    "Your project": ["build", "check", "upgrade", "review", "reviews"],
+    "Your project": ["build", "check", "upgrade", "cv", "review", "reviews"],
     _OTHERS: ["console", "health", "inbox", "message", "rule", "visits", "unanswered", "studio"],
     "Backups and secrets": ["backup", "export", "reerase", "session", "trail", "rotate"],
     "Read any site": [*_TOOLS, "watch", "hewitt"],

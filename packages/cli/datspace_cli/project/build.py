@@ -116,9 +116,10 @@ def render(
     """The site, with the warnings that only its pages can show. Raises ContentError."""
     _check_commands(project, content)
     _check_secrets(project, content)
+    tools = Toolchain(project)
     if not last:
-        Toolchain(project).node_modules()
-    builder, warnings = render_pages(content, project.root, last, address)
+        tools.node_modules()
+    builder, warnings = render_pages(content, project.root, last, address, tools.npm_install)
     builder.write(
         FULL_TEXT_PATH, full_text(content.network, (item.entry for item in content.items))
     )

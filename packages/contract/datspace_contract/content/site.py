@@ -113,6 +113,9 @@ class Site(Model):
     publish: list[Literal["address", "postalCode", "phone"]] = Field(
         default=[], description="The CV's private fields to publish all the same."
     )
+    cv_paper: Literal["a4", "letter"] | None = Field(
+        default=None, description="The paper of /cv.pdf. Unset, it follows the CV's country."
+    )
     aliases: dict[Spelling, list[Spelling]] = Field(
         default={}, description='Other spellings for search, such as Kubernetes = ["k8s"].'
     )

@@ -12,6 +12,7 @@ from datspace_contract.content.entry import Kind
 from datspace_contract.core.model import EMAIL_PATTERN, Model, Text, Url
 
 CV = Kind(name="cv", title="CV", folder="cv", path="/cv")
+PDF_PATH = "/cv.pdf"
 
 # Where the owner left one out it is "", which a template can print. A reply does not have it.
 Stated = Annotated[str, Field(default_factory=str, json_schema_extra={"minLength": 1})]
@@ -186,6 +187,8 @@ class Profile(Model):
     meta: Annotated[Meta | None, _AN_OBJECT] = None
     # Only in a reply: what the owner left out, of the sections that were asked for.
     notStated: list[str] | None = None
+    # Only in a reply: the address of the CV as a file.
+    pdf: str | None = None
 
     def plain(self) -> dict[str, Any]:
         # A section that was not asked for is left out, since [] would say that it is empty.

@@ -6,6 +6,8 @@ Keys are those of the section's model in `profile.py`, with spaces between them.
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
+from datspace_contract.hosting.labels import N_
+
 JOB = "job"
 # The keys of a record's date, or of its start.
 DATE_KEYS = "startDate date releaseDate"
@@ -37,7 +39,7 @@ class Section:
 # In the order in which they are shown.
 SECTIONS = {
     "work": Section(
-        "Work",
+        N_("Work"),
         heading="position",
         body="name",
         facts="description location",
@@ -45,42 +47,42 @@ SECTIONS = {
         evidence=Evidence(1, JOB, "position name", "summary highlights", "position"),
     ),
     "projects": Section(
-        "Projects",
+        N_("Projects"),
         facts="roles entity type",
         text="description",
         evidence=Evidence(3, "project", "name", "description highlights", "keywords"),
     ),
     "education": Section(
-        "Education",
+        N_("Education"),
         heading="studyType area",
         body="institution",
         facts="score",
         keywords="courses",
         evidence=Evidence(6, "education", "studyType institution", labels="area courses"),
     ),
-    "skills": Section("Skills", facts="level", is_brief=True),
+    "skills": Section(N_("Skills"), facts="level", is_brief=True),
     "certificates": Section(
-        "Certificates",
+        N_("Certificates"),
         facts="issuer",
         evidence=Evidence(2, "certificate", "name issuer", labels="name"),
     ),
-    "awards": Section("Awards", heading="title", facts="awarder"),
+    "awards": Section(N_("Awards"), heading="title", facts="awarder"),
     "publications": Section(
-        "Publications",
+        N_("Publications"),
         facts="publisher",
         evidence=Evidence(4, "publication", "name publisher", "summary", "name"),
     ),
     "volunteer": Section(
-        "Volunteering",
+        N_("Volunteering"),
         heading="position",
         body="organization",
         evidence=Evidence(
             5, "volunteering", "position organization", "summary highlights", "position"
         ),
     ),
-    "languages": Section("Languages", heading="language", facts="fluency", is_brief=True),
-    "interests": Section("Interests", is_brief=True),
-    "references": Section("References", text="reference"),
+    "languages": Section(N_("Languages"), heading="language", facts="fluency", is_brief=True),
+    "interests": Section(N_("Interests"), is_brief=True),
+    "references": Section(N_("References"), text="reference"),
 }
 
 

@@ -5,7 +5,7 @@ from typing import Literal
 from pydantic import Field
 
 from datspace_contract.core.model import Model
-from datspace_contract.cv.profile import Profile
+from datspace_contract.cv.profile import PDF_PATH, Profile
 from datspace_contract.cv.sections import SECTIONS
 from datspace_contract.registry.tool import Source, Tool
 
@@ -34,7 +34,7 @@ def _get_profile(source: Source, query: ProfileQuery) -> Profile:
         absent.append("basics.location")
     if not profile.contact.email:
         absent.append("contact.email")
-    return Profile.model_validate(data | {"notStated": absent})
+    return Profile.model_validate(data | {"notStated": absent, "pdf": source.origin + PDF_PATH})
 
 
 GET_PROFILE = Tool(

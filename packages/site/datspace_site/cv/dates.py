@@ -2,9 +2,9 @@
 
 import re
 
-from datspace_contract.content.dates import start_of
 from datspace_contract.cv.profile import Profile
 from datspace_contract.cv.sections import DATE_KEYS, SECTIONS, texts_of
+from datspace_site.labels.language import SiteLabels
 from datspace_site.loading.dates import read_date
 
 _TIME_OF_DAY = re.compile(r"[T ]\d\d?:\d\d.*")
@@ -37,9 +37,7 @@ def year_of(written: str) -> str | None:
     return years[0] if len(years) == 1 else None
 
 
-def month_of(written: str) -> str:
+def month_of(written: str, labels: SiteLabels) -> str:
     """As a CV shows it: Mar 2024, or 2024. What is no date stays as it is."""
     date = iso_date(written)
-    if date is None or "-" not in date:
-        return date or written
-    return start_of(date).strftime("%b %Y")
+    return labels.month(date) if date else written

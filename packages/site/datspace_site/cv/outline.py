@@ -1,4 +1,4 @@
-"""A CV as headed lists of one kind of item. Its page, its Markdown and the CLI all show this."""
+"""A CV as headed lists of one kind of item. Its page, PDF, Markdown and the CLI show this."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -7,6 +7,7 @@ from typing import Any
 from datspace_contract.cv.profile import Availability, Profile
 from datspace_contract.cv.sections import DATE_KEYS, SECTIONS, Section, line_of, texts_of
 from datspace_site.cv.dates import month_of
+from datspace_site.labels.language import ENGLISH, SiteLabels
 
 
 @dataclass(frozen=True)
@@ -39,15 +40,15 @@ class Part:
     is_brief: bool
 
 
-def outline(profile: Profile) -> list[Part]:
+def outline(profile: Profile, labels: SiteLabels = ENGLISH) -> list[Part]:
     """The sections that have something in them, in the order that they are read."""
-    data, sections = profile.plain(), []
+    data, sections, _ = profile.plain(), [], labels.gettext
     if profile.availability:
-        items = _availability(profile.availability)
-        sections.append(Part("availability", "Availability", items, is_brief=True))
+        items = _availability(profile.availability, labels)
+        sections.append(Part("availability", _("Availability"), items, is_brief=True))
     for name, section in SECTIONS.items():
-        if items := [_item(record, section) for record in data.get(name, [])]:
-            sections.append(Part(name, section.title, items, section.is_brief))
+        if items := [_item(record, section, labels) for record in data.get(name, [])]:
+            sections.append(Part(name, _(section.title), items, section.is_brief))
     return sections
 
 
@@ -70,14 +71,15 @@ def bare(url: str) -> str:
     return url.split("://", 1)[-1].removeprefix("mailto:").removeprefix("www.").rstrip("/")
 
 
-def _item(record: dict[str, Any], section: Section) -> Item:
-    start, end = (month_of(line_of(record, keys)) for keys in (DATE_KEYS, "endDate"))
+def _item(record: dict[str, Any], section: Section, labels: SiteLabels) -> Item:
+    start, end = (month_of(line_of(record, keys), labels) for keys in (DATE_KEYS, "endDate"))
     is_span = "startDate" in record and start != end
+    span = f"{start} – {end}" if end else labels.gettext("%(start)s – present", start=start)
     return Item(
         title=line_of(record, section.heading),
         body=line_of(record, section.body),
         url=line_of(record, "url"),
-        when=f"{start} – {end or 'present'}" if is_span else start or end,
+        when=span if is_span else start or end,
         facts=[line_of(record, key) for key in section.facts.split() if key in record],
         text=line_of(record, section.text),
         points=texts_of(record, "highlights"),
@@ -85,20 +87,20 @@ def _item(record: dict[str, Any], section: Section) -> Item:
     )
 
 
-def _availability(terms: Availability) -> list[Item]:
-    remote = terms.remote
+def _availability(terms: Availability, labels: SiteLabels) -> list[Item]:
+    remote, _ = terms.remote, labels.gettext
     if isinstance(remote, bool):
-        remote = "Yes" if remote else "No"
+        remote = _("Yes") if remote else _("No")
     texts = {
-        "Open to": ", ".join(terms.openTo or ()),
-        "From": terms.start,
-        "Days a week": terms.daysPerWeek,
-        "Remote": remote,
-        "Time zone": terms.timezone,
-        "Rate": terms.rate,
-        "Right to work": terms.rightToWork,
+        _("Open to"): ", ".join(terms.openTo or ()),
+        labels.pgettext("available", "From"): terms.start,
+        _("Days a week"): terms.daysPerWeek,
+        _("Remote"): remote,
+        _("Time zone"): terms.timezone,
+        _("Rate"): terms.rate,
+        _("Right to work"): terms.rightToWork,
     }
     items = [Item(title, text=str(text or "")) for title, text in texts.items()]
-    items.append(Item("Book a call", text=bare(terms.booking or ""), url=terms.booking or ""))
-    items.append(Item("Note", text=terms.note or ""))
+    items.append(Item(_("Book a call"), text=bare(terms.booking or ""), url=terms.booking or ""))
+    items.append(Item(_("Note"), text=terms.note or ""))
     return [item for item in items if item.text]

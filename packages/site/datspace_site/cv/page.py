@@ -5,7 +5,7 @@ from typing import Any
 from urllib.parse import unquote, urlsplit
 
 from datspace_contract.content.bundle import Bundle
-from datspace_contract.cv.profile import CV, Profile
+from datspace_contract.cv.profile import CV, PDF_PATH, Profile
 from datspace_contract.cv.sections import DATE_KEYS
 from datspace_site.cv.dates import iso_date, year_of
 from datspace_site.cv.outline import bare, outline, ways_to_reach
@@ -24,11 +24,11 @@ def write_cv(builder: SiteBuilder) -> None:
     entry = next(item.entry for item in builder.content.items if item.entry.kind == CV.name)
     if not entry.has_page:
         return
-    sections = outline(profile)
+    sections = outline(profile, builder.labels)
     builder.page(
         entry.path,
         CV.template,
-        title=entry.title,
+        title=builder.labels.gettext("CV of %(name)s", name=profile.basics.name),
         description=entry.summary or entry.title,
         glyph=slugify(profile.basics.name),
         script="cv/page.js",
@@ -42,6 +42,7 @@ def write_cv(builder: SiteBuilder) -> None:
         sections=sections,
         contents=[(section.name, section.title) for section in sections],
         bare=bare,
+        pdf=PDF_PATH,
         person=person(builder.bundle),
     )
 

@@ -7,7 +7,7 @@ from typing import Any
 
 from datspace_contract.content.entry import Entry
 from datspace_contract.content.site import Site
-from datspace_contract.cv.profile import CV, Place, Profile
+from datspace_contract.cv.profile import CV, PDF_PATH, Place, Profile
 from datspace_contract.cv.tools import GET_PROFILE
 from datspace_site.cv.outline import Item, Part, outline, ways_to_reach
 from datspace_site.cv.privacy import withhold
@@ -88,7 +88,7 @@ def _paragraphs(text: str) -> list[str]:
 def _markdown(profile: Profile) -> str:
     basics = profile.basics
     ways = [Item("Location", text=basics.location)] if basics.location else []
-    ways += ways_to_reach(profile)
+    ways += [*ways_to_reach(profile), Item("PDF", text=PDF_PATH[1:], url=PDF_PATH)]
     blocks = [f"# CV of {_escaped(basics.name)}", _escaped(basics.label)]
     blocks += [*_paragraphs(basics.summary), _brief(ways)]
     blocks += _paragraphs(profile.contact.preferences or "")

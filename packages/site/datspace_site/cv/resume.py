@@ -101,7 +101,7 @@ _READERS: dict[str, Callable[[str], Any]] = {
 }
 # Where the file differs from the models: keys that only it has, and with None, keys that it lacks.
 _IN_THE_FILE: dict[type, dict[str, Any]] = {
-    Profile: {"$schema": str, "notStated": None},
+    Profile: {"$schema": str, "notStated": None, "pdf": None},
     Basics: {"email": str, "location": Place, "place": None},
 }
 # The names of before 1.0, and those of the editors that export this format. One gives way to a
