@@ -33,7 +33,7 @@ OUR_FILES = (
 class NetworkPaths:
     def __init__(self, root: Path, *, has_resume: bool) -> None:
         self.has_resume = has_resume
-        registry, _ = load_registry(root)
+        registry, _ = load_registry(root, {})
         self._routes = registry.routes
         self._segments = SITE_SEGMENTS | registry.routes.first_segments | {"posts", "tags"}
         self._segments |= {first_segment(kind.path) for kind in registry.kinds.values()}

@@ -10,7 +10,7 @@ import pytest
 from datspace_ai.features.ledger.deploys import Running
 from datspace_cli import Client
 from datspace_cli.audit.checks import assistants
-from datspace_cli.deploy import live, preflight, removals, sequence
+from datspace_cli.deploy import feeds, live, preflight, removals, sequence
 from datspace_cli.deploy.account import Account as RealAccount
 from datspace_cli.deploy.cloudflare import Cloudflare
 from datspace_objects.ledger.log import Ledger
@@ -201,7 +201,7 @@ def test_without_its_domain_a_deploy_talks_only_to_the_workers_dev_name(
     edit(account.project.root / "content/site.toml", "# [domains]\n# io", "[domains]\nio")
     edit(account.project.root / "wrangler.toml", "# routes", "routes")
     addresses = set()
-    for module in (sequence, live):
+    for module in (sequence, live, feeds):
         monkeypatch.setattr(
             module, "connect", lambda api, *_: addresses.add(api) or Client(NOWHERE)
         )

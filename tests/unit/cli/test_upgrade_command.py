@@ -210,3 +210,12 @@ def test_a_refusal_leaves_every_file_as_it_was(datspace, root, file, added, caus
     old = files(root)
     ran = datspace("upgrade")
     assert ran.code == 1 and cause in ran.err and files(root) == old
+
+
+def test_the_name_that_the_feeds_ids_are_made_from_is_pinned(datspace, root):
+    settings = root / "content/site.toml"
+    without(settings, r"feed_seed = .*\n")
+    before = settings.read_text()
+    (root / "content/profile.json").write_text(json.dumps({"basics": {"name": ' Zoë "Z" Ng '}}))
+    assert datspace("upgrade").code == 0
+    assert Project(root).site().feed_seed == 'Zoë "Z" Ng' and settings.read_text().endswith(before)

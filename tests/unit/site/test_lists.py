@@ -9,7 +9,7 @@ from selectolax.lexbor import LexborHTMLParser
 
 from datspace_cli.project.build import build
 from datspace_cli.project.starter import write_starter
-from datspace_site.pages.feed import FEED_SIZE
+from datspace_site.feeds.atom import FEED_SIZE
 from support.journal import DOMAIN, LONG, UNPUBLISHED, site
 from support.network import lend_tools
 from support.small_site import build_site, entry, write_files

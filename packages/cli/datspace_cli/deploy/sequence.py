@@ -22,7 +22,7 @@ from datspace_cli.client.actions import act
 from datspace_cli.client.arrival import Arrival
 from datspace_cli.client.client import Client
 from datspace_cli.client.connection import address
-from datspace_cli.deploy import domains, preflight, stores
+from datspace_cli.deploy import domains, feeds, preflight, stores
 from datspace_cli.deploy.account import Account
 from datspace_cli.deploy.cloudflare import Cloudflare
 from datspace_cli.deploy.continuity import Continuity
@@ -75,7 +75,11 @@ class Deployment:
             api = self._check_account()
         with self._step("secrets"):
             self._check_secrets(api)
+        if not self._is_first:
+            with self._step("look at the live feeds"):
+                feeds.remember_live_feeds(self._project, self._addresses_so_far(api))
         content, commit = self._build()
+        feeds.name_changed_ids(self._project, content)
         self._secrets.declare(content.network.registry.secrets)
         live = Live(api, plan, self._secrets)
         with self._step("look at the running network"):
@@ -185,6 +189,19 @@ class Deployment:
         for line in self._secrets.warnings():
             note(f"  {line}")
         connect(api, self._secrets.token).close()  # It refuses an address that would leak a token.
+
+    def _addresses_so_far(self, api: str) -> Iterator[str]:
+        """Where the site may be until this deploy, which may be the one that moves it."""
+        yield api
+        if self._plan.api or not self._project.site().domains:
+            return
+        with suppress(Failure):
+            yield from (
+                f"https://{name}" for name in sorted(self._account.domain_changes().dropped)
+            )
+        with suppress(Failure):
+            if (workers_dev := self._account.workers_dev_address()) not in (None, api):
+                yield str(workers_dev)
 
     def _build(self) -> tuple[Content, str]:
         """Gives the deploy's name too."""

@@ -8,7 +8,7 @@ from pydantic import AfterValidator, BeforeValidator, Field
 
 from datspace_contract.content import catalog_file
 from datspace_contract.content.addresses import locate
-from datspace_contract.content.entry import shortened
+from datspace_contract.content.entry import Listing, shortened
 from datspace_contract.core.errors import Problem, echo
 from datspace_contract.core.model import Model, Trimmed, Whole
 from datspace_contract.registry.tool import Source, Tool
@@ -55,6 +55,15 @@ def citation_path(id: str) -> str:
     return f"/api/cite?{urlencode({'id': id}, safe=':')}"
 
 
+def _named_keys(catalog: "Catalog", entry: Listing, *, brief: bool = False) -> dict[str, Any]:
+    """The values of the keys that its section names. A list has no room for paragraphs."""
+    section = catalog.bundle.site.sections.get(catalog.kinds[entry.kind].folder)
+    if not (section and section.keys):
+        return {}
+    fields = catalog.entry(entry.id).fields.items()
+    return {k: v for k, v in fields if not (brief and section.keys[k].type == "paragraph")}
+
+
 async def fetch(source: Source, wanted: EntryName) -> Fetched:
     entry, number = locate(source.catalog, wanted.id, source.origin)
     parts = parts_of(entry.markdown)
@@ -66,6 +75,8 @@ async def fetch(source: Source, wanted: EntryName) -> Fetched:
         metadata["date"] = entry.date
     if entry.tags:
         metadata["tags"] = entry.tags
+    if fields := _named_keys(source.catalog, entry):
+        metadata["fields"] = fields
     if len(parts) > 1:
         metadata |= {"part": number, "parts": len(parts)}
     if number < len(parts):
@@ -112,6 +123,7 @@ class Listed(Model):
     url: str
     date: str | None = None
     tags: list[str] | None = None
+    fields: dict[str, Any] | None = None
 
 
 class Entries(Model):
@@ -142,6 +154,7 @@ def list_entries(source: Source, query: EntriesQuery) -> Entries:
             url=source.origin + entry.path,
             date=entry.date,
             tags=entry.tags or None,
+            fields=_named_keys(catalog, entry, brief=True) or None,
         )
         for entry in catalog.listings(clauses, *values, query.limit, start)
     ]

@@ -5,6 +5,7 @@ from typing import Annotated, Literal, Self
 
 from pydantic import AfterValidator, Field, model_validator
 
+from datspace_contract.content.section import MAX_SECTIONS, Section
 from datspace_contract.core.model import Domain, Email, Model, OneLine, Slug, Text, Url
 from datspace_contract.hosting.hosts import BANDS as BANDS
 from datspace_contract.hosting.hosts import Band as Band
@@ -99,6 +100,12 @@ class Site(Model):
     )
     menu: list[MenuItem] | None = Field(
         default=None, description="The header's links, each a label and a url."
+    )
+    sections: Annotated[dict[str, Section], Field(max_length=MAX_SECTIONS)] = Field(
+        default={}, description="Your own folders of entries, each with its title and public keys."
+    )
+    feed_seed: Text | None = Field(
+        default=None, description="What the feed's ids are made from. Without it, the CV's name."
     )
     colours: Colours = Field(default=Colours(), description="ink, paper and accent, in hex.")
     markdown: Literal["commonmark", "python"] = Field(

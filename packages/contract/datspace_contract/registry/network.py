@@ -1,7 +1,7 @@
 """One network: its site, entries, tools and routes. It is built once and passed in."""
 
 import sqlite3
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import replace
 
 from datspace_contract.content.bundle import Bundle
@@ -21,7 +21,11 @@ class Network:
         self.registry = registry
         self.tools, self.kinds = registry.tools, registry.kinds
         self.catalog = Catalog(bundle, registry.kinds, open_catalog)
-        told = self._disclose_counting() if self.site.unanswered else {}
+        told: dict[str, Route] = {}
+        if self.site.unanswered:
+            told |= self._describe(unanswered.TOOLS, unanswered.IN_A_DESCRIPTION)
+        if own := [kind.name for kind in self.kinds.values() if kind.folder in self.site.sections]:
+            told |= self._describe(["list_entries"], f"Other kinds here: {', '.join(own)}.")
         routes = (told.get(str(route), route) for route in registry.routes.routes)
         aliases = _SEARCH_ALIASES if bundle.search_path == SEARCH_PATH else {}
         self.routes = RouteTable(routes, registry.routes.deferred, aliases)
@@ -30,12 +34,12 @@ class Network:
         # What a token's scope may hold.
         self.scopes = [*dict.fromkeys(t.scope or t.name for t in self.every_tool.values())]
 
-    def _disclose_counting(self) -> dict[str, Route]:
-        """In the tools themselves, so that what derives from them says it. Gives their routes."""
+    def _describe(self, names: Iterable[str], sentence: str) -> dict[str, Route]:
+        """Adds to the tools themselves, so that what derives from them says it. Gives routes."""
         routes: dict[str, Route] = {}
-        for name in unanswered.TOOLS:
+        for name in names:
             tool = self.tools[name]
-            told = replace(tool, description=f"{tool.description} {unanswered.IN_A_DESCRIPTION}")
+            told = replace(tool, description=f"{tool.description} {sentence}")
             self.tools = self.tools | {name: told}
             routes |= {str(route): route for route in told.routes()}
         return routes

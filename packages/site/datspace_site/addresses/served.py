@@ -3,10 +3,10 @@
 from functools import cache
 from urllib.parse import quote
 
-from datspace_contract.hosting.feed import FEED_PATH
 from datspace_contract.hosting.redirects import TABLE_PATH, page_key
 from datspace_contract.protocols.discovery import FULL_TEXT_PATH
 from datspace_contract.registry.routes import CONTACT_PATH, RouteTable
+from datspace_site.feeds.atom import feed_paths
 from datspace_site.pages.builder import SiteBuilder
 
 
@@ -31,7 +31,7 @@ class Served:
         self.keys: set[str] = set()
         self._files: set[str] = set()
         self._folders: set[str] = set()
-        for name in (*builder.files, FULL_TEXT_PATH, FEED_PATH, TABLE_PATH):
+        for name in (*builder.files, FULL_TEXT_PATH, *feed_paths(builder.site), TABLE_PATH):
             self.add(name)
 
     def add(self, name: str) -> None:

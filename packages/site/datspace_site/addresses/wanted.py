@@ -34,7 +34,8 @@ def referred_to(
     for drawn in builder.drawn.values():
         addresses.update(drawn.scan.loads, (address for _, address in drawn.scan.links.values()))
     for item in builder.content.items:
-        if item.entry.fields and not item.work:  # An extension's kind may name a file in a field.
+        # An extension's kind may name a file in any field. A section says which keys do.
+        if item.entry.fields and not (item.work or item.details):
             fields = json.dumps(item.entry.fields, ensure_ascii=False).encode()
             addresses.update(_named_in(f"{item.entry.path}/", fields))
     for name, file in builder.files.items():

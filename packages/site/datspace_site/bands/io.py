@@ -1,8 +1,8 @@
 """The tuner, and everything that can be read without it: entries, lists, feed, tape and 404."""
 
+from datspace_site.feeds.atom import write_feeds
 from datspace_site.pages.builder import SiteBuilder
 from datspace_site.pages.entries import write_entries
-from datspace_site.pages.feed import write_feed
 from datspace_site.pages.front import write_front
 from datspace_site.pages.lists import STYLE, write_index, write_lists
 from datspace_site.pages.tuner import live_stations, write_tuner
@@ -15,7 +15,7 @@ def build(builder: SiteBuilder) -> None:
     write_index(builder)
     write_entries(builder)
     write_lists(builder)
-    write_feed(builder)
+    write_feeds(builder)
     builder.page(
         "/tape",
         "tape.html",

@@ -10,7 +10,7 @@ from typing import Any
 
 from datspace_contract.content.answerability import Case
 from datspace_contract.content.bundle import Bundle, Clock
-from datspace_contract.content.entry import MAX_CATALOG_BYTES
+from datspace_contract.content.entry import MAX_CATALOG_BYTES, Kind
 from datspace_contract.content.site import Site
 from datspace_contract.content.work import WORK, Work
 from datspace_contract.cv.profile import CV, Profile
@@ -64,6 +64,12 @@ class Content:
         return [item for item in self.items if not item.entry.is_unlisted]
 
     @property
+    def filled_sections(self) -> list[Kind]:
+        """The owner's sections that have a listed entry."""
+        used, sections = {item.entry.kind for item in self.listed}, self.bundle.site.sections
+        return [k for k in self.registry.kinds.values() if k.folder in sections and k.name in used]
+
+    @property
     def works(self) -> list[Work]:
         return [item.work for item in self.items if item.work]
 
@@ -88,13 +94,15 @@ class Content:
 def load(root: Path, *, drafts: bool = False, cache: LoadCache | None = None) -> Content:
     """Raises ContentError with every problem at once. `cache` is shared by one project's loads."""
     reader, folder, cache = Reader(root), root / "content", cache or LoadCache()
-    code = stamps_in(root / PACKAGE)
-    registry, extensions = cache.one(reader, "Extensions", code, lambda _: load_registry(root))
     settings = reader.parse(folder / "site.toml")
     params = settings.pop("params", {}) if settings else {}
     site = reader.check(folder / "site.toml", Site, settings, lenient=True)
     # With stand-in settings the other files can still be checked in this run.
     assumed = site or Site(name="?", description="?")
+    code = stamps_in(root / PACKAGE), repr(assumed.sections)  # Their order counts.
+    registry, extensions = cache.one(
+        reader, "Extensions", code, lambda _: load_registry(root, assumed.sections)
+    )
     profile = read_profile(reader, site)
     if site:
         check_contrast(reader, site)
@@ -104,7 +112,7 @@ def load(root: Path, *, drafts: bool = False, cache: LoadCache | None = None) ->
     skills: dict[str, Row] = {}
     if (folder / "skills.toml").exists():
         skills = reader.read(folder / "skills.toml", GraphFile) or {}
-    every = read_entries(reader, folder, registry, cache)
+    every = read_entries(reader, folder, registry, assumed, cache)
     files = [file for file in every if drafts or not file.is_draft]
     works = [file for file in files if file.kind is WORK]
     if site:

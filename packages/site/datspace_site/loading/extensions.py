@@ -7,7 +7,7 @@ import os
 import random
 import sys
 import traceback
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
 from types import FrameType, ModuleType, NoneType
@@ -15,6 +15,7 @@ from typing import get_args
 
 from datspace_ai.app import check_handlers
 from datspace_ai.built_in import BUILT_IN
+from datspace_contract.content.section import Section
 from datspace_contract.core.model import Model
 from datspace_contract.hosting.hosts import BANDS
 from datspace_contract.registry.definition import Misdefined
@@ -22,6 +23,7 @@ from datspace_contract.registry.extension import Extension, Registry
 from datspace_contract.registry.routes import first_segment
 from datspace_site.litter import is_hidden
 from datspace_site.loading.reading import ContentError
+from datspace_site.sections.kinds import kinds_of
 
 # The folder, and the package that its files are modules of, here and in the Worker.
 PACKAGE = "extensions"
@@ -60,7 +62,7 @@ def source_files(root: Path) -> list[Path]:
     return sorted(p for p in folder.rglob("*.py") if not is_hidden(p.relative_to(folder).parts))
 
 
-def load_registry(root: Path) -> tuple[Registry, list[str]]:
+def load_registry(root: Path, sections: Mapping[str, Section]) -> tuple[Registry, list[str]]:
     """The built-in features with the owner's, and the owner's modules. Raises ContentError."""
     files = source_files(root)
     others = (root / PACKAGE).rglob("*.*")
@@ -77,9 +79,11 @@ def load_registry(root: Path) -> tuple[Registry, list[str]]:
                         problems.append(str(fault))
             problems += _model_problems()
             try:
-                registry = Registry([*BUILT_IN, *owners.values()])
+                ours = [k for each in BUILT_IN if isinstance(each, Extension) for k in each.kinds]
+                added = [*owners.values(), Extension(kinds=kinds_of(sections, ours))]
+                registry = Registry([*BUILT_IN, *added])
                 check_handlers(registry)
-                for extension in owners.values():
+                for extension in reversed(added):  # A section is easier renamed than a route.
                     _check_paths(extension, registry)
             except Misdefined as fault:
                 problems.append(str(fault))
@@ -206,15 +210,18 @@ def _check_paths(extension: Extension, registry: Registry) -> None:
             raise route.fault(f"/{first_segment(route.path)} belongs to the pages")
         if route.is_private and route.access not in ("deployer", "owner"):
             raise route.fault('a route under /admin/ needs access="owner" or "deployer"')
-    ours = Registry(BUILT_IN).routes
-    for route in [*extension.routes, *(r for tool in extension.tools for r in tool.routes())]:
+    added = [*extension.routes, *(r for tool in extension.tools for r in tool.routes())]
+    ours = Registry(BUILT_IN if added else []).routes
+    for route in added:
         for hidden in ours.at(route.path):
             if hidden.method == route.method:
                 raise route.fault(f"{route} would hide a part of {hidden}")
     for kind in extension.kinds:
         if first_segment(kind.path) in _OF_LISTS | registry.routes.first_segments:
-            raise kind.fault(f"/{first_segment(kind.path)} is a path of the network")
+            raise kind.fault(
+                f"/{first_segment(kind.path)} is a path of the network; choose another"
+            )
         if kind.folder in _SITE_FOLDERS:
-            raise kind.fault(f"content/{kind.folder} is a folder of the network")
+            raise kind.fault(f"content/{kind.folder} is a folder of the network; choose another")
         if "{slug}" not in kind.path:
             raise kind.fault("a kind's path must end in {slug}")

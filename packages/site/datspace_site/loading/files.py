@@ -6,6 +6,7 @@ from pathlib import Path
 from datspace_contract.core.errors import nearest
 from datspace_site.litter import is_hidden
 from datspace_site.loading.reading import Reader
+from datspace_site.loading.slugs import slugify
 
 MARKDOWN_SUFFIXES = (".md", ".markdown")
 LIST_FILE = "_publish"
@@ -47,6 +48,11 @@ def warn_of_strays(reader: Reader, content: Path, kinds_folders: Iterable[str]) 
         hint = f"did you mean {meant}?" if meant else "a file to serve belongs in content/static/"
         if is_markdown(path):
             hint = "a page belongs in content/pages/"
+        elif any(map(is_markdown, path.rglob("*"))):
+            name = slugify(path.name) or "notes"
+            rename = f"name it {name} and " * (name != path.name)
+            own = f"publish it as a section, {rename}add [sections.{name}] to site.toml"
+            hint = f"{hint} To {own}" if meant else f"to {own}"
         reader.warn(path, f"is not read; {hint}")
     for path in visible(content / "fm"):
         if path.name != "questions.yaml":

@@ -11,7 +11,7 @@ from datspace_contract.content.dates import split_dated, start_of
 from datspace_contract.content.entry import Kind
 from datspace_contract.content.site import Band, Link
 from datspace_contract.content.work import WORK, Frequency, Status
-from datspace_contract.core.model import Model, Slug, Text, Url
+from datspace_contract.core.model import Model, OneLine, Slug, Text, Url
 from datspace_site.loading.dates import read_date
 from datspace_site.loading.files import is_index
 from datspace_site.loading.private_marks import may_hold_back, misplaced_mark
@@ -21,7 +21,7 @@ from datspace_site.loading.slugs import slugify
 MAX_TAGS = 100
 
 
-def _as_list(value: Any) -> Any:
+def as_list(value: Any) -> Any:
     """`a, b` is a list too. Blank items are dropped."""
     items = value.split(",") if isinstance(value, str) else value
     if not isinstance(items, list):
@@ -45,7 +45,7 @@ def _on_a_step(frequency: float) -> float:
 
 
 Date = Annotated[str, BeforeValidator(read_date)]
-Listed = BeforeValidator(_as_list)
+Listed = BeforeValidator(as_list)
 Tags = Annotated[
     list[Annotated[Text, Field(max_length=100)]],
     Field(max_length=MAX_TAGS),
@@ -73,6 +73,8 @@ class FrontMatter(Model):
     published: bool = True
     unlisted: bool = False
     aliases: Annotated[list[Text], Listed] = []
+    # Not `id`, which other generators' files have for other ends.
+    feed_id: Annotated[Text, OneLine] | None = None
     params: dict[str, Any] = {}
 
 
@@ -127,7 +129,9 @@ class EntryFile:
         return self.moment > datetime.datetime.now(datetime.UTC)
 
 
-def read_entry_file(reader: Reader, path: Path, kind: Kind) -> EntryFile | None:
+def read_entry_file(
+    reader: Reader, path: Path, kind: Kind, *, is_section: bool = False
+) -> EntryFile | None:
     parsed = reader.parse(path, parse_markdown)
     if parsed is None:
         return None
@@ -153,7 +157,9 @@ def read_entry_file(reader: Reader, path: Path, kind: Kind) -> EntryFile | None:
     fields = reader.check(path, shape, particular, lenient=True)
     if not (front and fields):
         return None
-    for key, value in unknown.items() if front.published and not front.draft else ():
+    # A section's key may be called `status`, and holds nothing back either.
+    unheeded = unknown | (particular if is_section else {})
+    for key, value in unheeded.items() if front.published and not front.draft else ():
         if may_hold_back(key, value):
             ways = "`draft: true` or `unlisted: true`, or put it under `params`"
             reader.report(path, f"{key}: would not hold the entry back; in its place write {ways}")

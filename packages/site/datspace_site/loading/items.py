@@ -17,6 +17,7 @@ from datspace_site.loading.works import hashed_fields, work_of
 from datspace_site.markdown import Picture, Rendered, Renderer, plain, without_comments
 from datspace_site.markdown.maths.mathml import has_maths
 from datspace_site.markdown.text import as_sentences
+from datspace_site.sections.keys import Detail, details_of
 
 # Of a summary that is taken from the first paragraph.
 _LONGEST_LEAD = 200
@@ -38,6 +39,9 @@ class Item:
     is_featured: bool = False
     params: dict[str, Any] = field(default_factory=dict)
     work: Work | None = None
+    # The keys that its section names.
+    details: list[Detail] = field(default_factory=list)
+    feed_id: str | None = None
     # What to publish with it, by address.
     files: dict[str, Path] = field(default_factory=dict)
 
@@ -65,13 +69,21 @@ def item_of(
         except ValueError as error:
             reader.report(file.path, f"cover: {front.cover} {error}")
 
+    section = site.sections.get(file.kind.folder)
+    details = details_of(reader, renderer.targets, file, section) if section else []
+    for detail in details:
+        files |= detail.files
+
     stated = without_comments(front.summary or front.description or "")
-    summary = stated or shortened(rendered.lead, _LONGEST_LEAD)
+    abstract = next((each.text for each in details if each.type == "paragraph"), "")
+    summary = stated or shortened(abstract or rendered.lead, _LONGEST_LEAD)
     work = None
     if file.kind is WORK:
         work = work_of(file, site, tenths, summary, rendered.markdown)
         particular = _of_work(work, rendered)
         particular["hashed"] = hashed_fields(file, site)
+    elif section:
+        particular = _of_section(file, rendered, stated, details)
     else:
         particular = _of_any_kind(file, rendered, stated)
     entry = Entry(
@@ -101,6 +113,8 @@ def item_of(
         is_featured=file.kind is WORK and file.work.featured,
         params=file.params,
         work=work,
+        details=details,
+        feed_id=front.feed_id,
         files=files,
     )
 
@@ -117,17 +131,30 @@ def _of_work(work: Work, rendered: Rendered) -> dict[str, Any]:
 
 
 def _of_any_kind(file: EntryFile, rendered: Rendered, summary: str) -> dict[str, Any]:
-    own = _lines(file.fields.plain())
+    own, fields = _lines(file.fields.plain()), file.fields.model_dump(mode="json")
+    return _document(file, rendered, summary, own) | {
+        "text": as_sentences([rendered.text, *own]),
+        "fields": fields,
+    }
+
+
+def _of_section(
+    file: EntryFile, rendered: Rendered, summary: str, details: list[Detail]
+) -> dict[str, Any]:
+    own = [f"{each.label}: {each.url or each.text}" for each in details]
+    read = [f"{each.label}: {each.text}" for each in details if each.type not in ("link", "file")]
+    return _document(file, rendered, summary, own) | {
+        "text": as_sentences([rendered.text, *read]),
+        "fields": {each.key: each.value for each in details},
+    }
+
+
+def _document(file: EntryFile, rendered: Rendered, summary: str, own: list[str]) -> dict[str, Any]:
     facts = [*_lines({"date": file.date, "tags": file.front.tags}), *own]
     listed = "\n".join(f"- {line}" for line in dict.fromkeys(facts))
     blocks = [f"# {file.front.title}", summary, listed, rendered.markdown]
     markdown = "\n\n".join(filter(None, blocks)) + "\n"
-    return {
-        "markdown": markdown,
-        "text": as_sentences([rendered.text, *own]),
-        "hash": sha256(markdown.encode()).hexdigest(),
-        "fields": file.fields.model_dump(mode="json"),
-    }
+    return {"markdown": markdown, "hash": sha256(markdown.encode()).hexdigest()}
 
 
 def _lines(facts: dict[str, Any]) -> list[str]:

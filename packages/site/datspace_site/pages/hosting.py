@@ -5,10 +5,11 @@ from xml.sax.saxutils import escape
 
 from datspace_contract.content.dates import start_of
 from datspace_contract.content.site import Site
-from datspace_contract.hosting.feed import FEED_PATH, FEED_TYPE
+from datspace_contract.hosting.feed import FEED_TYPE
 from datspace_contract.owner.console import CONSOLE_PATH
 from datspace_site.assets.glyph import glyph_of
 from datspace_site.assets.pictures import icon_file
+from datspace_site.feeds.atom import feed_paths
 from datspace_site.pages.builder import BEACON, SiteBuilder
 
 _CSP = "Content-Security-Policy"
@@ -16,6 +17,7 @@ _CSP = "Content-Security-Policy"
 _MOST_EXCEPTIONS, _MOST_UNINDEXED = 60, 25
 _API_CATALOG = '</.well-known/api-catalog>; rel="api-catalog"'
 _NOINDEX = "X-Robots-Tag: noindex"
+_OF_A_FEED = [f"Content-Type: {FEED_TYPE}", "Access-Control-Allow-Origin: *"]
 _REVALIDATE = ["! Cache-Control", "Cache-Control: public, max-age=0, must-revalidate"]
 _SECURITY = {
     "Cross-Origin-Opener-Policy": "same-origin",
@@ -75,7 +77,7 @@ def _headers(builder: SiteBuilder) -> str:
         # A web worker obeys the policy of its own script, not its page's.
         "/assets/*": [*with_wasm, "Cache-Control: public, max-age=31536000, immutable"],
         "/*.md": ["Content-Type: text/markdown; charset=utf-8", "Access-Control-Allow-Origin: *"],
-        FEED_PATH: [f"Content-Type: {FEED_TYPE}", "Access-Control-Allow-Origin: *"],
+        **dict.fromkeys(feed_paths(builder.site), _OF_A_FEED),
         "/resume.json": ["Access-Control-Allow-Origin: *"],
         "/*.txt": ["Content-Type: text/plain; charset=utf-8"],
         "/llms.txt": ["Access-Control-Allow-Origin: *", f"Link: {_API_CATALOG}"],
@@ -87,7 +89,7 @@ def _headers(builder: SiteBuilder) -> str:
     }
     # The owner's files under /assets/ have no hash in their names, so they may change.
     owners = sorted((builder.root / "content" / "static" / "assets").glob("*"))
-    if len(owners) > _MOST_EXCEPTIONS:
+    if len(owners) + len(builder.site.sections) > _MOST_EXCEPTIONS:
         rules["/assets/*"] = with_wasm
     else:
         for path in owners:

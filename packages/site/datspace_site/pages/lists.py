@@ -7,6 +7,7 @@ from functools import cache
 from datspace_contract.content.dates import start_of
 from datspace_contract.content.entry import Kind
 from datspace_contract.content.work import WORK
+from datspace_contract.hosting.feed import FEED_PATH
 from datspace_contract.protocols.discovery import entry_line
 from datspace_site.cv.page import person
 from datspace_site.loading.items import Item
@@ -107,11 +108,13 @@ def write_index(builder: SiteBuilder) -> None:
 
 
 def write_lists(builder: SiteBuilder) -> None:
-    # A menu may name a list whose entries are all drafts.
+    # A menu may name a list whose entries are all drafts, and a section's feed names its list.
     in_menu = {f"{link.url.rstrip('/')}/" for link in builder.site.menu or []}
     lists: dict[str, tuple[str, list[Item]]] = {}
     for kind, items in by_kind(builder, builder.content.listed).items():
-        if (path := list_path(kind)) and (items or path in in_menu):
+        if (path := list_path(kind)) and (
+            items or path in in_menu or kind.folder in builder.site.sections
+        ):
             lists.setdefault(path, (kind.title, []))[1].extend(items)
     for path, (title, items) in lists.items():
         about = f"{title} by {builder.bundle.profile.basics.name}"
@@ -144,6 +147,7 @@ def warn_of_namesakes(builder: SiteBuilder, reader: Reader) -> None:
 
 def _write_list(builder: SiteBuilder, path: str, title: str, items: list[Item], about: str) -> None:
     is_tag, has_tags = path.startswith(_TAGS), _has_tags(builder)
+    folder = path.strip("/")
     for sheet in _sheets(path, items):
         builder.page(
             sheet.path,
@@ -153,6 +157,7 @@ def _write_list(builder: SiteBuilder, path: str, title: str, items: list[Item], 
             glyph=path.split("/")[1],
             style=STYLE,
             sheet=sheet,
+            own_feed=f"/{folder}{FEED_PATH}" if folder in builder.site.sections else None,
             is_tag=is_tag,
             has_tags=has_tags,
         )

@@ -17,7 +17,7 @@ from datspace_ai.cloudflare.exchange import serve
 from datspace_ai.cloudflare.hidden_output import hide_in_output
 from datspace_ai.jobs import run_job
 from datspace_contract.content.bundle import Bundle
-from datspace_contract.registry.extension import Registry
+from datspace_contract.registry.extension import Extension, Registry
 from datspace_contract.registry.network import Network
 from datspace_contract.registry.outside import Secrets
 from datspace_contract.tools import TOOLS
@@ -45,7 +45,8 @@ def _open_catalog(folder: Path) -> sqlite3.Connection:
 def network_in(folder: Path) -> Network:
     bundle = Bundle.model_validate_json((folder / "bundle.txt").read_bytes())
     owners = [import_module(f"extensions.{name}").extension for name in bundle.extensions]
-    registry = Registry([*BUILT_IN, *owners], lazily=True)
+    kinds = [section.as_kind(folder) for folder, section in bundle.site.sections.items()]
+    registry = Registry([*BUILT_IN, *owners, Extension(kinds=kinds)], lazily=True)
     return Network(bundle, registry, partial(_open_catalog, folder))
 
 

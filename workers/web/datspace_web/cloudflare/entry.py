@@ -7,7 +7,7 @@ from urllib.parse import quote, urlsplit
 
 from workers import Request, Response, WorkerEntrypoint
 
-from datspace_contract.hosting.feed import BLANK_ORIGIN, FEED_PATH, FEED_TYPE, UNFILLED_FEED_PATH
+from datspace_contract.hosting.feed import BLANK_ORIGIN, FEED_PATH, FEED_TYPE, unfilled_path
 from datspace_contract.hosting.hosts import Hosts
 from datspace_contract.hosting.redirects import TABLE_PATH, Redirects
 
@@ -51,16 +51,17 @@ class Default(WorkerEntrypoint):
             location = target._replace(query=target.query or url.query).geturl()
             headers = {"location": location, "access-control-allow-origin": "*"}
             return Response(None, status=rule.status, headers=headers)
-        if (rule.target if rule else url.path) == FEED_PATH and not HOSTS.domains:
-            return await self._feed(origin)
+        if (path := rule.target if rule else url.path).endswith(FEED_PATH) and not HOSTS.domains:
+            feed = await self.env.ASSETS.fetch(origin + unfilled_path(path))
+            if feed.ok:
+                return await self._filled(feed, origin)
         if rule:
             page = await self.env.ASSETS.fetch(origin + rule.target)
             if page.ok:
                 return with_status(page, rule.status)
         return with_status(await self.env.ASSETS.fetch(f"{origin}/404"), 404)
 
-    async def _feed(self, origin: str) -> Response:
-        file = await self.env.ASSETS.fetch(origin + UNFILLED_FEED_PATH)
+    async def _filled(self, file: Response, origin: str) -> Response:
         text = (await file.text()).replace(BLANK_ORIGIN, quote(origin, safe=":/[]"))
         headers = dict(file.headers.items())
         headers.pop("content-length", None)

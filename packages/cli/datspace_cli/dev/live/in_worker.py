@@ -24,7 +24,7 @@ from datspace_ai.ports import Pages
 from datspace_ai.web.http import READ, Reply, Request, problem_reply, text_reply
 from datspace_contract.content.site import Site
 from datspace_contract.core.errors import unavailable
-from datspace_contract.hosting.feed import BLANK_ORIGIN, FEED_PATH, UNFILLED_FEED_PATH
+from datspace_contract.hosting.feed import BLANK_ORIGIN, FEED_PATH, FEED_TYPE, unfilled_path
 from datspace_contract.hosting.hosts import Hosts
 from datspace_contract.hosting.local_links import local_address, local_page
 from datspace_objects.cloudflare.objects import Budget, Inbox, Ledger, OnAir, Watchers
@@ -73,9 +73,12 @@ class LivePages:
             missing, _ = await self._newest(request, "/404")
             reply = Reply(missing.body, 404, _without(missing.headers, "etag"))
         # With no domain the web Worker makes the feed, from a file that may have changed.
-        if request.path == FEED_PATH and (feed := (await _ask(f"/page{UNFILLED_FEED_PATH}")).body):
-            filled = feed.decode().replace(BLANK_ORIGIN, quote(request.origin, safe=":/[]"))
-            return Reply(filled, 200, _without(reply.headers, "etag", "content-length"))
+        if request.path.endswith(FEED_PATH):
+            feed = await _ask(f"/page{unfilled_path(request.path)}")
+            if feed.status == 200:
+                text = feed.body.decode().replace(BLANK_ORIGIN, quote(request.origin, safe=":/[]"))
+                headers = _without(reply.headers, "etag", "content-length")
+                return Reply(text, 200, headers | {"content-type": FEED_TYPE})
         if location := reply.headers.get("location"):
             return reply.with_headers({"location": local_address(location, self._hosts())})
         if not reply.headers.get("content-type", "").startswith("text/html"):

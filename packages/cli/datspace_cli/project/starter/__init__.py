@@ -2,6 +2,7 @@
 
 from importlib.metadata import requires
 from pathlib import Path
+from secrets import token_hex
 from zlib import crc32
 
 from jinja2 import Environment, StrictUndefined
@@ -29,6 +30,7 @@ def write_starter(
         "site": site,
         "name": site.name.replace("\\", "\\\\").replace('"', '\\"'),
         "slug": slug,
+        "feed_seed": token_hex(8),
         "domain": site.agents_domain,
         "namespace": limit_namespace(slug),
         "pins": installed_pins(),

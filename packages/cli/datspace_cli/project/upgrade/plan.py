@@ -26,6 +26,7 @@ from datspace_cli.project.upgrade.steps import (
 
 # A project's pyproject.toml names the last release whose steps it has. The first one did not.
 _FIRST_RELEASE = "0.3.0"
+_SEEDED_SINCE = "0.6.0"
 
 
 @dataclass
@@ -90,6 +91,8 @@ def plan_upgrade(project: Project) -> Plan:
         if change and (edited := _edited(change, step)) != change.after:
             change.after = edited
             change.reasons.append(step.reason)
+    if at < Version(_SEEDED_SINCE) and (seeded := _with_feed_seed(project)):
+        changes[seeded.file] = seeded
     by_hand = [
         f"{path} is now published, and was not before. Move out of it whatever is private."
         for since, paths in PUBLISHED.items()
@@ -98,6 +101,26 @@ def plan_upgrade(project: Project) -> Plan:
     ]
     by_hand += [notice for since, notice in NOTICES.items() if at < Version(since)]
     return Plan([change for change in changes.values() if change.reasons], by_hand)
+
+
+def _with_feed_seed(project: Project) -> Change | None:
+    """site.toml with the name that the feed's ids were made from, so that the name may change."""
+    import tomlkit
+
+    from datspace_site.cv.profile import read_profile
+    from datspace_site.loading.reading import Reader
+
+    with suppress(Failure):  # The build says what is wrong with either file.
+        site = project.site()
+        if not site.feed_seed and (profile := read_profile(Reader(project.root), site)):
+            change = open_for_change(project, "content/site.toml")
+            comment = "# The feed's ids are made from this. Leave it as it is."
+            # On top, as below it could fall into a table.
+            seed = tomlkit.dumps({"feed_seed": profile.basics.name})
+            change.after = f"{comment}\n{seed}{change.after}"
+            change.reasons.append("The feed's ids outlast a change of your name.")
+            return change
+    return None
 
 
 def _check_types(project: Project) -> None:

@@ -1,15 +1,19 @@
-"""The Atom feed (RFC 4287): the newest dated entries, whole."""
+"""The Atom feeds (RFC 4287) of the site and of each section: the newest dated entries, whole."""
 
 import re
+from itertools import islice
 from urllib.parse import urljoin
-from uuid import NAMESPACE_URL, uuid5
 from xml.etree.ElementTree import Element, SubElement, tostring
 
 from selectolax.lexbor import LexborHTMLParser
 
 from datspace_contract.content.dates import start_of
 from datspace_contract.content.page import PAGE
-from datspace_contract.hosting.feed import BLANK_ORIGIN, FEED_PATH, UNFILLED_FEED_PATH
+from datspace_contract.content.site import Site
+from datspace_contract.hosting.feed import BLANK_ORIGIN, FEED_PATH, unfilled_path
+from datspace_site.feeds.ids import FeedIds, moment_of
+from datspace_site.feeds.published import ATOM, published_from
+from datspace_site.loading.content import Content
 from datspace_site.loading.items import Item
 from datspace_site.markdown.maths.mathml import as_tex
 from datspace_site.pages.builder import SiteBuilder
@@ -17,38 +21,62 @@ from datspace_site.pages.entries import shows_cover
 from datspace_site.pages.lists import newest_first
 
 FEED_SIZE = 30
-_ATOM = "http://www.w3.org/2005/Atom"
 _ADDRESSES = ("href", "src", "poster", "cite")
 # XML 1.0 has no way to write these, not even as references.
 _NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 _CANDIDATE = re.compile(r"(^\s*|,\s+|(?<=\d[wx]),)(\S+?)(?=,?(\s|$))")
 
 
-def write_feed(builder: SiteBuilder) -> None:
-    site, origin = builder.site, builder.origin or BLANK_ORIGIN
+def feed_paths(site: Site) -> list[str]:
+    return [FEED_PATH, *(f"/{folder}{FEED_PATH}" for folder in site.sections)]
+
+
+def feeds_of(content: Content) -> dict[str, list[Item]]:
+    """Each feed's entries, by its path. The site's has those of the sections too."""
     # A page such as /about is not news, even with a date.
-    items = newest_first(
+    news = newest_first(
         item
-        for item in builder.content.listed
+        for item in content.listed
         if item.entry.date and item.entry.has_page and item.entry.kind != PAGE.name
-    )[:FEED_SIZE]
+    )
+    feeds = {}
+    for path in feed_paths(content.bundle.site):
+        within = (item for item in news if item.entry.path.startswith(_list_of(path)))
+        feeds[path] = list(islice(within, FEED_SIZE))
+    return feeds
+
+
+def write_feeds(builder: SiteBuilder) -> None:
+    ids, site = FeedIds(builder.content, published_from(builder.root)), builder.site
+    titles = {f"/{kind.folder}{FEED_PATH}": kind.title for kind in builder.network.kinds.values()}
+    for path, items in feeds_of(builder.content).items():
+        title = site.name if path == FEED_PATH else f"{titles[path]} · {site.name}"
+        text = _NOT_XML.sub("", tostring(_feed(builder, path, title, items, ids), "unicode"))
+        name = path if builder.origin else unfilled_path(path)
+        builder.write(name, f'<?xml version="1.0" encoding="utf-8"?>\n{text}\n')
+
+
+def _list_of(feed: str) -> str:
+    return f"{feed.removesuffix(FEED_PATH)}/"
+
+
+def _feed(builder: SiteBuilder, path: str, title: str, items: list[Item], ids: FeedIds) -> Element:
+    site, origin = builder.site, builder.origin or BLANK_ORIGIN
     changed = max(map(_changed, items), key=start_of, default="1970")
-    feed = Element("feed", {"xmlns": _ATOM, "xml:lang": site.language})
-    _add(feed, id=_id(builder, "feed"), title=site.name, subtitle=site.description)
-    _add(feed, updated=_moment(changed), icon=f"{origin}/favicon.ico")
+    feed = Element("feed", {"xmlns": ATOM, "xml:lang": site.language})
+    _add(feed, id=ids.of_feed(path), title=title, subtitle=site.description)
+    _add(feed, updated=moment_of(changed), icon=f"{origin}/favicon.ico")
     _add(SubElement(feed, "author"), name=builder.bundle.profile.basics.name)
-    SubElement(feed, "link", rel="self", type="application/atom+xml", href=origin + FEED_PATH)
-    SubElement(feed, "link", rel="alternate", type="text/html", href=f"{origin}/")
-    feed.extend([_entry(builder, item, origin + item.entry.path) for item in items])
-    text = _NOT_XML.sub("", tostring(feed, encoding="unicode"))
-    path = FEED_PATH if builder.origin else UNFILLED_FEED_PATH
-    builder.write(path, f'<?xml version="1.0" encoding="utf-8"?>\n{text}\n')
+    SubElement(feed, "link", rel="self", type="application/atom+xml", href=origin + path)
+    SubElement(feed, "link", rel="alternate", type="text/html", href=origin + _list_of(path))
+    feed.extend([_entry(builder, item, ids.of(item), origin + item.entry.path) for item in items])
+    return feed
 
 
-def _entry(builder: SiteBuilder, item: Item, url: str) -> Element:
+def _entry(builder: SiteBuilder, item: Item, id: str, url: str) -> Element:
     entry, element = item.entry, Element("entry")
-    _add(element, id=_id(builder, entry.id), title=entry.title)
-    _add(element, published=_moment(entry.date or ""), updated=_moment(_changed(item)))
+    _add(element, id=id, title=entry.title)
+    _add(element, published=moment_of(entry.date), updated=moment_of(_changed(item)))
     _add(element, summary=entry.summary)
     SubElement(element, "link", rel="alternate", type="text/html", href=url)
     for tag in entry.tags:
@@ -66,17 +94,8 @@ def _add(parent: Element, **texts: str) -> None:
             SubElement(parent, name).text = text
 
 
-def _id(builder: SiteBuilder, name: str) -> str:
-    """Not from the address, so that a reader sees nothing as new after a move to a domain."""
-    return uuid5(NAMESPACE_URL, f"{builder.bundle.profile.basics.name}\n{name}").urn
-
-
 def _changed(item: Item) -> str:
     return max(filter(None, (item.entry.date, item.updated)), key=start_of)
-
-
-def _moment(date: str) -> str:
-    return start_of(date).isoformat()
 
 
 def _with_whole_addresses(html: str, page: str) -> str:
