@@ -12,6 +12,7 @@ CASE = """
   input: {name: Ada}
   mustContain: ["Hello, Ada"]
 """
+LECTURE = "---\ntitle: Brine\ndate: 2024-03-05\nvenue: The salt house\n---\nOn pickles."
 
 
 def write_project(folder):
@@ -21,4 +22,8 @@ def write_project(folder):
     shutil.copy(starters, folder / "extensions")
     with (folder / "tests/answerability.yaml").open("a") as cases:
         cases.write(CASE)
+    with (folder / "content/site.toml").open("a") as settings:
+        settings.write('\n[sections.lectures.keys]\nvenue = "text"\n')
+    (folder / "content/lectures").mkdir()
+    (folder / "content/lectures/brine.md").write_text(LECTURE)
     return project

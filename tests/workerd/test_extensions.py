@@ -98,6 +98,12 @@ def test_tools(ai):
     OpenAPIV31SpecValidator(ai.http.get("/openapi.json").json()).validate()
 
 
+def test_the_worker_knows_a_section_from_the_bundle(ai):
+    [listed] = over_mcp(ai, "list_entries", {"kind": "lectures"})["entries"]
+    assert (listed["id"], listed["fields"]) == ("lecture:brine", {"venue": "The salt house"})
+    assert "- Venue: The salt house" in over_mcp(ai, "fetch", {"id": listed["url"]})["text"]
+
+
 def test_routes(ai):
     assert ai.http.get("/shelf/rye").json()["recipes"] == 1
     assert ai.http.get("/sign/open").text == "We are open."

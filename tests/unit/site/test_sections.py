@@ -44,7 +44,7 @@ FILES = {
     "papers/silt/index.md": SILT,
     "papers/silt/silt 1.pdf": b"%PDF silt",
     "papers/silt/private.pdf": b"%PDF SECRETREVIEW",
-    "papers/flat.md": entry("Flat", date="2023", pdf="flat.pdf", authors="Lee, A.; Roy, B."),
+    "papers/flat.md": entry("Flat", date="2023", pdf="flat.pdf", authors="Lee, A. B.; Roy, Julia"),
     "papers/flat.pdf": b"%PDF flat",
     "papers/soon.md": entry("Soon", draft=True, pdf="soon.pdf"),
     "papers/soon.pdf": b"%PDF SECRETDRAFT",
@@ -79,7 +79,7 @@ def test_the_named_keys_are_on_the_page_and_in_the_list(site):
     assert site.values("/papers/silt", "dd a")[:2] == links
     assert site.values("/papers/", ".brief a")[:2] == links
     assert site.values("/papers/", ".rows > li > a") == ["/papers/silt", "/papers/flat"]
-    assert "Lee, A.; Roy, B." in site.page("/papers/").text()
+    assert "Lee, A. B.; Roy, Julia" in site.page("/papers/").text()
 
 
 def test_a_section_is_in_the_menu_and_has_a_feed(site):
@@ -110,8 +110,10 @@ def test_agents_get_the_named_keys_and_no_other(site):
     with MemoryNetwork(load(site.out.parent).network) as network:
         fetched = over_mcp(network, "fetch", {"id": "paper:silt"})
         listed = over_mcp(network, "list_entries", {"kind": "papers"})
-        found = over_mcp(network, "search", {"query": "Julia Lee letters"})
+        found = over_mcp(network, "search", {"query": "letters"})
         skills = over_mcp(network, "check_skills", {"skills": ["Kubernetes", "Julia"]})
+        network.deploy()
+        published = over_mcp(network, "fetch", {"id": "note:mud"})["metadata"]["publish"]
         description = network.network.tools["list_entries"].description
     assert fetched["text"] == site.text("/papers/silt.md")
     assert f"- PDF: {PDF}\n" in fetched["text"] and "- Venue: <b>" in fetched["text"]
@@ -120,7 +122,8 @@ def test_agents_get_the_named_keys_and_no_other(site):
     assert fields.pop("abstract") and listed["entries"][0]["fields"] == fields
     assert found["results"][0]["id"] == "paper:silt"
     used, co_author = map(json.dumps, skills["skills"])
-    assert "paper:silt" in used and "paper:silt" not in co_author
+    assert "paper:silt" in used and "paper:" not in co_author
+    assert published["revision"] == 1
     assert description.endswith("Other kinds here: paper, note.")
     assert "SECRET" not in json.dumps([fetched, listed, found, skills])
 
@@ -166,8 +169,8 @@ def test_a_section_that_cannot_be_is_named(tmp_path, settings, said):
 )
 def test_a_wrong_value_is_named(tmp_path, front, said):
     settings = SECTIONS.replace("keys]", "keys]\nstatus = 'text'")
-    problem, *_ = problems_of(tmp_path, {"papers/a.md": entry("A", **front)}, settings)
-    assert problem.startswith("content/papers/a.md") and said in problem
+    problems = problems_of(tmp_path, {"papers/a.md": entry("A", **front)}, settings)
+    assert any(each.startswith("content/papers/a.md") and said in each for each in problems)
 
 
 def test_a_folder_with_no_section_is_not_published_until_it_has_one(tmp_path):

@@ -113,6 +113,17 @@ def test_edits_show_in_the_browser_and_no_request_is_refused(run, browser):
         assert "<h1" in http.get("/posts/herons", headers={"accept": "text/markdown"}).text
         assert f"{url}/posts/herons" in http.get("/feed.xml").text
 
+        (root / "content/talks").mkdir()
+        (root / "content/talks/2024-01-03-eels.md").write_text(
+            "---\ntitle: Eels\nvenue: Ely\n---\n"
+        )
+        with (root / "content/site.toml").open("a") as settings:
+            settings.write('\n[sections.talks.keys]\nvenue = "text"\n')
+        eventually(lambda: "Ely" in http.get("/talks/").text, 120)
+        assert http.get("/api/entries?kind=talk").json()["entries"][0]["fields"] == {"venue": "Ely"}
+        feed = http.get("/talks/feed.xml")
+        assert f"{url}/talks/eels" in feed.text and "atom" in feed.headers["content-type"]
+
         (root / "content/stations/seed-library.md").rename(root / "content/pages/seeds.txt~")
         eventually(lambda: http.get("/s/seed-library").status_code == 404, 120)
         assert http.get("/api/works/seed-library").status_code == 404

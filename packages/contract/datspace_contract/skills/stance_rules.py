@@ -166,6 +166,10 @@ BEFORE = {
         r"hypothetically|in theory|ideally|in an? (?:ideal|"
         r"perfect)|had (?:i|we)|were (?:i|we))\b",
     ),
+    "a name": (
+        # The line of a paper or a talk, as in "Authors: Julia Lee".
+        r"^ ?(?:co-?)?(?:author|speaker|editor|host|guest|supervisor|venue|journal|publisher)s?: ",
+    ),
     "another's work": (
         _any(
             r"s[ai]t(?:ting)? (?:next to|beside|near|across|in on|through), watched, "

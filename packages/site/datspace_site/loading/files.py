@@ -46,9 +46,10 @@ def warn_of_strays(reader: Reader, content: Path, kinds_folders: Iterable[str]) 
             continue
         meant = _CALLED.get(path.name.lower()) or nearest(path.name, known)
         hint = f"did you mean {meant}?" if meant else "a file to serve belongs in content/static/"
+        is_ours = path.name.lower() in _CALLED or meant in (path.name.lower(), f"{path.name}s")
         if is_markdown(path):
             hint = "a page belongs in content/pages/"
-        elif any(map(is_markdown, path.rglob("*"))):
+        elif not is_ours and any(map(is_markdown, path.rglob("*"))):
             name = slugify(path.name) or "notes"
             rename = f"name it {name} and " * (name != path.name)
             own = f"publish it as a section, {rename}add [sections.{name}] to site.toml"

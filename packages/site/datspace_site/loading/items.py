@@ -142,7 +142,7 @@ def _of_section(
     file: EntryFile, rendered: Rendered, summary: str, details: list[Detail]
 ) -> dict[str, Any]:
     own = [f"{each.label}: {each.url or each.text}" for each in details]
-    read = [f"{each.label}: {each.text}" for each in details if each.type not in ("link", "file")]
+    read = [each.searched for each in details]
     return _document(file, rendered, summary, own) | {
         "text": as_sentences([rendered.text, *read]),
         "fields": {each.key: each.value for each in details},

@@ -17,6 +17,7 @@ from datspace_site.markdown.targets import Targets
 
 _KEY = re.compile(r"[A-Za-z][A-Za-z0-9_-]{0,59}")
 _DOI = re.compile(r"(?:doi: *|(?P<url>(?:https?://)?(?:\w+\.)?doi\.org/))?(10\.[\d.]+/\S+)", re.I)
+_AFTER_AN_INITIAL = re.compile(r"(?<=\b\w)\.(?= )")
 _WEB = re.compile(r"https?://[^\s/]\S*", re.IGNORECASE)
 
 
@@ -59,6 +60,13 @@ class Detail:
     url: str | None = None
     files: dict[str, Path] = field(default_factory=dict)
 
+    @property
+    def searched(self) -> str:
+        """Its line in the entry's text. A list is one clause, so its label governs every name."""
+        if self.type == "list":
+            return f"{self.label}: {_AFTER_AN_INITIAL.sub('', ', '.join(self.value))}"
+        return "" if self.type in ("link", "file") else f"{self.label}: {self.text}"
+
 
 def fields_of(section: Section) -> type[Model]:
     """The model of its front matter. Raises ValueError for a key that it cannot have."""
@@ -79,7 +87,8 @@ def details_of(reader: Reader, targets: Targets, file: EntryFile, section: Secti
     """In the order of site.toml."""
     details = []
     for key, value in file.fields.plain().items():
-        type, text, url, files = section.keys[key].type, value, None, {}
+        type, text, url = section.keys[key].type, value, None
+        files: dict[str, Path] = {}
         if type == "list":
             text = ("; " if any("," in item for item in value) else ", ").join(value)
         elif type == "doi":
