@@ -121,8 +121,8 @@ def test_agents_get_the_named_keys_and_no_other(site):
     assert (fields["authors"], fields["pdf"]) == (["Sam Example", "Julia Lee"], PDF)
     assert fields.pop("abstract") and listed["entries"][0]["fields"] == fields
     assert found["results"][0]["id"] == "paper:silt"
-    used, co_author = map(json.dumps, skills["skills"])
-    assert "paper:silt" in used and "paper:" not in co_author
+    used, co_author = skills["skills"]
+    assert used["evidence"][0]["id"] == "paper:silt" and not co_author["found"]
     assert published["revision"] == 1
     assert description.endswith("Other kinds here: paper, note.")
     assert "SECRET" not in json.dumps([fetched, listed, found, skills])
