@@ -70,6 +70,5 @@ def test_lines_stand_out_from_what_is_behind_them(page, media):
 def test_in_print_nothing_is_cut_off_and_a_diagram_is_on_white(page):
     page.set_viewport_size({"width": 700, "height": 1000})
     page.emulate_media(media="print")
-    until(page, "() => (i => i.complete && i.currentSrc == i.src)(document.images[0])")
     assert (page.evaluate(OVERFLOWING), scrolls_sideways(page)) == ([], False)
-    assert corner(page, ".diagram img") == 255
+    assert corner(page, ".diagram img:visible") == 255

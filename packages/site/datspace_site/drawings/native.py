@@ -33,7 +33,7 @@ def _svg_to_png(svg: bytes) -> bytes:
 
     document = novasvg.Document.load_from_data(svg)
     size = (SAMPLE_PIXELS, -1) if document.width > document.height else (-1, SAMPLE_PIXELS)
-    return document.render_to_bitmap(*size, novasvg.Color(0, 0, 0, 0)).to_png()
+    return bytes(document.render_to_bitmap(*size, novasvg.Color(0, 0, 0, 0)).to_png())
 
 
 if __name__ == "__main__":

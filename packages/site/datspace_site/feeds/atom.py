@@ -106,6 +106,8 @@ def _with_whole_addresses(html: str, page: str) -> str:
             return address
 
     tree = LexborHTMLParser(f"<body>{html}")
+    for for_print in tree.css(".diagram img[hidden]"):
+        for_print.decompose()
     for name in _ADDRESSES:
         for node in tree.css(f"[{name}]"):
             node.attrs[name] = whole(node.attrs[name] or "")

@@ -10,7 +10,7 @@ from datspace_site.drawings.mermaid import Drawing
 # The room for a drawing, in the column of text and on a phone.
 _COLUMN, _PHONE = 792, 328
 # Any smaller and a label could not be read, so a wider drawing scrolls.
-_SMALLEST = 0.65
+_SMALLEST, _SCROLLED = 0.55, 0.75
 
 
 @dataclass(frozen=True)
@@ -25,19 +25,19 @@ def fences(tree: LexborHTMLParser) -> list[LexborNode]:
 
 
 def show(fence: LexborNode, diagram: Diagram) -> None:
-    """`src` is the one in black on white, which print takes, as does a feed reader that cleans."""
+    """The drawing for print is a picture of its own, as Chromium prints the screen's <source>."""
     drawing = diagram.drawing
 
     def size(room: int) -> str:
-        scale = max(_SMALLEST, min(1, room / drawing.width))
+        scale = min(1, room / drawing.width) if drawing.width * _SMALLEST <= room else _SCROLLED
         return f'width="{round(drawing.width * scale)}" height="{round(drawing.height * scale)}"'
 
     alt, themed = escape(diagram.alt), drawing.on_screen
     figure = LexborHTMLParser(
         '<figure class="diagram"><div tabindex="0"><picture>'
-        f'<source media="screen and (max-width: 40rem)" srcset="{themed}" {size(_PHONE)}>'
-        f'<source media="screen" srcset="{themed}">'
-        f'<img src="{drawing.on_paper}" alt="{alt}" {size(_COLUMN)}></picture></div>'
+        f'<source media="(max-width: 40rem)" srcset="{themed}" {size(_PHONE)}>'
+        f'<img src="{themed}" alt="{alt}" {size(_COLUMN)}></picture>'
+        f'<img src="{drawing.on_paper}" alt="{alt}" {size(_COLUMN)} hidden></div>'
         f'<details class="source"><summary>{escape(diagram.source_label)}</summary>'
         f"{fence.parent.html if fence.parent else ''}</details></figure>"
     ).css("figure")[0]

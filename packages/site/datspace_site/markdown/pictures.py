@@ -54,8 +54,8 @@ def picture_of(root: Path, file: Path, address: str) -> Picture:
     key, folder = cache.key_of(digest), cache.folder(root, "pictures")
     stem, memo = folder / key, folder / f"{key}.size"
     if file.suffix.lower() == ".svg":
-        size, lines = cache.kept(stem, key, lambda: _measure_svg(file))
-        return Picture(address, "", *size, lines=lines)
+        (width, height), lines = cache.kept(stem, key, lambda: _measure_svg(file))
+        return Picture(address, "", width, height, lines=lines)
     measured: _Measured | None = cache.recall(memo, key)
     if not measured or not all(_version(stem, width).exists() for width in measured.versions):
         measured = _measure(file, stem)

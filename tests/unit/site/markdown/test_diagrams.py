@@ -28,7 +28,7 @@ def words(svg):
 @pytest.mark.parametrize("kind", DIAGRAMS)
 def test_each_kind_is_drawn_in_the_sites_colours_and_for_print(project, kind):
     rendered = project.render(fence(DIAGRAMS[kind]), colours=CREAM)
-    on_screen, on_paper = drawn(rendered), drawn(rendered, "img", "src")
+    on_screen, on_paper = drawn(rendered), drawn(rendered, "img[hidden]", "src")
     assert "Kiln" in words(on_screen)
     assert {"#223344", "#fffaf0"} <= set(re.findall("#[0-9a-f]{6}", on_screen))
     assert {"#000000", "#ffffff"} <= set(re.findall("#[0-9a-f]{6}", on_paper))
@@ -111,9 +111,10 @@ def test_it_is_drawn_again_only_for_other_colours_or_a_lost_file(project, monkey
 def test_a_build_publishes_it_for_the_page_and_the_feed(tmp_path):
     post = entry("Firing", f"{fence(SIMPLE)}\n\n{fence('a poem')}", date="2024-01-01")
     built = build_site(tmp_path, {"posts/firing.md": post}, 'domains = { io = "weft.example" }')
-    [address] = built.values("/posts/firing", ".diagram img", "src")
+    [address] = built.values("/posts/firing", "picture img", "src")
     assert "Kiln" in words(built.text(address))
     assert f'src="https://weft.example{address}"' in built.text("/feed.xml")
+    assert built.text("/feed.xml").count("&lt;img") == 1
     assert fence(SIMPLE) in built.text("/posts/firing.md")
     assert any(
         w.startswith("content/posts/firing.md: line 10: the diagram") for w in built.warnings
