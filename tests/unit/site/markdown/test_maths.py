@@ -137,7 +137,7 @@ def test_rows_with_no_environment_stay_rows(project):
 def test_commands_and_labels_serve_the_whole_entry(project):
     body = "$$\\newcommand{\\one}{1}$$\n\nBy $\\eqref{a}$:\n\n"
     html = project.render(body + r"\begin{equation}\one\label{a}\end{equation}").html
-    assert all(part in html for part in ('href="#equation-a"', 'id="equation-a"', "<mn>1</mn>"))
+    assert (html.count("<mtext>(1)</mtext>"), html.count("<mn>1</mn>")) == (2, 1)
 
 
 def test_a_heading_keeps_its_anchor(render):

@@ -17,12 +17,13 @@ MAX_MATHML_CHARACTERS = 4_000_000
 _SHORT = 40
 
 _TAGS = """math mrow mi mn mo mtext mspace msub msup msubsup munder mover munderover mmultiscripts
-    mprescripts mfrac msqrt mroot mtable mtr mtd mpadded mphantom menclose a b i em code span u"""
+    mprescripts mfrac msqrt mroot mtable mtr mtd mpadded mphantom menclose b i em code span u"""
 _ATTRIBUTES = """display displaystyle scriptlevel mathvariant mathcolor mathsize accent accentunder
     form stretchy symmetric largeop movablelimits lspace rspace minsize maxsize linethickness width
-    height depth voffset notation columnspan id class href data-style"""
+    height depth voffset notation columnspan class data-style"""
 _ERROR = re.compile(r'<\w+ class="math-core-error" title="(?:\d+: )?([^"]*?)\.?"')
 _STYLE = re.compile(r'(<\w+[^<>]*?) style="([^"<>]*)"')
+_PRIME = re.compile("<mo>([\u2032-\u2034])")
 _AS_ATTRIBUTE = {"color": "mathcolor", "font-size": "mathsize"}
 _SET = re.compile(
     r'<span class="maths[^<>]*><math(?: display="(block)")?>.*?'
@@ -75,7 +76,8 @@ def _shown(typed: str, result: str, notes: Notes) -> str:
         return f'<code class="tex">{escape(typed, quote=False)}</code>'
     tex, is_display = tex_of(typed)
     opening, _, rest = _cleaner().clean(_STYLE.sub(_unstyled, result)).partition(">")
-    body = rest.removesuffix("</math>")
+    body = _PRIME.sub(r'<mo class="prime">\1', rest.removesuffix("</math>"))
+    body = body.replace('<mo stretchy="true">\u0332', '<mo class="rule">\u0332')
     if not body:  # It only defines commands.
         return ""
     source = f'<annotation encoding="application/x-tex">{escape(tex.strip())}</annotation>'
@@ -115,4 +117,4 @@ def _warn(notes: Notes, typed: str, what: str) -> None:
 @cache
 def _cleaner() -> nh3.Cleaner:
     attributes = {"*": set(_ATTRIBUTES.split())}
-    return nh3.Cleaner(set(_TAGS.split()), attributes=attributes, url_schemes=set(), link_rel=None)
+    return nh3.Cleaner(set(_TAGS.split()), attributes=attributes)

@@ -73,7 +73,6 @@ def _convert(formulas: list[Formula]) -> list[str]:
         continue_on_error=True,
         allow_unreliable_rendering=True,
         global_group=True,
-        id_prefix="equation-",
     )
     return converter.convert_all(formulas)
 
