@@ -17,6 +17,7 @@ FILES = {
     "_redirects": "/first /blog/warp/\n/blog/* /posts/:splat 301\n/bio /about 200",
     "static/.well-known/security.txt": "Contact: mailto:ada@example.com",
     "static/my cv.pdf": "%PDF-",
+    "static/re\u0301sume\u0301.txt": "Saved on a Mac",
     "static/assets/a.txt": "Mine",
 }
 
@@ -52,6 +53,12 @@ def test_static_files(moved):
     assert moved.http.get("/my cv.pdf").headers["content-type"] == "application/pdf"
     assert moved.http.get("/favicon.ico").headers["content-type"].startswith("image/")
     assert "immutable" not in moved.http.get("/assets/a.txt").headers["cache-control"]
+
+
+def test_a_decomposed_name_is_served_composed(moved):
+    assert moved.http.get("/r%C3%A9sum%C3%A9.txt").text == "Saved on a Mac"
+    reply = moved.http.get("/re%CC%81sume%CC%81.txt?a=1")
+    assert (reply.status_code, reply.headers["location"]) == (301, "/r%C3%A9sum%C3%A9.txt?a=1")
 
 
 def test_with_no_domain_the_feed_names_the_host_that_was_asked(moved):

@@ -16,6 +16,7 @@ from datspace_site.media import location
 from datspace_site.media.location import without_location
 from datspace_site.output import Copy, stamp_of
 from datspace_site.pages.builder import SiteBuilder
+from datspace_site.spelling import composed
 
 # Cloudflare's limits on a Worker's static assets, on the free plan.
 MAX_FILES = 20_000
@@ -95,7 +96,7 @@ def _chosen(
     for name, file in offered.items():
         if name in wanted:
             listed[name] = file
-        elif name not in listed and file.name not in borrowed:
+        elif name not in listed and composed(file.name) not in borrowed:
             why = f"no public page refers to it and content/{LIST_FILE} does not list it"
             reader.warn(file, f"is not published, as {why}")
 
@@ -106,7 +107,7 @@ def _read_list(file: Path, reader: Reader) -> list[str]:
     """Its paths and patterns, each from `content/`."""
     is_there = file.is_file() and file.read_bytes().strip()
     lines = map(str.strip, (is_there and reader.parse(file, str.splitlines)) or ())
-    paths = (line.replace("\\", "/").removeprefix("./").strip("/") for line in lines)
+    paths = (composed(line).replace("\\", "/").removeprefix("./").strip("/") for line in lines)
     return [path.removeprefix("content/") for path in paths if path and not path.startswith("#")]
 
 
@@ -123,10 +124,16 @@ def _offered(builder: SiteBuilder, reader: Reader) -> Iterator[tuple[str, Path]]
 
 def _named(folder: Path, address: str, top: Path, reader: Reader) -> Iterator[tuple[str, Path]]:
     """Each file below a folder, with its address. No link may lead out of `top`."""
+    seen: set[str] = set()
     for path in sorted(folder.glob("*")):
-        name = path.name
+        name = composed(path.name)
         if is_litter(name):
             continue
+        if name in seen:
+            reader.report(
+                path, "has the name of another, but for how its accents are stored; rename one"
+            )
+        seen.add(name)
         if path.is_symlink() and not (path.is_file() and _is_within(path, top)):
             if not is_index(path):
                 reader.warn(
@@ -139,7 +146,7 @@ def _named(folder: Path, address: str, top: Path, reader: Reader) -> Iterator[tu
 
 
 def _below(content: Path, file: Path) -> str:
-    return file.absolute().as_posix().removeprefix(f"{content.absolute().as_posix()}/")
+    return composed(file.absolute().as_posix().removeprefix(f"{content.absolute().as_posix()}/"))
 
 
 def _is_within(path: Path, folder: Path) -> bool:

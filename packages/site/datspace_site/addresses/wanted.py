@@ -13,6 +13,7 @@ from datspace_site.addresses.rules import read_rules
 from datspace_site.loading.reading import Reader
 from datspace_site.output import File, bytes_of, file_from
 from datspace_site.pages.builder import SiteBuilder
+from datspace_site.spelling import composed
 
 _TEXTS = (".html", ".htm", ".svg", ".css", ".js", ".mjs", ".json", ".webmanifest", ".xml", ".gltf")
 _FILE_NAME = re.compile(r"\.\w{1,12}(?:[?#]|$)")
@@ -59,7 +60,7 @@ def _names_of(address: str, hosts: set[str], redirects: Redirects) -> Iterator[s
         url = urlsplit(address)
         if url.netloc in hosts:
             rule = redirects.find(url.path)
-            for path in map(unquote, (url.path, rule.target if rule else url.path)):
+            for path in map(composed, map(unquote, (url.path, rule.target if rule else url.path))):
                 yield from (path, f"{path}.html", f"{path.rstrip('/')}/index.html")
 
 

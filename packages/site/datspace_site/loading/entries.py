@@ -1,6 +1,7 @@
 """Reads the entries of every kind, and checks what no single file can show."""
 
 from pathlib import Path
+from urllib.parse import unquote
 
 from datspace_contract.content.entry import MAX_ENTRIES, MAX_TEXT_BYTES, Kind
 from datspace_contract.content.page import PAGE
@@ -12,6 +13,7 @@ from datspace_site.loading.files import entry_files, warn_of_strays
 from datspace_site.loading.front_matter import EntryFile, read_entry_file
 from datspace_site.loading.reading import ContentError, Reader
 from datspace_site.output import stamp_of
+from datspace_site.spelling import composed
 
 
 def read_entries(
@@ -77,6 +79,7 @@ def _warn_of_unused(reader: Reader, paths: list[Path], files: list[EntryFile]) -
     if not paths:
         return
     text = "\n".join(f"{file.front.cover}\n{file.fields}\n{file.document.body}" for file in files)
+    text = composed(unquote(text))
     for path in paths:
-        if path.name not in text and path.name.replace(" ", "%20") not in text:
+        if composed(unquote(path.name)) not in text:
             reader.warn(path, "is not published, as no entry refers to it")

@@ -17,6 +17,7 @@ from datspace_site.loading.files import is_markdown
 from datspace_site.markdown.diagrams import Diagram
 from datspace_site.markdown.pictures import Picture, picture_of
 from datspace_site.media.location import without_location
+from datspace_site.spelling import composed, on_disk
 
 _INDEXES = ("index.md", "index.markdown")
 # The files of these folders have addresses of their own.
@@ -43,7 +44,7 @@ class Targets:
         self._palette, self._labels = palette_of(site.colours), labels_of(root, site.language)
         self._content = _tidy(root / "content")
         self._places = {
-            os.path.normpath(source.absolute()): path for source, path in places.items()
+            composed(os.path.normpath(source.absolute())): path for source, path in places.items()
         }
         # How many answers have depended on other files.
         self.looks = 0
@@ -53,13 +54,16 @@ class Targets:
         url = urlsplit(address)
         if url.scheme or url.netloc or not url.path:
             return Target(address)
-        named = self._named(url, source)
+        named = file_named(self._root, url.path, source)
+        if (path := composed(unquote(url.path))) != unquote(url.path):
+            address = _with_path(url, path)
         if not named:
             return Target(address)
         self.looks += 1
+        named = on_disk(named)
         for entry in (named, *(f"{named}{os.sep}{index}" for index in _INDEXES)):
-            if entry in self._places:
-                return Target(_with_path(url, self._places[entry]))
+            if place := self._places.get(composed(entry)):
+                return Target(_with_path(url, place))
         if not os.access(named, os.F_OK):
             return Target(address)
         file = Path(named)
@@ -86,14 +90,16 @@ class Targets:
         self.looks += 1
         on_site = posixpath.normpath(unquote(urljoin(page_path, url.path)))
         candidates = [
-            Path(self._named(url, source)),
+            Path(file_named(self._root, url.path, source)),
             self._content / "static" / on_site.lstrip("/"),
         ]
         if on_site.startswith("/media/"):
             candidates.append(self._content / on_site.lstrip("/"))
         if on_site.startswith(f"{page_path}/") and source.name in _INDEXES:
             candidates.append(_tidy(source).parent / on_site.removeprefix(f"{page_path}/"))
-        file = next((each for each in candidates if self._may_publish(each)), None)
+        file = next(
+            filter(self._may_publish, (Path(on_disk(str(each))) for each in candidates)), None
+        )
         if file is None or is_markdown(file):
             raise Missing("is not a file in a folder of content/")
         path, files = self._publish(file, source, page_path)
@@ -108,13 +114,6 @@ class Targets:
         alt = drawing.description or _("A diagram. Its source follows.")
         return Diagram(drawing, alt, _("Source of the diagram"))
 
-    def _named(self, url: SplitResult, source: Path) -> str:
-        """The file's name, or "". Text, since Path would be most of the time that a link takes."""
-        path = unquote(url.path)
-        if path.startswith("/content/"):  # GitHub takes a path from the repository's root.
-            return os.path.normpath(f"{self._root}{path}")
-        return "" if path.startswith("/") else os.path.normpath(f"{source.absolute()}/../{path}")
-
     def _may_publish(self, file: Path) -> bool:
         """Not the settings and the CV at the top of content/, nor what a link leads out to."""
         if not file.is_relative_to(self._content) or not os.path.isfile(file):  # noqa: PTH113
@@ -128,14 +127,22 @@ class Targets:
         top, *rest = file.relative_to(self._content).parts
         folder = _tidy(source).parent
         if top in _SERVED_AT:
-            path = _SERVED_AT[top] + "/".join(rest)
+            path = _SERVED_AT[top] + composed("/".join(rest))
             if top == "static":  # It is published whole.
                 return path, {}
         elif source.name in _INDEXES and file.is_relative_to(folder):
-            path = f"{page_path}/{file.relative_to(folder).as_posix()}"
+            path = f"{page_path}/{composed(file.relative_to(folder).as_posix())}"
         else:
-            path = f"/assets/files/{cache.digest_of(self._root, file)[:16]}/{file.name}"
+            path = f"/assets/files/{cache.digest_of(self._root, file)[:16]}/{composed(file.name)}"
         return path, {path: without_location(self._root, file)}
+
+
+def file_named(root: Path, path: str, source: Path) -> str:
+    """The file that an address's path names, or "". Path would be most of a link's time."""
+    path = unquote(path)
+    if path.startswith("/content/"):  # GitHub takes a path from the repository's root.
+        return os.path.normpath(f"{root}{path}")
+    return "" if path.startswith("/") else os.path.normpath(f"{source.absolute()}/../{path}")
 
 
 def _tidy(path: Path) -> Path:

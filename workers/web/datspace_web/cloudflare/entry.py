@@ -3,7 +3,8 @@
 import json
 from functools import lru_cache
 from pathlib import Path
-from urllib.parse import quote, urlsplit
+from unicodedata import normalize
+from urllib.parse import quote, unquote, urlsplit
 
 from workers import Request, Response, WorkerEntrypoint
 
@@ -44,6 +45,12 @@ class Default(WorkerEntrypoint):
             headers = {"location": location, "access-control-allow-origin": "*"}
             return Response(None, status=308, headers=headers)
         origin = f"{url.scheme}://{url.netloc}"
+        # Files are published under composed names (NFC), and Cloudflare compares byte for byte.
+        path = unquote(url.path)
+        if (composed := normalize("NFC", path)) != path:
+            location = f"/{quote(composed.lstrip('/'))}{'?' if url.query else ''}{url.query}"
+            headers = {"location": location, "access-control-allow-origin": "*"}
+            return Response(None, status=301, headers=headers)
         table = await self.env.ASSETS.fetch(origin + TABLE_PATH)
         rule = redirects_in(await table.text()).find(url.path) if table.ok else None
         if rule and rule.is_redirect:
