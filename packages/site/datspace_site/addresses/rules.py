@@ -47,6 +47,10 @@ def read_rules(
                 yield Stated(rule, item.source, f"aliases: {alias}")
             except ValueError as error:
                 reader.warn(item.source, f"aliases: {alias}: is left out; {error}")
+    yield from rules_in_files(site, reader, files)
+
+
+def rules_in_files(site: Site, reader: Reader, files: Iterable[str] = ()) -> Iterator[Stated]:
     for name in _FILES:
         file = reader.root / "content" / name
         if not file.is_file() or not file.read_bytes().strip():

@@ -22,6 +22,8 @@ from datspace_site.addresses.search_page import search_path
 from datspace_site.assets.palette import check_contrast
 from datspace_site.cv.dates import dates_in
 from datspace_site.cv.profile import cv_entry, profile_file, read_profile
+from datspace_site.drafts.addresses import DraftAddresses
+from datspace_site.drafts.links import DraftLinks
 from datspace_site.loading.cache import LoadCache, stamps_in
 from datspace_site.loading.catalog import write_catalog
 from datspace_site.loading.dial import place
@@ -32,6 +34,7 @@ from datspace_site.loading.items import Item, item_of
 from datspace_site.loading.reading import ContentError, Reader
 from datspace_site.loading.works import check_bands
 from datspace_site.markdown import Renderer
+from datspace_site.markdown.dialects import DIALECTS
 from datspace_site.output import stamp_of
 from datspace_site.skills.skill_graph import GraphFile, Row
 
@@ -114,6 +117,13 @@ def load(root: Path, *, drafts: bool = False, cache: LoadCache | None = None) ->
         skills = reader.read(folder / "skills.toml", GraphFile) or {}
     every = read_entries(reader, folder, registry, assumed, cache)
     files = [file for file in every if drafts or not file.is_draft]
+    held = [] if drafts else [file for file in every if file.is_draft]
+    if held and site:
+        addresses = DraftAddresses(root, site, held, files)
+        links = DraftLinks(reader, addresses, DIALECTS[site.markdown])
+        files = [links.out_of_entry(file) for file in files]
+        site = links.out_of(site, folder / "site.toml")
+        profile = links.out_of(profile, profile_file(root), CV.path)
     works = [file for file in files if file.kind is WORK]
     if site:
         for file in works:
@@ -147,7 +157,7 @@ def load(root: Path, *, drafts: bool = False, cache: LoadCache | None = None) ->
         extensions=extensions,
         search_path=search_path(root, site, items, registry),
     )
-    left_out = [] if drafts else [file.path for file in every if file.is_draft]
+    left_out = [file.path for file in held]
     unknown = {key: value for key, value in settings.items() if key not in Site.model_fields}
     if not isinstance(params, dict):
         params = {"params": params}

@@ -1,0 +1,1 @@
+"""Takes the links to drafts out of what is published, so that they neither break nor tell."""
