@@ -112,8 +112,8 @@ def _addresses(network: Client, site: Site | None) -> list[str]:
 
 
 def _optional_paths(network: Client) -> Iterator[str]:
-    """The list of posts and the newest of them, the tags and the CV, where the site has them."""
-    for path in ("/posts/", "/tags/", "/cv"):
+    """The profile, the posts and the newest of them, the tags and the CV, if the site has them."""
+    for path in ("/home/", "/posts/", "/tags/", "/cv"):
         reply = network.send("GET", path)
         if reply.status_code != 404:
             yield path
