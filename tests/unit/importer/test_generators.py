@@ -409,3 +409,16 @@ def test_pelican_has_no_comments_in_its_metadata(move, mark):
     move({"pelicanconf.py": "", "content/a.md": post})
     assert move.entry("posts/issue-5")[0]["title"] == "Issue #5"
     assert move.leads("/issue-5.html") == "/posts/issue-5"
+
+
+def test_a_canonical_address_is_kept_if_it_is_on_another_site(move):
+    move(
+        {
+            "hugo.toml": 'baseURL = "https://old.example/"',
+            "content/posts/a.md": "---\ntitle: A\ncanonicalURL: https://journal.example/a\n---\nA.",
+            "content/posts/b.md": "---\ntitle: B\ncanonicalURL: https://old.example/b\n---\nB.",
+        }
+    )
+    assert move.entry("posts/a")[0]["canonical"] == "https://journal.example/a"
+    assert "canonical" not in move.entry("posts/b")[0]
+    assert move.content.bundle.site.home == "profile"

@@ -67,6 +67,12 @@ def test_featured_works_are_chosen_and_else_the_dials(tmp_path, oldest, shown):
     assert texts(build_site(tmp_path, files, PROFILE), ".works h3") == shown
 
 
+@pytest.mark.parametrize(("file", "title"), [("pages/now", "Index"), ("stations/a", "Projects")])
+def test_the_index_is_in_the_menu_when_it_has_more_than_the_cv(tmp_path, file, title):
+    site = build_site(tmp_path, {f"{file}.md": entry("One")}, PROFILE)
+    assert texts(site, ".pages [href='/index/']") == texts(site, "h1", "/index/") == [title]
+
+
 def test_a_project_that_names_no_front_page_keeps_the_tuner(tmp_path):
     site = build_site(tmp_path, {})
     assert site.page("/").css("#scale") and not (site.out / "home").exists()
@@ -103,6 +109,9 @@ def test_a_post_carries_linked_data_and_may_name_its_first_address(tmp_path):
     assert (own["datePublished"], own["author"]["name"]) == ("2024-03-09", "Ada Example")
     assert [own["image"]] == site.values("/posts/own", "[property='og:image']", "content")
     assert site.values("/posts/copy", "[rel=canonical]") == [first] == [copy["mainEntityOfPage"]]
+    assert 'rel="canonical" href="https://journal.example/ada?id=1&amp;v=2"' in site.text(
+        "/feed.xml"
+    )
     sitemap = site.text("/sitemap.xml")
     assert "/posts/own" in sitemap and "copy" not in sitemap and "journal" not in sitemap
 

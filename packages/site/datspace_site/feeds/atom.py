@@ -79,6 +79,8 @@ def _entry(builder: SiteBuilder, item: Item, id: str, url: str) -> Element:
     _add(element, published=moment_of(entry.date), updated=moment_of(_changed(item)))
     _add(element, summary=entry.summary)
     SubElement(element, "link", rel="alternate", type="text/html", href=url)
+    if item.canonical:
+        SubElement(element, "link", rel="canonical", href=item.canonical)
     for tag in entry.tags:
         SubElement(element, "category", term=tag)
     html = builder.templates.render(

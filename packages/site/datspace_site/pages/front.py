@@ -65,4 +65,4 @@ def _from_the_cv(builder: SiteBuilder) -> dict[str, list[Fact]]:
     elsewhere = dict.fromkeys(("rate", "note", "booking"))
     terms = profile.availability and profile.availability.model_copy(update=elsewhere)
     shown = profile.model_copy(update={"work": jobs, "availability": terms})
-    return {part.name: part.items for part in outline(shown)}
+    return {part.name: part.items for part in outline(shown, builder.labels)}

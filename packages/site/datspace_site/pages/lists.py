@@ -14,7 +14,7 @@ from datspace_site.loading.items import Item
 from datspace_site.loading.reading import Reader
 from datspace_site.loading.slugs import slugify
 from datspace_site.pages.builder import SiteBuilder
-from datspace_site.pages.masthead import home_title
+from datspace_site.pages.masthead import home_title, index_title
 
 PAGE_SIZE = 20
 STYLE = "io/pages.css"
@@ -88,6 +88,7 @@ def write_index(builder: SiteBuilder) -> None:
             path = list_path(kind)
             rows = items[:_SHOWN_ON_INDEX] if path else items
             sections.append(Section(kind.title, rows, len(items), path))
+    title = index_title(builder.content, builder.labels)
     for sheet in _sheets(_INDEX, works):
         is_first = sheet.number == 1
         is_home = is_first and site.home == "index"
@@ -95,7 +96,7 @@ def write_index(builder: SiteBuilder) -> None:
             builder.page(
                 path,
                 "index.html",
-                title=home_title(builder.bundle) if is_home else sheet.titled("Index"),
+                title=home_title(builder.bundle) if is_home else sheet.titled(title),
                 description=site.description if is_home else f"Everything here by {owner}.",
                 glyph=builder.own_glyph if is_home else "index",
                 style=STYLE,

@@ -2,7 +2,7 @@
 
 from datspace_contract.content.bundle import Bundle
 from datspace_contract.content.site import MenuItem, Site
-from datspace_contract.cv.profile import CV
+from datspace_contract.cv.profile import CV, PDF_PATH
 from datspace_contract.hosting.labels import Labels
 from datspace_contract.registry.routes import CONTACT_PATH, FORM_PATH
 from datspace_site.loading.content import Content
@@ -27,9 +27,9 @@ def menu_of(content: Content, labels: Labels) -> list[MenuItem]:
     is_profile = site.home == "profile"
     has_dial = bool(content.bundle.stations)
     pages = {entry.slug for entry in entries if entry.kind == "page"}
+    has_more = any(entry.kind != CV.name for entry in entries)
     offered = [
-        (_("Index"), "/index/", not is_profile),
-        (_("Projects"), "/index/", is_profile and any(entry.kind == "work" for entry in entries)),
+        (index_title(content, labels), "/index/", not is_profile or has_more),
         # With other bands, the header's list of them leads to the tuner.
         (_("Tuner"), "/io", has_dial and site.home == "index" and len(site.bands) == 1),
         (_("Posts"), "/posts/", any(entry.kind == "post" for entry in entries)),
@@ -42,6 +42,13 @@ def menu_of(content: Content, labels: Labels) -> list[MenuItem]:
     return [MenuItem(label=label, url=path) for label, path, exists in offered if exists]
 
 
+def index_title(content: Content, labels: Labels) -> str:
+    """The index opens with the works. A profile's reader looks for those as projects."""
+    if content.bundle.site.home == "profile" and any(item.work for item in content.listed):
+        return labels.gettext("Projects")
+    return labels.gettext("Index")
+
+
 def has_cv(content: Content) -> bool:
     return any(item.entry.path == CV.path for item in content.listed)
 
@@ -51,8 +58,8 @@ def _with_cv(menu: list[MenuItem], label: str) -> list[MenuItem]:
     paths = [item.url.partition("#")[0].rstrip("/") for item in menu]
     if CV.path in paths:
         return menu
-    if "/cv.pdf" in paths:
-        at = paths.index("/cv.pdf")
+    if PDF_PATH in paths:
+        at = paths.index(PDF_PATH)
         return [*menu[:at], menu[at].model_copy(update={"url": CV.path}), *menu[at + 1 :]]
     kept = [
         item.model_copy(update={"label": f"{item.label} (PDF)"})
