@@ -12,6 +12,7 @@ from datspace_cli import Client
 from datspace_cli.audit.checks import assistants
 from datspace_cli.deploy import feeds, live, preflight, removals, sequence
 from datspace_cli.deploy.account import Account as RealAccount
+from datspace_cli.deploy.account import DomainChanges
 from datspace_cli.deploy.cloudflare import Cloudflare
 from datspace_objects.ledger.log import Ledger
 from support.accounts import ACCOUNT, FROM_HOME, IN_CI, account, steps
@@ -228,3 +229,24 @@ def test_a_zone_that_turns_urllib_away_is_named_and_fails_no_deploy(account, mon
     monkeypatch.setattr(assistants, "_ping", ping)
     ran = account.deploy(**FROM_HOME)
     assert ran.code == 0 and "Browser Integrity Check" in ran.err
+
+
+def test_a_deploy_that_moves_the_site_keeps_the_ids_of_the_old_domains_feed(
+    datspace, account, monkeypatch
+):
+    root = account.project.root
+    edit(root / "content/site.toml", "# [domains]\n# io", "[domains]\nio")
+    edit(root / "wrangler.toml", "# routes", "routes")
+    account.secrets = SECRETS
+    live_entry = '<entry><id>old:post</id><link href="/posts/first-post"/></entry>'
+    feed = f'<feed xmlns="http://www.w3.org/2005/Atom"><id>old:feed</id>{live_entry}</feed>'
+    changes = DomainChanges(dropped={"old.example"})
+    monkeypatch.setattr(RealAccount, "domain_changes", lambda self: changes)
+    with stub(lambda asked: (200, feed, {})) as old:
+        at = {"https://old.example": old.url}
+        for module in (sequence, live, feeds):
+            monkeypatch.setattr(module, "connect", lambda api, *_: Client(at.get(api, NOWHERE)))
+        ran = datspace("deploy", "--wait=0", DATSPACE_API=None, **FROM_HOME)
+    assert "old.example is not under routes" in ran.err, ran.err
+    built = (root / "build/site/feed.xml").read_text()
+    assert "<id>old:feed</id>" in built and "<id>old:post</id>" in built

@@ -99,6 +99,14 @@ def test_an_entry_that_only_its_sections_feed_still_has_keeps_its_id(deploy):
     assert first.ids["a"] == later.ids["b"]
 
 
+def test_removing_an_entry_from_a_full_feed_names_nothing(deploy):
+    posts = {f"posts/p{n}.md": entry(f"P{n}", date=f"{1990 + n}") for n in range(31)}
+    deploy(posts)
+    del posts["posts/p20.md"]
+    later = deploy(posts)
+    assert "p0" in later.ids and not later.said
+
+
 def test_a_deploy_names_an_id_that_would_change_and_the_line_that_keeps_it(deploy):
     first = deploy(FIRST)
     files = {"posts/tides.md": FIRST["posts/tides.md"], "posts/silt.md": entry("Silt", date=DAY)}

@@ -59,8 +59,10 @@ class FeedIds:
                 continue
             if live := self._was.get(item.entry.id):
                 yield item, live
-            elif gone:
-                yield item, max(gone, key=lambda live: _likeness(live, item, words_in(item.html)))
+            # An older entry has only moved up into the place of one that was removed.
+            elif suspects := [live for live in gone if _is_no_older(item, live)]:
+                words = words_in(item.html)
+                yield item, max(suspects, key=lambda live: _likeness(live, item, words))
 
     def _made(self, name: str) -> str:
         return uuid5(NAMESPACE_URL, f"{self._seed}\n{name}").urn
@@ -68,6 +70,10 @@ class FeedIds:
 
 def moment_of(date: str | None) -> str:
     return start_of(date).isoformat()
+
+
+def _is_no_older(item: Item, live: PublishedEntry) -> bool:
+    return moment_of(item.entry.date)[: len("2025-04-02")] >= live.moment[: len("2025-04-02")]
 
 
 def _recognise(published: list[PublishedEntry], items: list[Item]) -> dict[str, PublishedEntry]:
