@@ -65,6 +65,7 @@ def build(
     try:
         content = build(project, out, strict=strict)
     finally:
+        gc.freeze()  # Else the next collection, and the one at exit, would walk all of it.
         gc.enable()
     counts = Counter(item.entry.kind for item in content.items)
     built = {"stations": counts["work"], "posts": counts["post"], "pages": counts["page"]}
