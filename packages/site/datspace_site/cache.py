@@ -26,8 +26,9 @@ def key_of(*parts: object) -> str:
 
 def write(path: Path, data: bytes) -> Path:
     """Whole or not at all, as two builds may run at once."""
-    with replacing(path) as draft:
-        draft.write_bytes(data)
+    # Not truncated again, which makes ext4 write the file out as it is closed.
+    with replacing(path) as draft, draft.open("ab") as file:
+        file.write(data)
     return path
 
 

@@ -9,6 +9,7 @@ from hashlib import sha256
 from itertools import islice
 
 SIZE = 24
+_HALF = SIZE // 2
 _WORD = 0xFFFFFFFF
 _WARM_UP = 12
 _MAX_TRIES = 16
@@ -36,11 +37,19 @@ class Glyph:
     @cached_property
     def path(self) -> str:
         """SVG path data, with one rectangle for each run of lit cells."""
-        return "".join(
-            f"M{run.start()} {y}h{len(run[0])}v1H{run.start()}z"
-            for y, row in enumerate(self.cells)
-            for run in _RUN.finditer(bytes(row))
-        )
+        return "".join([_row_path(row).replace("y", str(y)) for y, row in enumerate(self.cells)])
+
+
+@cache
+def _row_path(row: tuple[bool, ...]) -> str:
+    """With "y" for its height. Rows are smooth and mirrored, so glyphs share most of them."""
+    runs = _RUN.finditer(bytes(row))
+    return "".join(f"M{run.start()} yh{len(run[0])}v1H{run.start()}z" for run in runs)
+
+
+@cache
+def _row_of(lit: bytes) -> tuple[bool, ...]:
+    return tuple(map(bool, lit))
 
 
 @cache
@@ -49,13 +58,14 @@ def glyph_of(name: str) -> Glyph:
     draws = islice(_sfc32(*struct.unpack(">4I", seed[:16])), _WARM_UP, None)
     fill = 0.42 + 0.12 * next(draws)
     for _ in range(_MAX_TRIES):
-        halves = [bytes([draw < fill for draw in islice(draws, SIZE // 2)]) for _ in range(SIZE)]
+        lit = bytes(map(fill.__gt__, islice(draws, SIZE * _HALF)))
+        halves = [lit[at : at + _HALF] for at in range(0, len(lit), _HALF)]
         cells = _smooth(_smooth(tuple(half + half[::-1] for half in halves)))
         share = b"".join(cells).count(1) / SIZE**2
         if 0.3 <= share <= 0.6:
             break
         fill += 0.03 if share < 0.3 else -0.03
-    return Glyph(name, seed, tuple(tuple(map(bool, row)) for row in cells))
+    return Glyph(name, seed, tuple(map(_row_of, cells)))
 
 
 def _sfc32(a: int, b: int, c: int, d: int) -> Iterator[float]:

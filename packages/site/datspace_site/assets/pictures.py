@@ -79,12 +79,15 @@ def card(name: str, palette: Palette, title: str, byline: str, fonts: Path) -> b
     side = SIZE * _GLYPH_CELL
     left = 1 + (_MARGIN + _COLUMN + 48 if lines else (CARD_WIDTH - side) // 2) // 8
     at = (_CLEARING - side + _GAP) // 2 * _ROW + left
-    for cells in glyph.cells:
-        pixels = _line(bytes(cells), _GLYPH_CELL).to_bytes(side // 8)
-        for _ in range(_GLYPH_CELL):
-            rows[at : at + side // 8] = pixels
-            at += _ROW
+    pixels = b"".join(map(_glyph_rows, glyph.cells))
+    for column in range(side // 8):
+        rows[at + column : at + side * _ROW : _ROW] = pixels[column :: side // 8]
     return _png(rows, CARD_WIDTH, palette.of_hue(glyph.hue), palette.paper)
+
+
+@cache
+def _glyph_rows(cells: tuple[bool, ...]) -> bytes:
+    return _line(bytes(cells), _GLYPH_CELL).to_bytes(SIZE * _GLYPH_CELL // 8) * _GLYPH_CELL
 
 
 @cache
