@@ -1,5 +1,6 @@
 """What an owner of 1,000 entries waits for: an edit under `datspace dev`, and a build."""
 
+import os
 import resource
 import shutil
 import subprocess
@@ -69,8 +70,10 @@ def cost_of(command, folder, *made):
     """Seconds on the clock and of CPU, once what an earlier run made is removed."""
     for name in made:
         shutil.rmtree(folder / name, ignore_errors=True)
+    # Python keeps its bytecode, as it does for an owner, even where this shell turns that off.
+    env = os.environ | {"PYTHONDONTWRITEBYTECODE": "", "PYTHONPYCACHEPREFIX": f"{folder}-bytecode"}
     before, began = resource.getrusage(resource.RUSAGE_CHILDREN), time.perf_counter()
-    subprocess.run(command, cwd=folder, check=True, stdout=subprocess.DEVNULL)
+    subprocess.run(command, cwd=folder, env=env, check=True, stdout=subprocess.DEVNULL)
     after, took = resource.getrusage(resource.RUSAGE_CHILDREN), time.perf_counter() - began
     return took, after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime
 
