@@ -8,7 +8,7 @@ UV := $(shell grep -o '^uv==[0-9.]*' constraints.txt)
 unexport PYTHONDONTWRITEBYTECODE
 PYTEST := $(BIN)/pytest -n 2 --dist loadgroup --no-loadscope-reorder
 
-.PHONY: dev test test-slow test-all test-fast test-browsers lint bench docs constraints
+.PHONY: dev test test-slow test-all test-fast test-browsers lint bench docs labels constraints
 
 dev: .venv/ready
 	@exec $(BIN)/datspace dev --port "$(PORT)" --state "$(STATE)"
@@ -47,6 +47,9 @@ bench: .venv/ready
 
 docs: .venv/ready
 	$(BIN)/python tools/reference.py
+
+labels: .venv/ready
+	$(BIN)/python tools/labels.py
 
 constraints: .venv/ready
 	$(BIN)/uv pip compile -q pyproject.toml --group dev --universal --python-version 3.11 \

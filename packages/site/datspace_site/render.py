@@ -64,4 +64,5 @@ def render_pages(
     redirects = write_redirects(builder, served, reader)
     if problems := [*reader.problems, *dict.fromkeys(broken_links(builder, served, redirects))]:
         raise ContentError(problems, reader.warnings)
-    return builder, reader.warnings
+    names = [name for kind in builder.network.kinds.values() for name in (kind.name, kind.title)]
+    return builder, reader.warnings + builder.labels.warnings(root, names)

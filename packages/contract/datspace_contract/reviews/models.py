@@ -5,13 +5,14 @@ from typing import Annotated, Any
 
 from pydantic import Field, field_validator
 
+from datspace_contract.hosting.labels import N_
 from datspace_contract.core.model import Model, OneLine, Trimmed
 from datspace_contract.owner.paging import Listing
 
 PASS_MARK = 7
 MAX_MODELS = 4
 # Each score's field, and what it is called.
-SCORES = {"json_score": "JSON", "english_score": "English", "clarity_score": "Clarity"}
+SCORES = {"json_score": "JSON", "english_score": N_("English"), "clarity_score": N_("Clarity")}
 
 Score = Annotated[float, Field(ge=0, le=10, strict=True)]
 Name = Annotated[str, Field(min_length=1, max_length=300), Trimmed, OneLine]

@@ -126,7 +126,8 @@ class SiteBuilder:
         # All that every page depends on, whatever its template reads.
         self._look: list[object] = [self.site, basics.name, basics.label, self._shared]
         self._look += [self._menu, self._contact, self._only_glyph, self.origin]
-        self._look += [self.assets.sources, self.templates.stamps, self.labels.translations]
+        self._look += [self.assets.sources, self.templates.stamps, self.labels.plain()]
+        self._script_labels: dict[str, dict[str, Any]] = {}
         self._kept: dict[str, Drawn] = {}
         if last and last._look == self._look:
             same = unchanged(last.content, content)
@@ -201,7 +202,7 @@ class SiteBuilder:
             "site": self.site,
             "bundle": Watched("bundle", self.bundle, reads),
             "content": Watched("content", self._public, reads),
-            "data": self._shared | self._analytics(page) | (data or {}),
+            "data": self._shared | self._analytics(page) | self._words(page) | (data or {}),
             "menu": self._menu,
             "contact": self._contact,
             "home": self._shared["home"],
@@ -230,6 +231,17 @@ class SiteBuilder:
         shown = name, self.palette, *words
         url = f"/assets/cards/{name}.{key_of(*shown)[:10]}.png"
         return url, Deferred(pictures.card, (*shown, self._fonts))
+
+    def _words(self, page: Page) -> dict[str, Any]:
+        """For `labels.js`."""
+        if not self.labels.translations:
+            return {}
+        if page.script not in self._script_labels:
+            urls = [self.assets.url(page.script), *self.assets.imports(page.script)]
+            code = b"".join(bytes_of(self.files[url]) for url in urls).decode()
+            labels = self.labels.for_script(code)
+            self._script_labels[page.script] = {"labels": labels} if labels["translations"] else {}
+        return self._script_labels[page.script]
 
     def _analytics(self, page: Page) -> dict[str, Any]:
         """For `frame.js`. An unlisted page's address is told to nobody."""

@@ -50,7 +50,7 @@ class Templates:
             lstrip_blocks=True,
         )
         self._jinja.filters |= {"prose": prose, "phrase": phrase}
-        self._jinja.filters |= {"day": labels.day, "month": labels.month}
+        self._jinja.filters |= {"day": labels.day, "month": labels.month, "grouped": labels.grouped}
         self._jinja.globals |= labels.for_templates(language, Markup)
         self._jinja.globals["glyph_of"] = glyph_of
         self._jinja.globals["score_labels"] = SCORES

@@ -7,6 +7,7 @@ import logging
 from collections.abc import Awaitable, Callable
 from typing import Any
 
+from datspace_contract.hosting.labels import N_
 from datspace_ai.web.auth import Guard
 from datspace_ai.web.forms import refuse_cross_origin
 from datspace_ai.web.handlers import Endpoint
@@ -70,7 +71,7 @@ class Router:
     async def _answer(self, route: Route | None, request: Request) -> Reply:
         if len(request.path) + len(request.query) > MAX_URL_LENGTH:
             fix = f"Keep the path and query within {MAX_URL_LENGTH} characters."
-            raise Problem("invalid_input", "The address is too long.", fix, status=414)
+            raise Problem("invalid_input", N_("The address is too long."), fix, status=414)
         if route is None:
             return await self._serve_page(request)
         if early := await self._limit_and_check(route, request):

@@ -6,15 +6,17 @@ from typing import Any
 
 from datspace_ai.ports import Clock
 from datspace_ai.web.http import indented
+from datspace_contract.hosting.labels import Labels
 
-_UNITS = {"day": 86_400, "hour": 3600, "minute": 60}
+_DAY, _HOUR, _MINUTE = 86_400, 3600, 60
 
 
-def filters(clock: Clock) -> dict[str, Callable[..., Any]]:
+def filters(clock: Clock, labels: Labels) -> dict[str, Callable[..., Any]]:
     return {
-        "relative": lambda at: relative(datetime.fromisoformat(at).timestamp() - clock.now()),
+        "relative": lambda at: relative(datetime.fromisoformat(at).timestamp() - clock.now(), labels),
         "utc": utc,
-        "grouped": lambda number: f"{number:,}",
+        "grouped": labels.grouped,
+        "day": labels.day,
         "counted": counted,
         "indented": indented,
         "byte_size": byte_size,
@@ -36,10 +38,17 @@ def byte_size(count: int) -> str:
     return counted(count, "byte")
 
 
-def relative(seconds: float) -> str:
+def relative(seconds: float, labels: Labels) -> str:
     """Such as "3 hours ago" or "in 30 days", which hold in any time zone."""
-    for unit, length in _UNITS.items():
-        if abs(seconds) >= length:
-            span = counted(round(abs(seconds) / length), unit)
-            return f"in {span}" if seconds > 0 else f"{span} ago"
-    return "in under a minute" if seconds > 1 else "just now"
+    # Only the console, which is in English, shows a time to come.
+    for unit, length in {"day": _DAY, "hour": _HOUR, "minute": _MINUTE}.items():
+        if seconds >= length:
+            return f"in {counted(round(seconds / length), unit)}"
+    ngettext, ago = labels.ngettext, -seconds
+    if ago >= _DAY:
+        return ngettext("%(num)s day ago", "%(num)s days ago", round(ago / _DAY))
+    if ago >= _HOUR:
+        return ngettext("%(num)s hour ago", "%(num)s hours ago", round(ago / _HOUR))
+    if ago >= _MINUTE:
+        return ngettext("%(num)s minute ago", "%(num)s minutes ago", round(ago / _MINUTE))
+    return "in under a minute" if seconds > 1 else labels.gettext("just now")

@@ -3,13 +3,13 @@
 `inbox/done.html` is in the `templates/` of that feature, and a name with no folder in ours.
 The blank page is the site's own `base.html`, so it has the theme and the site's headers.
 A template holds what goes in `<main>`. It is Jinja, run by MiniJinja, and escapes every value.
-Beside its own values it sees `title`, `site`, `path`, `session`, `problem` and
-`template_filters.py`.
+Beside its own values it sees `title`, `site`, `path`, `session`, `problem`, `_` for labels and
+`template_filters.py`. A title or a refusal that is marked with `N_` is translated.
 """
 
+import json
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
-from functools import cached_property
 from html import escape
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -20,8 +20,8 @@ from datspace_ai.web.forms import is_cross_origin
 from datspace_ai.web.http import Reply, Request
 from datspace_ai.web.template_filters import filters
 from datspace_contract.core.errors import Problem, unavailable
-from datspace_contract.hosting.blank_pages import CONSOLE_FRAME, SITE_FRAME, filled
-from datspace_contract.hosting.labels import Labels
+from datspace_contract.hosting.blank_pages import CONSOLE_FRAME, SITE_FRAME, filled, split_labels
+from datspace_contract.hosting.labels import N_, Labels
 from datspace_contract.owner.console import CONSOLE_PATH, SIGN_IN_PATH
 from datspace_contract.registry.network import Network
 
@@ -68,8 +68,8 @@ def screen(template: str, title: str) -> Callable[[Any], View]:
 
 
 def problem_view(problem: Problem) -> View:
-    title = {404: "Not found", 429: "Not so fast", 500: "That failed", 503: "Not available"}
-    return View("problem.html", title.get(problem.status, "That was refused"), problem=problem)
+    title = {404: N_("Not found"), 429: N_("Not so fast"), 500: N_("That failed"), 503: N_("Not available")}
+    return View("problem.html", title.get(problem.status, N_("That was refused")), problem=problem)
 
 
 def sign_in_view(
@@ -94,52 +94,73 @@ class Views:
     pages: Pages
     clock: Clock
 
+    def __post_init__(self) -> None:
+        # By the labels' JSON: the site's, and the console's, which has none.
+        self._languages: dict[str, tuple[Labels, Environment]] = {}
+
     async def reply(self, view: View, request: Request) -> Reply:
-        notice = cookie(request, NOTICE_COOKIE)
-        given: dict[str, Any] = {
-            "title": view.title,
-            "site": self.network.site,
-            "path": request.path,
-            "session": request.session,
-            "problem": view.problem,
-        }
-        slots = {
-            "title": escape(view.title),
-            "notice": self._templates.render_template("notice.html", notice=notice),
-            "main": self._templates.render_template(view.template, **given | dict(view.values)),
-        }
-        if request.session:
-            slots["menu"] = self._menu(request.path)
         path = CONSOLE_FRAME if f"{request.path}/".startswith(f"{CONSOLE_PATH}/") else SITE_FRAME
         blank = await self.pages.text(request.origin + path)
         if blank.status != 200:
             raise unavailable("The built site lacks the blank page for this.", "Deploy it again.")
+        page, language = split_labels(blank.body)
+        labels, templates = self._in_language(language)
+        notice, title = cookie(request, NOTICE_COOKIE), labels.gettext(view.title)
+        given: dict[str, Any] = {
+            "title": title,
+            "site": self.network.site,
+            "path": request.path,
+            "session": request.session,
+            "problem": view.problem and _translated(view.problem, labels),
+        }
+        slots = {
+            "title": escape(title),
+            "notice": templates.render_template("notice.html", notice=notice),
+            "main": templates.render_template(view.template, **given | dict(view.values)),
+        }
+        if request.session:
+            slots["menu"] = templates.render_template("menu.html", screens=self._menu(request.path))
         headers = {name: text for name, text in blank.headers.items() if name not in _OF_THE_FILE}
         headers |= PAGE_HEADERS | (view.problem.headers if view.problem else {})
         if notice:
             headers |= clearing(NOTICE_COOKIE)
-        return Reply(filled(blank.body, slots), view.status, headers)
+        return Reply(filled(page, slots), view.status, headers)
 
-    def _menu(self, path: str) -> str:
-        screens = [
+    def _menu(self, path: str) -> list[dict[str, Any]]:
+        return [
             {"label": r.menu, "path": r.path, "is_current": f"{path}/".startswith(f"{r.path}/")}
             for r in self.network.routes.menu
         ]
-        return self._templates.render_template("menu.html", screens=screens)
 
-    @cached_property
-    def _templates(self) -> "Environment":
+    def _in_language(self, language: str) -> tuple[Labels, "Environment"]:
         # Imported with the first page, so that an agent's cold start does not load it.
         from minijinja import Environment, safe
 
-        return Environment(
-            loader=_template_source,
-            filters=filters(self.clock),
-            globals=Labels().for_templates(self.network.site.language, safe),
-            undefined_behavior="strict",
-            auto_escape_callback=lambda name: "html",
-            trim_blocks=True,
-            lstrip_blocks=True,
-            # Otherwise an error, which is logged, would quote the values around it.
-            debug=False,
-        )
+        if language not in self._languages:
+            labels = Labels(**json.loads(language or "{}"))
+            templates = Environment(
+                loader=_template_source,
+                filters=filters(self.clock, labels),
+                globals=labels.for_templates(self.network.site.language, safe),
+                undefined_behavior="strict",
+                auto_escape_callback=lambda name: "html",
+                trim_blocks=True,
+                lstrip_blocks=True,
+                # Otherwise an error, which is logged, would quote the values around it.
+                debug=False,
+            )
+            self._languages[language] = labels, templates
+        return self._languages[language]
+
+
+def _translated(problem: Problem, labels: Labels) -> Problem:
+    """A refusal that only a program would meet has no translation, and is marked as English."""
+    from minijinja import safe
+
+    def shown(english: str) -> str:
+        text = labels.gettext(english)
+        if text == english and labels.language != "en":
+            return safe(f'<span lang="en">{escape(text)}</span>')
+        return text
+
+    return Problem(problem.code, shown(problem.message), shown(problem.fix), status=problem.status)

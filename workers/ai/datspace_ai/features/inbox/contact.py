@@ -7,6 +7,7 @@ from dataclasses import dataclass
 
 from pydantic import ValidationError
 
+from datspace_contract.hosting.labels import N_
 from datspace_ai.features.inbox.robots import RobotCheck
 from datspace_ai.features.inbox.sending import Messenger
 from datspace_ai.features.pages.server import PageServer
@@ -21,7 +22,7 @@ from datspace_contract.registry.extension import Extension
 from datspace_contract.registry.network import Network
 from datspace_contract.registry.routes import CONTACT_PATH, FORM_PATH, Route
 
-_TITLE = "Your conversation"
+_TITLE = N_("Your conversation")
 
 
 @dataclass
@@ -33,7 +34,7 @@ class ContactPages:
     def form(self, form: Form, problem: Problem | None = None) -> View:
         profile = self.network.bundle.profile
         values = {"stamp": self.robots.stamp_for(form), "email": profile.contact.email}
-        title = f"Write to {profile.basics.name}"
+        title = N_("Write to %(name)s", name=profile.basics.name)
         return View("inbox/contact.html", title, self._shared(form) | values, problem)
 
     async def conversation(
@@ -51,7 +52,7 @@ class ContactPages:
 
     def locked(self, id: str, form: Form, problem: Problem | None = None) -> View:
         if problem and problem.status == 404:
-            problem = Problem("not_found", problem.message, "Paste the whole of your private link.")
+            problem = Problem("not_found", problem.message, N_("Paste the whole of your private link."))
         return View("inbox/locked.html", _TITLE, self._shared(form) | {"id": id}, problem)
 
     def _shared(self, form: Form) -> dict[str, object]:
@@ -84,8 +85,8 @@ async def send(form: Form, request: Request, pages: ContactPages, limits: Limits
     except Problem as problem:
         return pages.form(form, problem)
     if not sent.key:
-        return View("inbox/done.html", "Sent", {"text": "Any reply will come by mail."})
-    return await pages.conversation(sent.id, Form({"key": [sent.key]}), request, told="Sent.")
+        return View("inbox/done.html", N_("Sent"), {"text": N_("Any reply will come by mail.")})
+    return await pages.conversation(sent.id, Form({"key": [sent.key]}), request, told=N_("Sent."))
 
 
 async def locked(id: str, pages: ContactPages) -> View:
@@ -113,7 +114,7 @@ async def follow_up(
         )
     except Problem as problem:
         return await pages.conversation(id, form, request, problem)
-    return await pages.conversation(id, Form({"key": [keyed.key]}), request, told="Sent.")
+    return await pages.conversation(id, Form({"key": [keyed.key]}), request, told=N_("Sent."))
 
 
 async def erase(id: str, form: Form, request: Request, pages: ContactPages) -> View:
@@ -122,8 +123,8 @@ async def erase(id: str, form: Form, request: Request, pages: ContactPages) -> V
         await pages.messenger.erase(_keyed(id, form))
     except Problem as problem:
         return await pages.conversation(id, form, request, problem)
-    text = "The conversation is gone from this site. Earlier mail and backups may still hold it."
-    return View("inbox/done.html", "Erased", {"text": text})
+    text = N_("The conversation is gone from this site. Earlier mail and backups may still hold it.")
+    return View("inbox/done.html", N_("Erased"), {"text": text})
 
 
 def to_contact() -> Reply:
@@ -142,11 +143,11 @@ def _message(body: str, reply_to: str, name: str | None, key: str | None = None)
     except ValidationError as failure:
         field = str(failure.errors()[0]["loc"][0])
     what, fix = {
-        "name": ("That name is too long.", f"Keep it to one line of {MAX_NAME_LENGTH} characters."),
-        "reply_to": ("That is not an email address.", "Give one, such as you@example.com."),
+        "name": (N_("That name is too long."), N_("Keep it to one line of %(most)s characters.", most=MAX_NAME_LENGTH)),
+        "reply_to": (N_("That is not an email address."), N_("Give one, such as you@example.com.")),
         "body": (
-            f"The message has {len(body.strip()):,} characters.",
-            f"Write between 1 and {MAX_BODY_LENGTH:,}.",
+            N_("The message has %(count)s characters.", count=len(body.strip())),
+            N_("Write between 1 and %(most)s.", most=MAX_BODY_LENGTH),
         ),
     }[field]
     raise Problem("invalid_input", what, fix)

@@ -7,6 +7,7 @@ import hmac
 import secrets
 from dataclasses import dataclass
 
+from datspace_contract.hosting.labels import N_
 from datspace_ai.features.inbox.sending import Messenger
 from datspace_ai.ports import Clock
 from datspace_ai.web.forms import Form
@@ -32,10 +33,10 @@ class RobotCheck:
     def check(self, form: Form) -> None:
         age = self._age(form)
         if age is None:
-            raise _not_sent("This form was open for too long.")
+            raise _not_sent(N_("This form was open for too long."))
         # No person sees the field `topic`.
         if age < _LEAST_SECONDS or form.text("topic"):
-            raise _not_sent("This form was filled in as a robot would.")
+            raise _not_sent(N_("This form was filled in as a robot would."))
 
     def _age(self, form: Form) -> float | None:
         """None if its stamp is not ours, or is too old."""
@@ -47,4 +48,4 @@ class RobotCheck:
 
 
 def _not_sent(why: str) -> Problem:
-    return Problem("invalid_input", why, "Nothing was sent. Wait a moment, and send it again.")
+    return Problem("invalid_input", why, N_("Nothing was sent. Wait a moment, and send it again."))

@@ -8,6 +8,7 @@ import secrets
 from dataclasses import dataclass
 from hashlib import sha256
 
+from datspace_contract.hosting.labels import N_
 from datspace_ai.calls.recorder import Recorder
 from datspace_ai.features.inbox.erasing import Eraser
 from datspace_ai.ports import Clock, Settings
@@ -145,10 +146,10 @@ class Messenger:
         salt = self.settings.get("SENDER_SALT")
         if not salt:
             logging.error("transmit is refused until the secret SENDER_SALT is set.")
-            fix = "The owner must set the secret SENDER_SALT."
+            fix = N_("The owner must set the secret SENDER_SALT.")
             if self._email:
-                fix = f"Write to {self._email}. {fix}"
-            raise unavailable("This network is not set up to take messages.", fix)
+                fix = N_("Write to %(email)s. The owner must set the secret SENDER_SALT.", email=self._email)
+            raise unavailable(N_("This network is not set up to take messages."), fix)
         return salt
 
     def _problem(self, refusal: Refused, quotas: Quotas, *, has_token: bool) -> Problem:
@@ -156,8 +157,8 @@ class Messenger:
             message = "This Idempotency-Key was used for another message."
             return Problem("invalid_input", message, "Use a new key for a new message.", status=422)
         if refusal.reason == "banned":
-            message = "The owner takes no messages from this reply_to address."
-            return Problem("invalid_input", message, "Do not send it again.", status=403)
+            message = N_("The owner takes no messages from this reply_to address.")
+            return Problem("invalid_input", message, N_("Do not send it again."), status=403)
         if refusal.reason == "wrong_key":
             return _wrong_key()
         if refusal.reason == "other_address":
@@ -165,12 +166,14 @@ class Messenger:
             fix = "Use the reply_to that get_message gives, or leave out key for a new message."
             return Problem("invalid_input", message, fix, status=409)
         if refusal.reason == "conversation_full":
-            message = f"A conversation holds {MAX_FOLLOW_UPS} follow-ups."
-            return Problem("invalid_input", message, "Send a new message.", status=409)
+            message = N_("A conversation holds %(most)s follow-ups.", most=MAX_FOLLOW_UPS)
+            return Problem("invalid_input", message, N_("Send a new message."), status=409)
         seconds = math.ceil((refusal.waitMs or DAY_MS) / 1000)
         minute = timestamp(self.clock.now() + seconds + 60)[:16]
-        instead = f", or write to {self._email}" if self._email else ""
-        fix = f"Try again after {minute}Z{instead}."
+        when = {"day": minute[:10], "time": minute[11:]}
+        fix = N_("Try again after %(day)sT%(time)sZ.", **when)
+        if email := self._email:
+            fix = N_("Try again after %(day)sT%(time)sZ, or write to %(email)s.", email=email, **when)
         wait = {"retry-after": str(seconds)}
         message = _limit_reached(refusal.reason, quotas, has_token=has_token)
         return Problem("rate_limited", message, fix, headers=wait)
@@ -182,17 +185,21 @@ class Messenger:
 
 def _limit_reached(reason: Reason, quotas: Quotas, *, has_token: bool) -> str:
     if reason == "daily_limit":
-        return "The inbox has taken all the messages that it takes in a UTC day."
-    who, most = {
-        "sender_limit": ("sender", quotas.perSender),
-        "address_limit": ("token" if has_token else "IP address", quotas.perAddress),
-        "range_limit": ("IPv6 /48", quotas.perRange),
-    }[reason]
-    return f"This {who} has reached its limit of messages, {most} in 24 hours."
+        return N_("The inbox has taken all the messages that it takes in a UTC day.")
+    most = str(quotas.perAddress)
+    if reason == "sender_limit":
+        most = str(quotas.perSender)
+        return N_("This sender has reached its limit of messages, %(n)s in 24 hours.", n=most)
+    if reason == "range_limit":
+        most = str(quotas.perRange)
+        return N_("This IPv6 /48 has reached its limit of messages, %(n)s in 24 hours.", n=most)
+    if has_token:
+        return f"This token has reached its limit of messages, {most} in 24 hours."
+    return N_("This IP address has reached its limit of messages, %(n)s in 24 hours.", n=most)
 
 
 def _wrong_key() -> Problem:
-    message = "No conversation has this key. It is mistyped, or the conversation was erased."
+    message = N_("No conversation has this key. It is mistyped, or the conversation was erased.")
     return Problem("not_found", message, "Use the id and the key that transmit returned.")
 
 
