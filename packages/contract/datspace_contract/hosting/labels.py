@@ -62,7 +62,8 @@ class Labels:
 
     def _with_numbers(self, label: str, values: Mapping[str, object]) -> str:
         shown = {
-            name: self.grouped(part) if isinstance(part, int) else part for name, part in values.items()
+            name: self.grouped(part) if isinstance(part, int) else part
+            for name, part in values.items()
         }
         return self.gettext(label, **shown)
 

@@ -5,8 +5,8 @@ from typing import Annotated, Any
 
 from pydantic import Field, field_validator
 
-from datspace_contract.hosting.labels import N_
 from datspace_contract.core.model import Model, OneLine, Trimmed
+from datspace_contract.hosting.labels import N_
 from datspace_contract.owner.paging import Listing
 
 PASS_MARK = 7

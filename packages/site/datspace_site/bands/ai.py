@@ -5,15 +5,17 @@ from datspace_site.pages.connect import clients
 
 
 def build(builder: SiteBuilder) -> None:
+    _ = builder.labels.gettext
     origin = builder.agents_origin
     builder.page(
         "/ai",
         "ai.html",
         band="ai",
-        title="Send your agent",
-        description=(
-            f"Everything on {builder.site.name} is also a tool call: the work, the CV, the log, "
-            "and a way to write back. No account and no key."
+        title=_("Send your agent"),
+        description=_(
+            "Everything on %(site)s is also a tool call: the work, the CV, the log, "
+            "and a way to write back. No account and no key.",
+            site=builder.site.name,
         ),
         glyph="agents",
         script="ai/page.js",

@@ -24,6 +24,7 @@ _PYODIDE = (
 
 
 def build(builder: SiteBuilder) -> None:
+    _ = builder.labels.gettext
     pyodide = {name: builder.root / "node_modules" / "pyodide" / name for name in _PYODIDE}
     # A case that would really send a message is not for every visitor's button.
     tools = builder.network.tools
@@ -33,10 +34,11 @@ def build(builder: SiteBuilder) -> None:
         "/dev",
         "dev.html",
         band="dev",
-        title="Check for yourself",
-        description=(
-            f"How {builder.site.name} is put together, what it promises, "
-            "and the means to test those promises from your own browser."
+        title=_("Check for yourself"),
+        description=_(
+            "How %(site)s is put together, what it promises, "
+            "and the means to test those promises from your own browser.",
+            site=builder.site.name,
         ),
         script="dev/page.js",
         style="dev/page.css",

@@ -16,21 +16,24 @@ def build(builder: SiteBuilder) -> None:
     write_entries(builder)
     write_lists(builder)
     write_feeds(builder)
+    _ = builder.labels.gettext
     builder.page(
         "/tape",
         "tape.html",
-        title="Tape",
-        description="The stations you have stopped at in this tab, in the order you found them.",
+        title=_("Tape"),
+        description=_("The stations you have stopped at in this tab, in the order you found them."),
         script="io/tape-page.js",
         style=STYLE,
         data={"name": builder.site.name, "needsTape": True},
     )
-    stations, description = live_stations(builder), "Nothing is broadcast at this address."
+    stations, description = live_stations(builder), _("Nothing is broadcast at this address.")
+    if stations:
+        description = _("Nothing is broadcast at this address. These are on the air.")
     builder.page(
         "/404",
         "missing.html",
-        title="No signal",
-        description=f"{description} These are on the air." if stations else description,
+        title=_("No signal"),
+        description=description,
         style=STYLE,
         listed=False,
         stations=stations,

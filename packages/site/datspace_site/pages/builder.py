@@ -37,7 +37,7 @@ from datspace_site.assets.palette import Palette, palette_of
 from datspace_site.cache import key_of
 from datspace_site.labels.language import labels_of
 from datspace_site.loading.content import Content
-from datspace_site.output import Deferred, File, file_from
+from datspace_site.output import Deferred, File, bytes_of, file_from
 from datspace_site.pages import masthead
 from datspace_site.pages.reuse import Drawn, Watched, unchanged
 from datspace_site.pages.scan import scan
@@ -233,8 +233,8 @@ class SiteBuilder:
         return url, Deferred(pictures.card, (*shown, self._fonts))
 
     def _words(self, page: Page) -> dict[str, Any]:
-        """For `labels.js`."""
-        if not self.labels.translations:
+        """For `labels.js`. The bands that make sound are in English."""
+        if not self.labels.translations or page.band in ("fm", "music", "studio"):
             return {}
         if page.script not in self._script_labels:
             urls = [self.assets.url(page.script), *self.assets.imports(page.script)]

@@ -3,19 +3,22 @@
 import json
 
 from datspace_contract.content.site import Site
+from datspace_contract.hosting.labels import N_
 from datspace_contract.protocols.mcp import CONNECT_PAGE
 from datspace_site.loading.slugs import slugify
 from datspace_site.pages.builder import SiteBuilder
 
 
 def write_connect_page(builder: SiteBuilder) -> None:
+    _ = builder.labels.gettext
     builder.page(
         CONNECT_PAGE,
         "connect.html",
-        title="This address is for your assistant",
-        description=(
-            f"Give it to an AI assistant, and it can search and read {builder.site.name} for you. "
-            "No account and no key."
+        title=_("This address is for your assistant"),
+        description=_(
+            "Give it to an AI assistant, and it can search and read %(site)s for you. "
+            "No account and no key.",
+            site=builder.site.name,
         ),
         glyph="agents",
         script="ai/connect-page.js",
@@ -31,11 +34,11 @@ def clients(site: Site, origin: str) -> list[tuple[str, str, str]]:
     name, url = slugify(site.name) or "portfolio", f"{origin}/mcp"
     vs_code = json.dumps({"name": name, "type": "http", "url": url}, separators=(",", ":"))
     return [
-        ("Claude", "In Settings, Connectors, add a custom connector", url),
-        ("ChatGPT", "In Settings, turn on developer mode and create an app", url),
-        ("Claude Code", "In a terminal", f"claude mcp add --transport http {name} {url}"),
-        ("Codex", "In a terminal", f"codex mcp add {name} --url {url}"),
-        ("Gemini CLI", "In a terminal", f"gemini mcp add --transport http {name} {url}"),
-        ("VS Code", "In a terminal", f"code --add-mcp '{vs_code}'"),
-        ("Cursor", "In .cursor/mcp.json", json.dumps({"mcpServers": {name: {"url": url}}})),
+        ("Claude", N_("In Settings, Connectors, add a custom connector"), url),
+        ("ChatGPT", N_("In Settings, turn on developer mode and create an app"), url),
+        ("Claude Code", N_("In a terminal"), f"claude mcp add --transport http {name} {url}"),
+        ("Codex", N_("In a terminal"), f"codex mcp add {name} --url {url}"),
+        ("Gemini CLI", N_("In a terminal"), f"gemini mcp add --transport http {name} {url}"),
+        ("VS Code", N_("In a terminal"), f"code --add-mcp '{vs_code}'"),
+        ("Cursor", N_("In .cursor/mcp.json"), json.dumps({"mcpServers": {name: {"url": url}}})),
     ]

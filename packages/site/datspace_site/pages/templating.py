@@ -53,7 +53,7 @@ class Templates:
         self._jinja.filters |= {"day": labels.day, "month": labels.month, "grouped": labels.grouped}
         self._jinja.globals |= labels.for_templates(language, Markup)
         self._jinja.globals["glyph_of"] = glyph_of
-        self._jinja.globals["score_labels"] = SCORES
+        self._jinja.globals["score_labels"] = [(k, labels.gettext(v)) for k, v in SCORES.items()]
         compact = {"separators": (",", ":"), "ensure_ascii": False}
         self._jinja.policies["json.dumps_kwargs"] = compact
         every = [*files_in(self._theme).values(), *_OURS.iterdir()]

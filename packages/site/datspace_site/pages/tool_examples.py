@@ -10,6 +10,7 @@ from pydantic import BaseModel
 from datspace_contract.core.errors import Problem
 from datspace_contract.core.schema import schema_of
 from datspace_contract.core.validation import validated
+from datspace_contract.hosting.labels import N_
 from datspace_contract.registry.network import Network
 from datspace_contract.registry.tool import Tool
 from datspace_contract.registry.usage import as_text
@@ -44,7 +45,7 @@ def reference(network: Network, origin: str) -> list[Example]:
         calls = {
             "JSON": _curl(tool, example, origin),
             "MCP tools/call": _mcp(tool, example, origin),
-            "Command line": _command(tool, example, origin),
+            N_("Command line"): _command(tool, example, origin),
         }
         entries.append(Example(tool, calls, tool.target(example)))
     return entries

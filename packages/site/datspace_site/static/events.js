@@ -1,6 +1,7 @@
 // Ledger events as table rows. Whatever an event holds, damaged or not, is shown as text.
 
 import { element } from "./frame.js";
+import { _ } from "./labels.js";
 
 const shown = new WeakMap();
 
@@ -19,7 +20,7 @@ function timeOf(at, isDated) {
 }
 
 function subjectOf(type, data) {
-  if (!data || data.damaged !== undefined) return "damaged";
+  if (!data || data.damaged !== undefined) return _("damaged");
   return data.tool ?? data.slug ?? (data.commit ? String(data.commit).slice(0, 7) : type.split(".").at(-1));
 }
 

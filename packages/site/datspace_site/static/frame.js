@@ -38,9 +38,6 @@ export function element(tag, properties = {}, ...children) {
   return made;
 }
 
-/** 1234567 as 1,234,567. `toLocaleString` would hold up the first frame to load its tables. */
-export const grouped = (number) => String(number).replace(/\B(?=(\d{3})+$)/g, ",");
-
 /** Writes text only when it differs, so that layout and screen readers are left in peace. */
 export function show(target, text) {
   if (target.textContent !== text) target.textContent = text;

@@ -1,5 +1,6 @@
 // Keeps up with a JSON address: over the WebSocket that its reply names, or else by polling it.
 
+import { _ } from "./labels.js";
 import { RequestFailure, request } from "./request.js";
 
 const PATIENCE_SECONDS = 10;
@@ -32,7 +33,7 @@ export async function keepUp(path, { pollSeconds, onNews, onFailure, isHeard = (
       socketPath = response.headers.get("x-datspace-socket") ?? "";
     } catch (failure) {
       const isKnown = failure instanceof RequestFailure;
-      onFailure(isKnown ? failure.message : "the reply cannot be read");
+      onFailure(isKnown ? failure.message : _("the reply cannot be read"));
       if (isKnown) wait = Math.max(wait, failure.retrySeconds ?? 0);
     }
     if (socketPath && performance.now() >= nextSocketAt) {

@@ -1,5 +1,7 @@
 // Requests that always end, and that say in plain words why they failed. Web workers may use it.
 
+import { _, ngettext } from "./labels.js";
+
 const PATIENCE_SECONDS = 15;
 
 /** Its message is a clause with no capital or full stop, to be put into a sentence. */
@@ -17,7 +19,7 @@ export class RequestFailure extends Error {
 }
 
 /** @param {number} seconds */
-const spoken = (seconds) => `${seconds} second${seconds === 1 ? "" : "s"}`;
+const spoken = (seconds) => ngettext("%(num)s second", "%(num)s seconds", seconds, { num: seconds });
 
 /**
  * Retry-After is a number of seconds or a date (RFC 9110, section 10.2.3).
@@ -36,12 +38,13 @@ function retrySecondsOf(response) {
 export function refusalIn(response) {
   const seconds = retrySecondsOf(response);
   if (response.status === 429) {
-    const when = seconds ? spoken(seconds) : "a minute";
-    const message = `this address has asked too often; try again in ${when}`;
+    const when = seconds ? spoken(seconds) : _("a minute");
+    const message = _("this address has asked too often; try again in %(when)s", { when });
     return new RequestFailure("limited", message, seconds);
   }
   if (response.status >= 500) {
-    return new RequestFailure("server", `the server failed with error ${response.status}`, seconds);
+    const message = _("the server failed with error %(status)s", { status: response.status });
+    return new RequestFailure("server", message, seconds);
   }
   return null;
 }
@@ -83,9 +86,10 @@ export async function request(url, { seconds = PATIENCE_SECONDS, signal, ...opti
   } catch {
     signal?.throwIfAborted();
     if (silence.signal.aborted) {
-      throw new RequestFailure("timeout", `the server did not answer for ${spoken(seconds)}`);
+      const message = _("the server did not answer for %(time)s", { time: spoken(seconds) });
+      throw new RequestFailure("timeout", message);
     }
-    const cause = navigator.onLine ? "the server could not be reached" : "this device is offline";
+    const cause = navigator.onLine ? _("the server could not be reached") : _("this device is offline");
     throw new RequestFailure("network", cause);
   } finally {
     clearTimeout(timer);

@@ -2,6 +2,7 @@
 
 import { $, $$, data, show } from "./frame.js";
 import { agentsOrigin } from "./hosts.js";
+import { _ } from "./labels.js";
 
 const NOTICE_MS = 1500;
 const origin = agentsOrigin(location, data.domains);
@@ -13,11 +14,11 @@ for (const snippet of $$(".snippet")) {
   button.onclick = async () => {
     try {
       await navigator.clipboard.writeText(code.textContent);
-      button.textContent = "Copied";
+      button.textContent = _("Copied");
     } catch {
       getSelection().selectAllChildren(code);
-      button.textContent = "Selected";
+      button.textContent = _("Selected");
     }
-    setTimeout(() => (button.textContent = "Copy"), NOTICE_MS);
+    setTimeout(() => (button.textContent = _("Copy")), NOTICE_MS);
   };
 }

@@ -4,12 +4,12 @@ from dataclasses import dataclass, field
 from typing import Any, TypeVar
 from urllib.parse import parse_qs
 
-from datspace_contract.hosting.labels import N_
 from datspace_ai.web.http import Request, parse_json
 from datspace_contract.core.errors import Problem
 from datspace_contract.core.model import Model
 from datspace_contract.core.schema import schema_of
 from datspace_contract.core.validation import validated
+from datspace_contract.hosting.labels import N_
 from datspace_contract.registry.usage import from_text
 
 M = TypeVar("M", bound=Model)
@@ -93,5 +93,8 @@ def is_cross_origin(request: Request) -> bool:
 
 def refuse_cross_origin(request: Request) -> None:
     if is_cross_origin(request):
-        message, fix = N_("This form was sent from another site."), N_("Open it here, and send it again.")
+        message, fix = (
+            N_("This form was sent from another site."),
+            N_("Open it here, and send it again."),
+        )
         raise Problem("invalid_input", message, fix, status=403)

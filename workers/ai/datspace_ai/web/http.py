@@ -16,6 +16,7 @@ from datspace_contract.core.errors import Problem, echo
 from datspace_contract.core.model import Model
 from datspace_contract.core.schema import schema_of
 from datspace_contract.hosting.hosts import host_of
+from datspace_contract.hosting.labels import N_
 from datspace_contract.ledger.events import Surface
 from datspace_contract.owner.api import Session
 from datspace_contract.receipts.models import Authority
@@ -282,8 +283,10 @@ def _is_too_deep(value: Any) -> bool:
 
 
 def too_large(limit: int) -> Problem:
-    message = f"The body is over {limit // 1024} KiB."
-    return Problem("invalid_input", message, f"Send at most {limit} bytes.", status=413)
+    message = N_("The body is over %(size)s KiB.", size=str(limit // 1024))
+    return Problem(
+        "invalid_input", message, N_("Send at most %(most)s bytes.", most=str(limit)), status=413
+    )
 
 
 def positive(text: str | None) -> int | None:

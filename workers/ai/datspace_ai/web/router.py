@@ -7,7 +7,6 @@ import logging
 from collections.abc import Awaitable, Callable
 from typing import Any
 
-from datspace_contract.hosting.labels import N_
 from datspace_ai.web.auth import Guard
 from datspace_ai.web.forms import refuse_cross_origin
 from datspace_ai.web.handlers import Endpoint
@@ -29,6 +28,7 @@ from datspace_ai.web.views import View, Views, problem_view, see_other, sign_in_
 from datspace_contract.core.errors import Problem, echo, unexpected
 from datspace_contract.core.remote import plain
 from datspace_contract.hosting.hosts import is_loopback
+from datspace_contract.hosting.labels import N_
 from datspace_contract.owner.console import CONSOLE_PATH
 from datspace_contract.receipts.models import RECEIPT_HEADER
 from datspace_contract.registry.network import Network

@@ -8,12 +8,15 @@ from datspace_ai.ports import Clock
 from datspace_ai.web.http import indented
 from datspace_contract.hosting.labels import Labels
 
+_ENGLISH = Labels()
 _DAY, _HOUR, _MINUTE = 86_400, 3600, 60
 
 
 def filters(clock: Clock, labels: Labels) -> dict[str, Callable[..., Any]]:
     return {
-        "relative": lambda at: relative(datetime.fromisoformat(at).timestamp() - clock.now(), labels),
+        "relative": lambda at: relative(
+            datetime.fromisoformat(at).timestamp() - clock.now(), labels
+        ),
         "utc": utc,
         "grouped": labels.grouped,
         "day": labels.day,
@@ -38,7 +41,7 @@ def byte_size(count: int) -> str:
     return counted(count, "byte")
 
 
-def relative(seconds: float, labels: Labels) -> str:
+def relative(seconds: float, labels: Labels = _ENGLISH) -> str:
     """Such as "3 hours ago" or "in 30 days", which hold in any time zone."""
     # Only the console, which is in English, shows a time to come.
     for unit, length in {"day": _DAY, "hour": _HOUR, "minute": _MINUTE}.items():

@@ -68,7 +68,12 @@ def screen(template: str, title: str) -> Callable[[Any], View]:
 
 
 def problem_view(problem: Problem) -> View:
-    title = {404: N_("Not found"), 429: N_("Not so fast"), 500: N_("That failed"), 503: N_("Not available")}
+    title = {
+        404: N_("Not found"),
+        429: N_("Not so fast"),
+        500: N_("That failed"),
+        503: N_("Not available"),
+    }
     return View("problem.html", title.get(problem.status, N_("That was refused")), problem=problem)
 
 
@@ -154,13 +159,16 @@ class Views:
 
 
 def _translated(problem: Problem, labels: Labels) -> Problem:
-    """A refusal that only a program would meet has no translation, and is marked as English."""
+    """Where its own words have no translation, those for its kind, or else English marked so."""
     from minijinja import safe
 
-    def shown(english: str) -> str:
-        text = labels.gettext(english)
-        if text == english and labels.language != "en":
-            return safe(f'<span lang="en">{escape(text)}</span>')
-        return text
-
-    return Problem(problem.code, shown(problem.message), shown(problem.fix), status=problem.status)
+    _ = labels.gettext
+    message, fix = _(problem.message), _(problem.fix)
+    if labels.language != "en" and message == problem.message:
+        if problem.status == 429:
+            message, fix = _("That was too many requests."), _("Wait a minute, then try again.")
+        elif problem.status >= 500:
+            message, fix = _("The site cannot do that just now."), _("Try again in a few minutes.")
+        else:
+            message, fix = (safe(f'<span lang="en">{escape(t)}</span>') for t in (message, fix))
+    return Problem(problem.code, message, fix, status=problem.status)

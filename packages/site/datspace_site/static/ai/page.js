@@ -1,5 +1,6 @@
 import { showEvents } from "../events.js";
 import { $, moving, show } from "../frame.js";
+import { _ } from "../labels.js";
 import { keepUp } from "../live.js";
 import "../snippets.js";
 
@@ -13,14 +14,14 @@ function onNews({ events }) {
   const followsOn = events.at(-1)?.seq === shown[0]?.seq + 1;
   shown = followsOn ? [...events, ...shown].slice(0, SHOWN) : events;
   showEvents($("#feed"), shown);
-  show($("#feed-status"), shown.length ? "On the air" : "No calls yet");
+  show($("#feed-status"), shown.length ? _("On the air") : _("No calls yet"));
 }
 
 function onFailure(cause) {
-  show($("#feed-status"), `Off the air: ${cause}. The feed will come back by itself`);
+  show($("#feed-status"), _("Off the air: %(cause)s. The feed will come back by itself", { cause }));
 }
 
 if (!moving) {
-  show($("#feed-status"), "Tuning in");
+  show($("#feed-status"), _("Tuning in"));
   keepUp("/live.json", { pollSeconds: POLL_SECONDS, onNews, onFailure });
 }

@@ -1,7 +1,8 @@
 // Shows the state. Nothing else writes to the ledger's parts of the page.
 
 import { showEvents } from "../events.js";
-import { $, grouped, show } from "../frame.js";
+import { $, show } from "../frame.js";
+import { _, grouped, ngettext } from "../labels.js";
 import { formerTrust, isDamaged, written } from "./memory.js";
 
 /** @import { Report } from "../verifier/audit.js" */
@@ -12,8 +13,8 @@ import { formerTrust, isDamaged, written } from "./memory.js";
 /** @type {Verifier[]} */
 const VERIFIERS = ["javascript", "python"];
 
-/** @type {(number: number, noun: string) => string} */
-const count = (number, noun) => `${grouped(number)} ${noun}${number === 1 ? "" : "s"}`;
+/** @param {number} count */
+const eventsIn = (count) => ngettext("%(num)s event", "%(num)s events", count);
 /** @param {string} word */
 const quotedForShell = (word) => `'${word.replaceAll("'", "'\\''")}'`;
 
@@ -32,60 +33,84 @@ export function draw({ round, trust, proof }) {
 function headline(check) {
   if (check.verdict === "intact") {
     const { events, known, sampled } = check.report;
-    const all = count(events, "event");
-    return known ? `No fault in ${grouped(events - known + sampled)} of ${all}` : `Intact: ${all}`;
+    if (!known) return _("Intact: %(events)s", { events: eventsIn(events) });
+    const read = grouped(events - known + sampled);
+    return ngettext("No fault in %(read)s of %(num)s event", "No fault in %(read)s of %(num)s events", events, { read });
   }
-  if (check.verdict === "broken") return `Broken: ${check.message}`;
-  return check.verdict === "running" ? "Checking" : "Could not check";
+  if (check.verdict === "broken") return _("Broken: %(fault)s", { fault: check.message });
+  return check.verdict === "running" ? _("Checking") : _("Could not check");
 }
 
 /** @type {(check: Check, round: Round) => string} */
 function detail(check, round) {
   if (check.verdict === "intact") return describeReport(check.report, round);
-  if (check.verdict === "broken") return `The first fault found: ${check.kind}.`;
+  if (check.verdict === "broken") return _("The first fault found: %(kind)s.", { kind: check.kind });
   if (check.verdict === "running") return describeProgress(check);
-  return `Nothing is proved either way: ${check.message}.`;
+  return _("Nothing is proved either way: %(cause)s.", { cause: check.message });
 }
 
 /** @param {Running} running */
 function describeProgress({ done, total, waitSeconds }) {
-  const far = total ? `${grouped(done)} of ${count(total, "event")}.` : "Starting.";
+  const far = total
+    ? ngettext("%(done)s of %(num)s event.", "%(done)s of %(num)s events.", total, { done: grouped(done) })
+    : _("Starting.");
   if (!waitSeconds) return far;
-  return `${far} This address has asked too often; going on after ${count(waitSeconds, "second")}.`;
+  const time = ngettext("%(num)s second", "%(num)s seconds", waitSeconds);
+  const wait = _("This address has asked too often; going on after %(time)s.", { time });
+  return `${far} ${wait}`;
 }
 
 /** @type {(report: Report, round: Round) => string} */
 function describeReport({ events, head, signed, known, sampled }, round) {
-  const ending = `ending in ${head.slice(0, 16)}.`;
-  let chain = events ? `Checked from 1 to ${grouped(events)}, ${ending}` : "";
+  const hash = head.slice(0, 16);
+  const said = [];
   if (known) {
-    const read = `Checked ${count(events - known, "new event")}, ${ending}`;
-    const sample = `Of the ${grouped(known)} before, ${grouped(sampled)} were picked at random`;
-    chain = `${read} ${sample} and read again. Either button reads them all.`;
+    said.push(
+      ngettext(
+        "Checked %(num)s new event, ending in %(hash)s.",
+        "Checked %(num)s new events, ending in %(hash)s.",
+        events - known,
+        { hash },
+      ),
+      _("Of the %(known)s before, %(sampled)s were picked at random and read again. Either button reads them all.", {
+        known: grouped(known),
+        sampled: grouped(sampled),
+      }),
+    );
+  } else if (events) {
+    said.push(_("Checked from 1 to %(last)s, ending in %(hash)s.", { last: grouped(events), hash }));
   }
   if (signed === null) {
-    return `${chain} It is not signed, so a cut or a whole rewrite would not show.`;
+    said.push(_("It is not signed, so a cut or a whole rewrite would not show."));
+    return said.join(" ");
   }
-  const covered = `The signature covers ${count(signed, "event")}.`;
-  return `${chain} ${covered} ${describeHistory(round)}${describeCosigners(round.cosignatures)}`;
+  said.push(_("The signature covers %(events)s.", { events: eventsIn(signed) }), describeHistory(round));
+  return said.join(" ") + describeCosigners(round.cosignatures);
 }
 
 /** @param {import("../verifier/witness.js").Cosignature[]} cosignatures */
 function describeCosigners(cosignatures) {
   const each = cosignatures.map(({ name, time }) => {
     const at = new Date(time * 1000).toISOString();
-    return `${name} on ${at.slice(0, 10)} at ${at.slice(11, 19)} UTC`;
+    return _("%(name)s on %(day)s at %(time)s UTC", { name, day: at.slice(0, 10), time: at.slice(11, 19) });
   });
-  return each.length ? ` Cosigned by ${each.join(", and ")}, under keys that this site names.` : "";
+  if (!each.length) return "";
+  const witnesses = each.reduce((first, next) => _("%(first)s, and %(next)s", { first, next }));
+  const said = _("Cosigned by %(witnesses)s, under keys that this site names.", { witnesses });
+  return ` ${said}`;
 }
 
 /** @param {Round} round */
 function describeHistory({ before, kept, isAnew }) {
-  if (isAnew) return "This browser will hold it to this from now on.";
-  if (isDamaged(kept)) return "It could not be compared with an earlier visit.";
-  if (!before) return "This browser had not seen it before, and will hold it to this from now on.";
+  if (isAnew) return _("This browser will hold it to this from now on.");
+  if (isDamaged(kept)) return _("It could not be compared with an earlier visit.");
+  if (!before) return _("This browser had not seen it before, and will hold it to this from now on.");
   const seen = Number(before.checkpoint.split("\n")[1]);
-  return `It extends the checkpoint of ${count(seen, "event")} that this browser kept.`;
+  return ngettext(
+    "It extends the checkpoint of %(num)s event that this browser kept.",
+    "It extends the checkpoint of %(num)s events that this browser kept.",
+    seen,
+  );
 }
 
 /** @type {(verifier: Verifier, round: Round) => void} */
@@ -100,9 +125,9 @@ function drawCheck(verifier, round) {
   panel.querySelector("button").setAttribute("aria-disabled", check?.verdict === "running");
   panel.querySelector("progress").value = share(check);
   if (!check) {
-    say("idle", "Not run", panel.dataset.note ?? "");
+    say("idle", _("Not run"), panel.dataset.note ?? "");
   } else if (check.verdict === "intact" && round.finding.verdict === "broken") {
-    say("unread", "Overruled", "This check found no fault, but the other did. Run both again.");
+    say("unread", _("Overruled"), _("This check found no fault, but the other did. Run both again."));
   } else {
     say(check.verdict, headline(check), detail(check, round));
   }
@@ -148,10 +173,12 @@ function drawProof(proof) {
 
 /** @param {Proof} proof */
 function describeProof(proof) {
-  if (proof.verdict === "running") return "Checking";
-  if (proof.verdict === "broken") return `Not proved: ${proof.message}.`;
-  if (proof.verdict === "unread") return `Could not check: ${proof.message}.`;
-  return `Proved, in a tree of ${proof.size} by a path of ${proof.hashes}: ${proof.entry}${describeCosigners(proof.cosignatures)}`;
+  if (proof.verdict === "running") return _("Checking");
+  if (proof.verdict === "broken") return _("Not proved: %(fault)s.", { fault: proof.message });
+  if (proof.verdict === "unread") return _("Could not check: %(cause)s.", { cause: proof.message });
+  const { size, hashes, entry } = proof;
+  const said = _("Proved, in a tree of %(size)s by a path of %(hashes)s: %(entry)s", { size, hashes, entry });
+  return said + describeCosigners(proof.cosignatures);
 }
 
 /**
@@ -179,9 +206,9 @@ function drawEvents({ checks, finding, deploys, newest }) {
   show($("#types"), types.map(([type, n]) => `${type} ${grouped(n)}`).join(" · "));
 
   let note = vouched.length
-    ? "These come from the events that were just checked."
-    : "None has been recorded yet.";
-  if (!report) note = "They are listed once the ledger has passed its check.";
-  if (finding.verdict === "broken") note = "None is listed, because the ledger is broken.";
+    ? _("These come from the events that were just checked.")
+    : _("None has been recorded yet.");
+  if (!report) note = _("They are listed once the ledger has passed its check.");
+  if (finding.verdict === "broken") note = _("None is listed, because the ledger is broken.");
   show($("#deploys-note"), note);
 }

@@ -1,6 +1,7 @@
 // Makes a tool's example call, and shows what comes back.
 
 import { $, $$, show } from "../frame.js";
+import { _ } from "../labels.js";
 import { request } from "../request.js";
 
 for (const example of $$(".example")) {
@@ -9,14 +10,14 @@ for (const example of $$(".example")) {
     if (button.getAttribute("aria-disabled") === "true") return;
     button.setAttribute("aria-disabled", true);
     reply.hidden = true;
-    show(status, "Asking");
+    show(status, _("Asking"));
     try {
       const response = await request(example.dataset.target, { cache: "no-store" });
       show(reply, await response.text());
       reply.hidden = false;
-      show(status, `Answered ${response.status}`);
+      show(status, _("Answered %(status)s", { status: response.status }));
     } catch (failure) {
-      show(status, `No answer: ${/** @type {Error} */ (failure).message}.`);
+      show(status, _("No answer: %(cause)s.", { cause: /** @type {Error} */ (failure).message }));
     }
     button.removeAttribute("aria-disabled");
   };

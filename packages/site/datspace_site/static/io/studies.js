@@ -3,6 +3,7 @@
 import { pixel } from "../colours.js";
 import { $, data, reducedMotion, show } from "../frame.js";
 import { glyphOf, growth, SIZE } from "../glyph.js";
+import { _ } from "../labels.js";
 
 const FRAME_MS = 1000 / 24;
 const [PAPER, INK] = [pixel("var(--paper)"), pixel("var(--ink)")];
@@ -61,6 +62,6 @@ $("[name=next]").onclick = growNext;
 $("[name=random]").onclick = () => {
   const words = [...crypto.getRandomValues(new Uint32Array(4))];
   const seed = words.map((word) => word.toString(16).padStart(8, "0")).join("");
-  grow(seed, `seed ${seed.slice(0, 8)}`);
+  grow(seed, _("seed %(seed)s", { seed: seed.slice(0, 8) }));
 };
 growNext();

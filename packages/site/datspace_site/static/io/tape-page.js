@@ -1,4 +1,5 @@
 import { $, data, element } from "../frame.js";
+import { _ } from "../labels.js";
 import { readTape, writeTape } from "../tape.js";
 
 const contact = $("#mail").href;
@@ -14,7 +15,7 @@ function row({ slug, title, frequency, time }) {
 }
 
 function letter(tape) {
-  const subject = `My tape from ${data.name}`;
+  const subject = _("My tape from %(site)s", { site: data.name });
   const lines = tape.map(({ frequency, title }) => `${frequency.toFixed(1)} MHz  ${title}`);
   const body = encodeURIComponent(lines.join("\r\n"));
   return `${contact}?subject=${encodeURIComponent(subject)}&body=${body}`;

@@ -1,6 +1,7 @@
 // The owner's side: going on air from this tab, and sending its changes one request at a time.
 
-import { $, element, grouped, show } from "../frame.js";
+import { $, element, show } from "../frame.js";
+import { grouped } from "../labels.js";
 import { RequestFailure, request } from "../request.js";
 import { editsBetween } from "./edits.js";
 import { brief } from "./patch.js";

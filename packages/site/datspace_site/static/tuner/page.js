@@ -2,8 +2,9 @@
 
 import { barAt, barMs, GENESIS_MS } from "../clock.js";
 import { colourOf } from "../colours.js";
-import { $, $$, data, element, grouped, moving, reducedMotion, show } from "../frame.js";
+import { $, $$, data, element, moving, reducedMotion, show } from "../frame.js";
 import { glyphOf, hueOf, SIZE } from "../glyph.js";
+import { _, grouped } from "../labels.js";
 import { recall, remember } from "../session.js";
 import { readTape, record } from "../tape.js";
 import {
@@ -91,7 +92,7 @@ function open() {
 function followFragment(hash) {
   const tenths = fromFragment(hash);
   if (tenths) tuneByHand(tenths);
-  else if (hash) show($("#off-dial"), "That link names no frequency from 87.5 to 108.0 MHz.");
+  else if (hash) show($("#off-dial"), _("That link names no frequency from 87.5 to 108.0 MHz."));
   settle();
 }
 
@@ -100,7 +101,7 @@ function showReception() {
   show(frequencyOut, megahertz(tenths));
   show(sigmaOut, sigma.toFixed(2));
   show(snrOut, `${snr < 0 ? "−" : "+"}${Math.abs(snr).toFixed(1)} dB`);
-  const place = locked?.title ?? "between stations";
+  const place = locked?.title ?? _("between stations");
   scale.setAttribute("aria-valuenow", tenths / 10);
   scale.setAttribute("aria-valuetext", `${megahertz(tenths)} MHz, ${place}`);
   needle.style.left = `${(100 * (tenths - LOWEST)) / (HIGHEST - LOWEST)}%`;
@@ -147,7 +148,7 @@ function pressSound() {
 
 function showSound() {
   const { isHeld } = sound.speaker;
-  show($("#sound"), isHeld ? "Resume" : "Sound");
+  show($("#sound"), isHeld ? _("Resume") : _("Sound"));
   $("#sound").setAttribute("aria-pressed", soundOn && !isHeld);
 }
 

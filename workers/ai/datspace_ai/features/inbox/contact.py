@@ -7,7 +7,6 @@ from dataclasses import dataclass
 
 from pydantic import ValidationError
 
-from datspace_contract.hosting.labels import N_
 from datspace_ai.features.inbox.robots import RobotCheck
 from datspace_ai.features.inbox.sending import Messenger
 from datspace_ai.features.pages.server import PageServer
@@ -16,6 +15,7 @@ from datspace_ai.web.http import Caller, Reply, Request
 from datspace_ai.web.limits import Limits
 from datspace_ai.web.views import View, see_other
 from datspace_contract.core.errors import Problem
+from datspace_contract.hosting.labels import N_
 from datspace_contract.inbox.keys import private_path
 from datspace_contract.inbox.tools import MAX_BODY_LENGTH, MAX_NAME_LENGTH, Keyed, Message
 from datspace_contract.registry.extension import Extension
@@ -52,7 +52,9 @@ class ContactPages:
 
     def locked(self, id: str, form: Form, problem: Problem | None = None) -> View:
         if problem and problem.status == 404:
-            problem = Problem("not_found", problem.message, N_("Paste the whole of your private link."))
+            problem = Problem(
+                "not_found", problem.message, N_("Paste the whole of your private link.")
+            )
         return View("inbox/locked.html", _TITLE, self._shared(form) | {"id": id}, problem)
 
     def _shared(self, form: Form) -> dict[str, object]:
@@ -123,7 +125,9 @@ async def erase(id: str, form: Form, request: Request, pages: ContactPages) -> V
         await pages.messenger.erase(_keyed(id, form))
     except Problem as problem:
         return await pages.conversation(id, form, request, problem)
-    text = N_("The conversation is gone from this site. Earlier mail and backups may still hold it.")
+    text = N_(
+        "The conversation is gone from this site. Earlier mail and backups may still hold it."
+    )
     return View("inbox/done.html", N_("Erased"), {"text": text})
 
 
@@ -143,7 +147,10 @@ def _message(body: str, reply_to: str, name: str | None, key: str | None = None)
     except ValidationError as failure:
         field = str(failure.errors()[0]["loc"][0])
     what, fix = {
-        "name": (N_("That name is too long."), N_("Keep it to one line of %(most)s characters.", most=MAX_NAME_LENGTH)),
+        "name": (
+            N_("That name is too long."),
+            N_("Keep it to one line of %(most)s characters.", most=MAX_NAME_LENGTH),
+        ),
         "reply_to": (N_("That is not an email address."), N_("Give one, such as you@example.com.")),
         "body": (
             N_("The message has %(count)s characters.", count=len(body.strip())),

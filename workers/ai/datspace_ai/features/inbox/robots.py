@@ -7,11 +7,11 @@ import hmac
 import secrets
 from dataclasses import dataclass
 
-from datspace_contract.hosting.labels import N_
 from datspace_ai.features.inbox.sending import Messenger
 from datspace_ai.ports import Clock
 from datspace_ai.web.forms import Form
 from datspace_contract.core.errors import Problem
+from datspace_contract.hosting.labels import N_
 
 _LEAST_SECONDS = 2
 # No longer than the Inbox knows a repeat, so that reloading an old page sends nothing twice.

@@ -8,7 +8,6 @@ import secrets
 from dataclasses import dataclass
 from hashlib import sha256
 
-from datspace_contract.hosting.labels import N_
 from datspace_ai.calls.recorder import Recorder
 from datspace_ai.features.inbox.erasing import Eraser
 from datspace_ai.ports import Clock, Settings
@@ -16,6 +15,7 @@ from datspace_ai.web.bearers import Bearers
 from datspace_ai.web.http import Caller
 from datspace_contract.core.errors import Problem, unavailable
 from datspace_contract.core.remote import Reason, Refused, Remote
+from datspace_contract.hosting.labels import N_
 from datspace_contract.inbox.api import (
     MessagesApi,
     NewKey,
@@ -148,7 +148,10 @@ class Messenger:
             logging.error("transmit is refused until the secret SENDER_SALT is set.")
             fix = N_("The owner must set the secret SENDER_SALT.")
             if self._email:
-                fix = N_("Write to %(email)s. The owner must set the secret SENDER_SALT.", email=self._email)
+                fix = N_(
+                    "Write to %(email)s. The owner must set the secret SENDER_SALT.",
+                    email=self._email,
+                )
             raise unavailable(N_("This network is not set up to take messages."), fix)
         return salt
 
@@ -173,7 +176,9 @@ class Messenger:
         when = {"day": minute[:10], "time": minute[11:]}
         fix = N_("Try again after %(day)sT%(time)sZ.", **when)
         if email := self._email:
-            fix = N_("Try again after %(day)sT%(time)sZ, or write to %(email)s.", email=email, **when)
+            fix = N_(
+                "Try again after %(day)sT%(time)sZ, or write to %(email)s.", email=email, **when
+            )
         wait = {"retry-after": str(seconds)}
         message = _limit_reached(refusal.reason, quotas, has_token=has_token)
         return Problem("rate_limited", message, fix, headers=wait)
