@@ -21,9 +21,7 @@ def marked() -> Catalog:
             found = extract(_METHODS[path.suffix], file, DEFAULT_KEYWORDS, (), {"silent": "false"})
             for _line, label, _comments, context in found:
                 place = "/".join(path.parts[-2:])
-                message = labels.add(label, context=context, locations=[(place, 0)])
-                # A `%` that starts no placeholder is itself, which is not so in Python's format.
-                message.flags.clear()
+                labels.add(label, context=context, locations=[(place, 0)])
     return labels
 
 
@@ -41,10 +39,13 @@ def main() -> None:
     with TEMPLATE.open("wb") as file:
         write_po(file, labels, width=0, omit_header=True, include_lineno=False)
     for path in sorted(OURS.glob("*.po")):
-        catalogue = parse(path.read_text("utf-8"))
+        text = path.read_text("utf-8")
+        catalogue = parse(text)
         catalogue.update(labels, no_fuzzy_matching=True, update_creation_date=False)
         with path.open("wb") as file:
-            write_po(file, catalogue, width=0, no_location=True, ignore_obsolete=True)
+            # The header as it was: Babel's would add dates and blanks to fill in.
+            file.write(text.partition("\n\n")[0].encode() + b"\n\n")
+            write_po(file, catalogue, 0, no_location=True, omit_header=True, ignore_obsolete=True)
         missing = sum(not all(forms_of(message.string)) for message in catalogue if message.id)
         print(f"{path.name}: {missing} of {len(labels)} labels to translate")
 
