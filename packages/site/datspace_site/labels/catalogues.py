@@ -46,7 +46,7 @@ def read_labels(root: Path, language: str, own: list[Path]) -> SiteLabels:
             continue
         catalogues.append(catalogue)
         for message in _translated(catalogue):
-            for fault in faults_in(message, known.get(key_of(message), message)):
+            for fault in faults_in(message, known.get(key_of(message), message), catalogues[0]):
                 reader.report(path, f"line {message.lineno}: {fault}")
             if key_of(message) not in known:
                 where = f"{path.relative_to(root).as_posix()}: line {message.lineno}"
@@ -90,13 +90,13 @@ def parse(text: str, locale: Locale | None = None) -> Catalog:
     return catalogue
 
 
-def faults_in(message: Message, original: Message) -> Iterator[str]:
-    """How a translation does not fit the label that it is for."""
+def faults_in(message: Message, original: Message, first: Catalog) -> Iterator[str]:
+    """How a translation does not fit the label that it is for. `first` has the plural rule."""
     english, forms = forms_of(original.id), forms_of(message.string)
     if original.pluralizable and not message.pluralizable:
         yield f'needs msgid_plural "{english[1]}", and msgstr[0], msgstr[1] and so on'
-    if not all(forms):
-        yield f"msgstr[{forms.index('')}] is missing"
+    elif original.pluralizable and "" in (needed := forms[: first.num_plurals]):
+        yield f"msgstr[{needed.index('')}] is missing; the plural rule has {first.num_plurals} forms"
     given = set(PLACEHOLDER.findall(" ".join(english)))
     # "One result" needs no number.
     count = {"num"} if original.pluralizable else set()
