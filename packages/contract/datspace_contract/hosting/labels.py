@@ -109,6 +109,7 @@ class Labels:
         is_foreign = self.language != primary_of(site_language)
         return {
             "_": keeping_html(self.gettext),
+            "gettext": keeping_html(self.gettext),
             "ngettext": keeping_html(self.ngettext),
             "pgettext": keeping_html(self.pgettext),
             "label_lang": safe(f' lang="{self.language}"' if is_foreign else ""),

@@ -28,7 +28,9 @@ OURS = Path(__file__).parent
 TEMPLATE = OURS / "labels.pot"
 
 # Babel takes the first and last character of any value for its quotes, and so would drop them.
-_LINE = re.compile(r'(#.*|((msgctxt|msgid|msgid_plural|msgstr(\[\d\])?) +)?"([^"\\]|\\.)*")?')
+_LINE = re.compile(
+    r'(#.*|((?P<keyword>msgctxt|msgid|msgid_plural|msgstr(\[\d\])?) +)?"([^"\\]|\\.)*")?'
+)
 
 
 def read_labels(root: Path, language: str, own: list[Path]) -> SiteLabels:
@@ -72,21 +74,28 @@ def read_labels(root: Path, language: str, own: list[Path]) -> SiteLabels:
 
 def parse(text: str, locale: Locale | None = None) -> Catalog:
     """Raises ValueError, which names the line."""
-    lines = text.split("\n")
+    lines, last = [line.strip() for line in text.split("\n")], ""
     for number, line in enumerate(lines, 1):
-        if not _LINE.fullmatch(line.strip()):
+        if not (found := _LINE.fullmatch(line)):
             hint = 'write msgid "…" or msgstr "…", with straight quotes, and \\" for one inside'
             raise ValueError(f"line {number}: cannot be read; {hint}")
+        if found["keyword"] == "msgstr" and last != "msgid":
+            raise ValueError(f"line {number}: a msgstr must follow its msgid")
+        last = found["keyword"] or last
     try:
         catalogue = read_po(lines, locale, ignore_obsolete=True, abort_invalid=True)
+        _plural_rule(catalogue)
     except PoFileError as error:
         reason = str(error).removesuffix(f" on {error.lineno}")
         raise ValueError(f"line {error.lineno + 1}: {reason}") from None
-    try:
-        _plural_rule(catalogue)
-    except (ValueError, ArithmeticError):
-        number = next(at for at, line in enumerate(lines, 1) if "plural-forms" in line.lower())
-        raise ValueError(f"line {number}: Plural-Forms has no rule that can be used") from None
+    except (ValueError, ArithmeticError) as error:
+        number = next((at for at, line in enumerate(lines, 1) if line == 'msgid ""'), 1)
+        raise ValueError(f"line {number}: the header cannot be used ({error})") from None
+    # Babel keeps the first of two, even if that one is blank.
+    kept = {message.lineno for message in catalogue}
+    for number, line in enumerate(lines, 1):
+        if line.startswith("msgid ") and line != 'msgid ""' and number not in kept:
+            raise ValueError(f"line {number}: {line} is in the file twice")
     return catalogue
 
 

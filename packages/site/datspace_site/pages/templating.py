@@ -16,6 +16,8 @@ from jinja2 import (
     TemplateNotFound,
     TemplateSyntaxError,
 )
+from jinja2.ext import Extension
+from jinja2.lexer import Token, TokenStream
 from markupsafe import Markup
 
 from datspace_contract.reviews.models import SCORES
@@ -28,6 +30,15 @@ from datspace_site.output import stamp_of
 from datspace_site.theme import DEFAULT, files_in, theme_folder
 
 _OURS = Path(__file__).parents[1] / "templates"
+
+
+class _LabelCalls(Extension):
+    """Makes `_("…")` a label even where a theme throws a value away with `{% set _ = … %}`."""
+
+    def filter_stream(self, stream: TokenStream) -> Iterator[Token]:
+        for token in stream:
+            is_call = token.test("name:_") and stream.current.test("lparen")
+            yield token._replace(value="gettext") if is_call else token
 
 
 class Templates:
@@ -43,6 +54,7 @@ class Templates:
                 ]
             ),
             bytecode_cache=FileSystemBytecodeCache(str(compiled)),
+            extensions=[_LabelCalls],
             auto_reload=False,
             autoescape=True,
             undefined=StrictUndefined,

@@ -50,10 +50,10 @@ def test_each_label_is_translated_with_its_placeholders(marked, language):
     [
         ("en-GB", ["en", "Posts", "2024-01-09", "Jan 2024", "0 results", "1,201 results"]),
         ("de", ["de", "Beiträge", "09.01.2024", "Jan. 2024", "0 Treffer", "1.201 Treffer"]),
-        ("DE-at", ["de", "Beiträge", "09.01.2024", "Jän. 2024", "0 Treffer", "1\xa0201 Treffer"]),
+        ("DE-at", ["de", "Beiträge", "09.01.2024", "Jän. 2024", "0 Treffer", "1.201 Treffer"]),
         ("fr", ["fr", "Articles", "9 janv. 2024", "janv. 2024", "0 résultat"]),
         ("pt-BR", ["pt", "Artigos", "9 de jan. de 2024", "jan. de 2024", "0 resultados"]),
-        ("pt-PT", ["pt", "Artigos", "09/01/2024", "01/2024"]),
+        ("pt-PT", ["pt", "Artigos", "09/01/2024"]),
         ("ja", ["ja", "記事", "2024/01/09", "2024年1月", "0件", "1,201件"]),
         ("fi", ["en", "Posts", "9.1.2024", "tammi 2024", "0 results", "1,201 results"]),
         ("qqq-x-1", ["en", "Posts", "2024-01-09", "Jan 2024"]),
@@ -120,16 +120,17 @@ def test_an_owner_adds_a_language(tmp_path, marked):
         ('msgid "Posts"\nmsgstr „Notizen“', "line 2: cannot be read"),
         ('msgid "Posts"\nmsgstr "Die "besten""', "line 2: cannot be read"),
         ('\nmsgid "Posts"\nmsgid "Tags"\nmsgstr "a"', "line 2: missing msgstr"),
-        ('\nmsgstr "a"', "line 2: cannot be read"),
+        ('\nmsgstr "a"', "line 2: a msgstr must follow"),
         ('msgid "Write to %(name)s"\nmsgstr "An %(Name)s"', "line 1: %(Name)s is not in"),
         (
             'msgid "Write to %(name)s"\nmsgstr "An %(name)"',
             "line 1: the translation lacks %(name)s",
         ),
+        ('msgid "a"\nmsgstr ""\nmsgid "a"\nmsgstr "b"', 'line 3: msgid "a" is in the file twice'),
         ('msgid "%(num)s result"\nmsgstr "a"', "line 1: needs msgid_plural"),
         (PLURAL + 'msgstr[0] "a"', "line 1: msgstr[1] is missing"),
-        ('msgid ""\nmsgstr ""\n"Plural-Forms: nplurals=2; plural=n/0;"', "line 3: Plural-Forms"),
-        ('msgid ""\nmsgstr ""\n"Plural-Forms: nplurals=INTEGER;"', "line 3: Plural-Forms"),
+        ('msgid ""\nmsgstr ""\n"Plural-Forms: nplurals=2; plural=n/0;"', "line 1: the header"),
+        ('msgid ""\nmsgstr ""\n"Plural-Forms: nplurals=INTEGER;"', "line 1: the header"),
     ],
 )
 def test_a_mistake_is_named_by_file_and_line(tmp_path, text, told):

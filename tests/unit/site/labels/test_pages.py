@@ -7,6 +7,7 @@ import pytest
 from selectolax.lexbor import LexborHTMLParser
 
 from datspace_ai.web.http import Reply
+from datspace_contract.hosting.feed import UNFILLED_FEED_PATH
 from datspace_site.labels.catalogues import OURS, forms_of, parse
 from datspace_site.loading.content import load
 from support.console import Browser, signed_in, texts
@@ -33,8 +34,8 @@ FILES = {
     "site.toml": SITE,
     "profile.json": json.dumps(PROFILE),
     "pages/about.md": entry("私", "本文"),
-    "stations/1.md": entry("作品", "本文", frequency=90.1, domain="音", story=STORY, tags=["絹"]),
-    "stations/2.md": entry("作品", "本文", frequency=95.1, domain="音", status="unlit"),
+    "stations/1.md": entry("作品", "本文", frequency=90.1, **STORY, tags=["絹"]),
+    "stations/2.md": entry("作品", "本文", frequency=95.1, status="unlit"),
     "posts/0.md": entry("下書き", "本文[^1]\n\n[^1]: 注\n\n> [!NOTE]\n> 注意", draft=True),
     "posts/99.md": entry("図", "本文\n\n## 節\n\n```mermaid\ngraph LR\n甲-->乙\n```"),
     **{
@@ -85,12 +86,12 @@ def test_no_built_page_has_english(site, english_in):
     pages = sorted(site.out.rglob("*.html"))
     assert len(pages) > 35
     assert english_in("<p>Left over</p>") == {"Left over"}
-    assert set().union(*(english_in(page.read_text()) for page in pages)) == set()
+    assert " | ".join(set().union(*(english_in(page.read_text()) for page in pages))) == ""
     assert "2024/03/22" in [node.text() for node in site.page("/posts/").css("time")]
 
 
 def test_the_feed_has_no_english(site, english_in):
-    feed = LexborHTMLParser(next(site.out.rglob("feed*.xml")).read_text().replace("title>", "b>"))
+    feed = LexborHTMLParser(site.text(UNFILLED_FEED_PATH).replace("title>", "b>"))
     assert english_in(" ".join(node.text() for node in feed.css("b, content"))) == set()
 
 
@@ -135,8 +136,8 @@ def test_no_page_of_the_workers_has_english(network, english_in):
 
 
 def test_tools_twins_and_the_console_stay_in_english(network, site):
-    refusal = network.get("/api/messages/a", params={"key": "b"}).json()["error"]
-    assert refusal["message"].isascii() and refusal["fix"].isascii()
+    refusal = Browser(network).get("/api/search?q=" + "a" * 9000).json()["error"]
+    assert refusal["message"] == "The address is too long."
     assert "## Work" in site.text("/cv.md")
     assert "".join(texts(signed_in(network).get("/console/inbox"), "h1")) == "Inbox"
 
