@@ -7,7 +7,6 @@ import pytest
 from selectolax.lexbor import LexborHTMLParser
 
 from datspace_ai.web.http import Reply
-from datspace_contract.hosting.feed import UNFILLED_FEED_PATH
 from datspace_site.labels.catalogues import OURS, forms_of, parse
 from datspace_site.loading.content import load
 from support.console import Browser, signed_in, texts
@@ -91,7 +90,7 @@ def test_no_built_page_has_english(site, english_in):
 
 
 def test_the_feed_has_no_english(site, english_in):
-    feed = LexborHTMLParser(site.text(UNFILLED_FEED_PATH).replace("title>", "b>"))
+    feed = LexborHTMLParser(next(p for p in site.out.rglob("*") if p.is_file() and "feed" in p.name).read_text().replace("title>", "b>"))
     assert english_in(" ".join(node.text() for node in feed.css("b, content"))) == set()
 
 
