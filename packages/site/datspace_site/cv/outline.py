@@ -6,6 +6,7 @@ from typing import Any
 
 from datspace_contract.cv.profile import Availability, Profile
 from datspace_contract.cv.sections import DATE_KEYS, SECTIONS, Section, line_of, texts_of
+from datspace_contract.hosting.labels import N_
 from datspace_site.cv.dates import month_of
 from datspace_site.labels.language import ENGLISH, SiteLabels
 
@@ -56,13 +57,13 @@ def ways_to_reach(profile: Profile) -> list[Item]:
     """Each has its name as `title`, what to show as `text`, and a `url` if it is a link."""
     basics, email = profile.basics, profile.contact.email
     ways = [
-        Item("Email", text=email, url=f"mailto:{email}"),
-        Item("Phone", text=basics.phone or ""),
-        Item("Site", text=bare(basics.url or ""), url=basics.url or ""),
+        Item(N_("Email"), text=email, url=f"mailto:{email}"),
+        Item(N_("Phone"), text=basics.phone or ""),
+        Item(N_("Site"), text=bare(basics.url or ""), url=basics.url or ""),
     ]
     for account in basics.profiles:
         shown = account.username or bare(account.url)
-        ways.append(Item(account.network or "Profile", text=shown, url=account.url))
+        ways.append(Item(account.network or N_("Profile"), text=shown, url=account.url))
     return [way for way in ways if way.text]
 
 

@@ -25,11 +25,12 @@ def write_cv(builder: SiteBuilder) -> None:
     if not entry.has_page:
         return
     sections = outline(profile, builder.labels)
+    title = builder.labels.gettext("CV of %(name)s", name=profile.basics.name)
     builder.page(
         entry.path,
         CV.template,
-        title=builder.labels.gettext("CV of %(name)s", name=profile.basics.name),
-        description=entry.summary or entry.title,
+        title=title,
+        description=entry.summary or title,
         glyph=slugify(profile.basics.name),
         script="cv/page.js",
         style="cv/page.css",

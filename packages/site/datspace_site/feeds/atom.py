@@ -48,7 +48,10 @@ def feeds_of(content: Content) -> dict[str, list[Item]]:
 
 def write_feeds(builder: SiteBuilder) -> None:
     ids, site = FeedIds(builder.content, published_from(builder.root)), builder.site
-    titles = {f"/{kind.folder}{FEED_PATH}": kind.title for kind in builder.network.kinds.values()}
+    titles = {
+        f"/{kind.folder}{FEED_PATH}": builder.labels.gettext(kind.title)
+        for kind in builder.network.kinds.values()
+    }
     for path, items in feeds_of(builder.content).items():
         title = site.name if path == FEED_PATH else f"{titles[path]} · {site.name}"
         text = _NOT_XML.sub("", tostring(_feed(builder, path, title, items, ids), "unicode"))

@@ -105,7 +105,7 @@ def faults_in(message: Message, original: Message, first: Catalog) -> Iterator[s
     if original.pluralizable and not message.pluralizable:
         yield f'needs msgid_plural "{english[1]}", and msgstr[0], msgstr[1] and so on'
     elif original.pluralizable and "" in (needed := forms[: first.num_plurals]):
-        yield f"msgstr[{needed.index('')}] is missing; the plural rule has {first.num_plurals} forms"
+        yield f"msgstr[{needed.index('')}] is missing; the language has {first.num_plurals} forms"
     given = set(PLACEHOLDER.findall(" ".join(english)))
     # "One result" needs no number.
     count = {"num"} if original.pluralizable else set()

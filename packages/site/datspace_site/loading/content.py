@@ -199,7 +199,7 @@ def _render(
         (file, tenths), looks = inputs[path], renderer.targets.looks
         return item_of(reader, renderer, file, site, tenths), renderer.targets.looks > looks
 
-    if cache.has_changed("site", site):
+    if cache.has_changed("site", (site, renderer.targets.labels.translations)):
         cache.forget(_RENDERING)
     if cache.has_changed("other files", (places, stamps_in(reader.root / "content"))):
         cache.forget(_RENDERING, lambda made: made[1])

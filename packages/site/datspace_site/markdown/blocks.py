@@ -4,9 +4,11 @@ import re
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
+from datspace_contract.hosting.labels import N_, Labels
 from datspace_site.markdown.notes import Notes
 
 _ALERT = re.compile(r"\[!(note|tip|important|warning|caution)\][ \t]*(?:\n|\Z)", re.IGNORECASE)
+_ALERT_TITLES = (N_("Note"), N_("Tip"), N_("Important"), N_("Warning"), N_("Caution"))
 _URGENT = {"warning", "caution", "danger", "error", "attention"}
 # More columns than the narrowest phone shows. A tab or a CJK character takes several.
 _FITS = 28
@@ -43,6 +45,19 @@ def dress(tree: LexborHTMLParser, notes: Notes) -> None:
     for player in tree.css("video, audio"):
         player.attrs["controls"] = ""
         player.attrs["preload"] = "metadata"
+
+
+def translate(tree: LexborHTMLParser, labels: Labels) -> None:
+    """The few words of a body that its writer did not type."""
+    _ = labels.gettext
+    for box in tree.css("input.task"):
+        box.attrs["aria-label"] = _("Done") if "checked" in box.attrs else _("To do")
+    for title in tree.css(".alert > .label"):
+        if title.text() in _ALERT_TITLES:
+            title.replace_with(element("p", _(title.text()), **{"class": "label"}))
+    for link in tree.css("a.footnote-backref[aria-label]"):
+        number = (link.attrs["aria-label"] or "").rpartition(" ")[2]
+        link.attrs["aria-label"] = _("Back to reference %(number)s", number=number)
 
 
 def _task(box: LexborNode, notes: Notes) -> None:

@@ -9,7 +9,7 @@ from urllib.parse import quote, unquote
 
 from datspace_contract.content.site import Site
 from datspace_site import cache
-from datspace_site.markdown import anchors, document, text
+from datspace_site.markdown import anchors, blocks, document, text
 from datspace_site.markdown.dialects import DIALECTS, TooMuch, commonmark
 from datspace_site.markdown.maths import formulas, mathml
 from datspace_site.markdown.notes import Note, Notes
@@ -37,6 +37,8 @@ class Renderer:
         self._dialect = DIALECTS[site.markdown]
         self.targets = Targets(root, site, places)
         self._kept = cache.folder(root, "markdown")
+        translations = self.targets.labels.translations
+        self._wording = cache.key_of(translations) if translations else ""
 
     def render(
         self,
@@ -53,7 +55,9 @@ class Renderer:
         notes = Notes(body, first_line)
         references = References(self.targets, source, page_path, notes)
         memo = self._kept / cache.key_of(str(source))
-        key = cache.key_of(body, page_path, first_line, heading, self._dialect.__name__)
+        key = cache.key_of(
+            body, page_path, first_line, heading, self._dialect.__name__, self._wording
+        )
         kept: tuple[dict[Question, Answer], Rendered] | None = cache.recall(memo, key)
         if kept:
             answers, rendered = kept
@@ -84,6 +88,8 @@ class Renderer:
         comments = find_comments(body, self._dialect, notes)
         shown = cut(body, comments, keep_breaks=True)
         tree = document.parse(shown, self._dialect, notes)
+        if self._wording:
+            blocks.translate(tree, self.targets.labels)
         anchors.name_places(tree, heading)
         references.resolve(tree)
         html, plain = mathml.typeset(document.html_of(tree), notes)

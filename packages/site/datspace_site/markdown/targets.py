@@ -41,7 +41,7 @@ class Target:
 class Targets:
     def __init__(self, root: Path, site: Site, places: Mapping[Path, str]) -> None:
         self._root, self._hosts = root.absolute(), site.picture_hosts
-        self._palette, self._labels = palette_of(site.colours), labels_of(root, site.language)
+        self._palette, self.labels = palette_of(site.colours), labels_of(root, site.language)
         self._content = _tidy(root / "content")
         self._places = {
             composed(os.path.normpath(source.absolute())): path for source, path in places.items()
@@ -109,7 +109,7 @@ class Targets:
 
     def diagram(self, code: str, source: Path, page_path: str) -> Diagram:
         """Raises ValueError with the cause."""
-        _ = self._labels.gettext
+        _ = self.labels.gettext
         drawing = draw(self._root, code, self._palette.ink, self._palette.paper)
         alt = drawing.description or _("A diagram. Its source follows.")
         return Diagram(drawing, alt, _("Source of the diagram"))

@@ -8,6 +8,7 @@ from datspace_contract.content.dates import start_of
 from datspace_contract.content.entry import Kind
 from datspace_contract.content.work import WORK
 from datspace_contract.hosting.feed import FEED_PATH
+from datspace_contract.hosting.labels import Labels
 from datspace_contract.protocols.discovery import entry_line
 from datspace_site.cv.page import person
 from datspace_site.loading.items import Item
@@ -39,8 +40,10 @@ class Sheet:
     def path_of(self, number: int) -> str:
         return self.first_path if number == 1 else f"{self.first_path.rstrip('/')}/page/{number}"
 
-    def titled(self, title: str) -> str:
-        return title if self.number == 1 else f"{title}, page {self.number}"
+    def titled(self, title: str, labels: Labels) -> str:
+        if self.number == 1:
+            return title
+        return labels.gettext("%(title)s, page %(number)s", title=title, number=self.number)
 
 
 @dataclass(frozen=True)
@@ -80,6 +83,7 @@ def newest_first(items: Iterable[Item]) -> list[Item]:
 
 def write_index(builder: SiteBuilder) -> None:
     site, owner = builder.site, builder.bundle.profile.basics.name
+    _ = builder.labels.gettext
     groups = by_kind(builder, builder.content.listed)
     works = sorted(newest_first(groups.pop(WORK)), key=lambda item: not item.is_featured)
     sections = []
@@ -87,8 +91,9 @@ def write_index(builder: SiteBuilder) -> None:
         if items:
             path = list_path(kind)
             rows = items[:_SHOWN_ON_INDEX] if path else items
-            sections.append(Section(kind.title, rows, len(items), path))
+            sections.append(Section(_(kind.title), rows, len(items), path))
     title = index_title(builder.content, builder.labels)
+    about = _("Everything here by %(name)s.", name=owner)
     for sheet in _sheets(_INDEX, works):
         is_first = sheet.number == 1
         is_home = is_first and site.home == "index"
@@ -96,8 +101,10 @@ def write_index(builder: SiteBuilder) -> None:
             builder.page(
                 path,
                 "index.html",
-                title=home_title(builder.bundle) if is_home else sheet.titled(title),
-                description=site.description if is_home else f"Everything here by {owner}.",
+                title=home_title(builder.bundle)
+                if is_home
+                else sheet.titled(title, builder.labels),
+                description=site.description if is_home else about,
                 glyph=builder.own_glyph if is_home else "index",
                 style=STYLE,
                 markdown=_index_markdown(builder) if path == _INDEX else None,
@@ -109,6 +116,7 @@ def write_index(builder: SiteBuilder) -> None:
 
 
 def write_lists(builder: SiteBuilder) -> None:
+    _, owner = builder.labels.gettext, builder.bundle.profile.basics.name
     # A menu may name a list whose entries are all drafts, and a section's feed names its list.
     in_menu = {f"{link.url.rstrip('/')}/" for link in builder.site.menu or []}
     lists: dict[str, tuple[str, list[Item]]] = {}
@@ -116,22 +124,23 @@ def write_lists(builder: SiteBuilder) -> None:
         if (path := list_path(kind)) and (
             items or path in in_menu or kind.folder in builder.site.sections
         ):
-            lists.setdefault(path, (kind.title, []))[1].extend(items)
+            lists.setdefault(path, (_(kind.title), []))[1].extend(items)
     for path, (title, items) in lists.items():
-        about = f"{title} by {builder.bundle.profile.basics.name}"
+        about = _("%(title)s by %(name)s, newest first.", title=title, name=owner)
         _write_list(builder, path, title, newest_first(items), about)
     tags: dict[str, tuple[str, list[Item]]] = {}
     for item in newest_first(item for item in builder.content.listed if item.entry.has_page):
         for tag in item.entry.tags:
             tags.setdefault(tag_path(tag), (tag, []))[1].append(item)
     for path, (tag, items) in tags.items():
-        _write_list(builder, path, tag, items, f"Everything tagged {tag}")
+        about = _("Everything tagged %(tag)s, newest first.", tag=tag)
+        _write_list(builder, path, tag, items, about)
     if tags or _TAGS in in_menu:
         builder.page(
             _TAGS,
             "tags.html",
-            title="Tags",
-            description="Every subject, and how many entries have it.",
+            title=_("Tags"),
+            description=_("Every subject, and how many entries have it."),
             style=STYLE,
             tags=[(tag, path, len(items)) for path, (tag, items) in sorted(tags.items())],
         )
@@ -153,8 +162,8 @@ def _write_list(builder: SiteBuilder, path: str, title: str, items: list[Item], 
         builder.page(
             sheet.path,
             "list.html",
-            title=sheet.titled(title),
-            description=f"{about}, newest first.",
+            title=sheet.titled(title, builder.labels),
+            description=about,
             glyph=path.split("/")[1],
             style=STYLE,
             sheet=sheet,

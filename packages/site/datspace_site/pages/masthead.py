@@ -33,7 +33,7 @@ def menu_of(content: Content, labels: Labels) -> list[MenuItem]:
         # With other bands, the header's list of them leads to the tuner.
         (_("Tuner"), "/io", has_dial and site.home == "index" and len(site.bands) == 1),
         (_("Posts"), "/posts/", any(entry.kind == "post" for entry in entries)),
-        *((kind.title, f"/{kind.folder}/", True) for kind in content.filled_sections),
+        *((_(kind.title), f"/{kind.folder}/", True) for kind in content.filled_sections),
         (_("About"), "/about", "about" in pages),
         (_("CV"), "/cv", has_cv(content)),
         (_("Colophon"), "/colophon", "colophon" in pages),

@@ -17,7 +17,7 @@ from support.small_site import build_site, entry
 # Names, which no language translates.
 NAMES = """MHz dB SNR UTC Markdown llms txt resume json JSON MCP PDF Claude Code ChatGPT Codex CLI
 Gemini VS Cursor Node tools call RPC SQLite OnAir Watchers Web Crypto Pyodide io ai dev web mcp api
-admin openapi localhost"""
+admin openapi Resume localhost"""
 SITE = """name = "織物"\ndescription = "織った物。"\nbands = ["io", "ai", "dev"]\nlanguage = "ja"
 studies = "1"\nreviews = { show_scores = true }\n"""
 JOB = {"name": "会社", "position": "技師", "startDate": "2020-03", "highlights": ["成果"]}
@@ -35,7 +35,9 @@ FILES = {
     "pages/about.md": entry("私", "本文"),
     "stations/1.md": entry("作品", "本文", frequency=90.1, **STORY, tags=["絹"]),
     "stations/2.md": entry("作品", "本文", frequency=95.1, status="unlit"),
-    "posts/0.md": entry("下書き", "本文[^1]\n\n[^1]: 注\n\n> [!NOTE]\n> 注意", draft=True),
+    "posts/0.md": entry(
+        "下書き", "本文[^1]\n\n[^1]: 注\n\n> [!NOTE]\n> 注意\n\n- [x] 済", draft=True
+    ),
     "posts/99.md": entry("図", "本文\n\n## 節\n\n```mermaid\ngraph LR\n甲-->乙\n```"),
     **{
         f"posts/{n}.md": entry(
@@ -90,7 +92,11 @@ def test_no_built_page_has_english(site, english_in):
 
 
 def test_the_feed_has_no_english(site, english_in):
-    feed = LexborHTMLParser(next(p for p in site.out.rglob("*") if p.is_file() and "feed" in p.name).read_text().replace("title>", "b>"))
+    feed = LexborHTMLParser(
+        next(p for p in site.out.rglob("*") if p.is_file() and "feed" in p.name)
+        .read_text()
+        .replace("title>", "b>")
+    )
     assert english_in(" ".join(node.text() for node in feed.css("b, content"))) == set()
 
 
@@ -123,7 +129,7 @@ def test_no_page_of_the_workers_has_english(network, english_in):
         visitor.post(path, key="あ"),
         visitor.post(f"{path}/erase", key=key),
     ]
-    pages += [visitor.get(f"/search?q={words}") for words in ("", "記事", "鯨", "あ" * 600)]
+    pages += [visitor.get(f"/search?q={words}") for words in ("", "記事", "会社", "鯨", "あ" * 600)]
     for number in range(200):
         pages.append(visitor.post("/contact/new", **good | {"body": "あ" * (number + 1)}))
         if "リクエストが多すぎます" in pages[-1].text:
@@ -152,7 +158,7 @@ def test_a_language_with_no_catalogue_has_english_labels_that_say_so(tmp_path):
 def test_an_owners_label_is_text_and_a_theme_may_use_the_underscore(tmp_path):
     theme = {
         "../theme/labels/en.po": 'msgid "Skip to the content"\nmsgstr "<b>Skip</b> & \\"go\\""',
-        "../theme/templates/entry.html": '{% extends "default:entry.html" %}{% set _ = [].sort() %}',
+        "../theme/templates/entry.html": '{% extends "default:entry.html" %}{% set _ = 1 %}',
     }
     site = build_site(tmp_path, {"posts/a.md": entry("A")} | theme)
     assert site.page("/posts/a").css_first(".skip").text() == '<b>Skip</b> & "go"'
