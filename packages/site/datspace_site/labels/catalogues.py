@@ -156,7 +156,7 @@ def _plural_rule(catalogue: Catalog) -> str:
 
 def _by_month(pattern: DateTimePattern, locale: Locale) -> list[str]:
     """The pattern for each month, with only the year and the day left to fill in."""
-    form = pattern.format.replace("%%", "%")
+    form = str(pattern.format).replace("%%", "%")
     fields = set(PLACEHOLDER.findall(form)) - {"y", "d", "dd"}
     years = {name: "%(y)s" for name in fields if name[0] in "yY"}
     months = (DateTimeFormat(date(2000, month, 1), locale) for month in range(1, 13))

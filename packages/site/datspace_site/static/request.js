@@ -19,7 +19,8 @@ export class RequestFailure extends Error {
 }
 
 /** @param {number} seconds */
-const spoken = (seconds) => ngettext("%(num)s second", "%(num)s seconds", seconds, { num: seconds });
+const spoken = (seconds) =>
+  ngettext("%(num)s second", "%(num)s seconds", seconds, { num: seconds });
 
 /**
  * Retry-After is a number of seconds or a date (RFC 9110, section 10.2.3).
@@ -89,7 +90,9 @@ export async function request(url, { seconds = PATIENCE_SECONDS, signal, ...opti
       const message = _("the server did not answer for %(time)s", { time: spoken(seconds) });
       throw new RequestFailure("timeout", message);
     }
-    const cause = navigator.onLine ? _("the server could not be reached") : _("this device is offline");
+    const cause = navigator.onLine
+      ? _("the server could not be reached")
+      : _("this device is offline");
     throw new RequestFailure("network", cause);
   } finally {
     clearTimeout(timer);

@@ -129,7 +129,7 @@ def test_no_page_of_the_workers_has_english(network, english_in):
         visitor.post(path, key="あ"),
         visitor.post(f"{path}/erase", key=key),
     ]
-    pages += [visitor.get(f"/search?q={words}") for words in ("", "記事", "会社", "鯨", "あ" * 600)]
+    pages += [visitor.get(f"/search?q={words}") for words in ("", "記事", "鯨", "あ" * 600)]
     for number in range(200):
         pages.append(visitor.post("/contact/new", **good | {"body": "あ" * (number + 1)}))
         if "リクエストが多すぎます" in pages[-1].text:

@@ -35,7 +35,12 @@ function headline(check) {
     const { events, known, sampled } = check.report;
     if (!known) return _("Intact: %(events)s", { events: eventsIn(events) });
     const read = grouped(events - known + sampled);
-    return ngettext("No fault in %(read)s of %(num)s event", "No fault in %(read)s of %(num)s events", events, { read });
+    return ngettext(
+      "No fault in %(read)s of %(num)s event",
+      "No fault in %(read)s of %(num)s events",
+      events,
+      { read },
+    );
   }
   if (check.verdict === "broken") return _("Broken: %(fault)s", { fault: check.message });
   return check.verdict === "running" ? _("Checking") : _("Could not check");
@@ -44,7 +49,8 @@ function headline(check) {
 /** @type {(check: Check, round: Round) => string} */
 function detail(check, round) {
   if (check.verdict === "intact") return describeReport(check.report, round);
-  if (check.verdict === "broken") return _("The first fault found: %(kind)s.", { kind: check.kind });
+  if (check.verdict === "broken")
+    return _("The first fault found: %(kind)s.", { kind: check.kind });
   if (check.verdict === "running") return describeProgress(check);
   return _("Nothing is proved either way: %(cause)s.", { cause: check.message });
 }
@@ -52,7 +58,9 @@ function detail(check, round) {
 /** @param {Running} running */
 function describeProgress({ done, total, waitSeconds }) {
   const far = total
-    ? ngettext("%(done)s of %(num)s event.", "%(done)s of %(num)s events.", total, { done: grouped(done) })
+    ? ngettext("%(done)s of %(num)s event.", "%(done)s of %(num)s events.", total, {
+        done: grouped(done),
+      })
     : _("Starting.");
   if (!waitSeconds) return far;
   const time = ngettext("%(num)s second", "%(num)s seconds", waitSeconds);
@@ -72,19 +80,27 @@ function describeReport({ events, head, signed, known, sampled }, round) {
         events - known,
         { hash },
       ),
-      _("Of the %(known)s before, %(sampled)s were picked at random and read again. Either button reads them all.", {
-        known: grouped(known),
-        sampled: grouped(sampled),
-      }),
+      _(
+        "Of the %(known)s before, %(sampled)s were picked at random and read again. Either button reads them all.",
+        {
+          known: grouped(known),
+          sampled: grouped(sampled),
+        },
+      ),
     );
   } else if (events) {
-    said.push(_("Checked from 1 to %(last)s, ending in %(hash)s.", { last: grouped(events), hash }));
+    said.push(
+      _("Checked from 1 to %(last)s, ending in %(hash)s.", { last: grouped(events), hash }),
+    );
   }
   if (signed === null) {
     said.push(_("It is not signed, so a cut or a whole rewrite would not show."));
     return said.join(" ");
   }
-  said.push(_("The signature covers %(events)s.", { events: eventsIn(signed) }), describeHistory(round));
+  said.push(
+    _("The signature covers %(events)s.", { events: eventsIn(signed) }),
+    describeHistory(round),
+  );
   return said.join(" ") + describeCosigners(round.cosignatures);
 }
 
@@ -92,7 +108,11 @@ function describeReport({ events, head, signed, known, sampled }, round) {
 function describeCosigners(cosignatures) {
   const each = cosignatures.map(({ name, time }) => {
     const at = new Date(time * 1000).toISOString();
-    return _("%(name)s on %(day)s at %(time)s UTC", { name, day: at.slice(0, 10), time: at.slice(11, 19) });
+    return _("%(name)s on %(day)s at %(time)s UTC", {
+      name,
+      day: at.slice(0, 10),
+      time: at.slice(11, 19),
+    });
   });
   if (!each.length) return "";
   const witnesses = each.reduce((first, next) => _("%(first)s, and %(next)s", { first, next }));
@@ -104,7 +124,8 @@ function describeCosigners(cosignatures) {
 function describeHistory({ before, kept, isAnew }) {
   if (isAnew) return _("This browser will hold it to this from now on.");
   if (isDamaged(kept)) return _("It could not be compared with an earlier visit.");
-  if (!before) return _("This browser had not seen it before, and will hold it to this from now on.");
+  if (!before)
+    return _("This browser had not seen it before, and will hold it to this from now on.");
   const seen = Number(before.checkpoint.split("\n")[1]);
   return ngettext(
     "It extends the checkpoint of %(num)s event that this browser kept.",
@@ -127,7 +148,11 @@ function drawCheck(verifier, round) {
   if (!check) {
     say("idle", _("Not run"), panel.dataset.note ?? "");
   } else if (check.verdict === "intact" && round.finding.verdict === "broken") {
-    say("unread", _("Overruled"), _("This check found no fault, but the other did. Run both again."));
+    say(
+      "unread",
+      _("Overruled"),
+      _("This check found no fault, but the other did. Run both again."),
+    );
   } else {
     say(check.verdict, headline(check), detail(check, round));
   }
@@ -177,7 +202,11 @@ function describeProof(proof) {
   if (proof.verdict === "broken") return _("Not proved: %(fault)s.", { fault: proof.message });
   if (proof.verdict === "unread") return _("Could not check: %(cause)s.", { cause: proof.message });
   const { size, hashes, entry } = proof;
-  const said = _("Proved, in a tree of %(size)s by a path of %(hashes)s: %(entry)s", { size, hashes, entry });
+  const said = _("Proved, in a tree of %(size)s by a path of %(hashes)s: %(entry)s", {
+    size,
+    hashes,
+    entry,
+  });
   return said + describeCosigners(proof.cosignatures);
 }
 
