@@ -5,6 +5,7 @@ import json
 import pytest
 
 from datspace_site.loading.content import load
+from datspace_site.loading.reading import ContentError
 from support.small_site import build_site, entry
 
 DOMAIN = 'domains = { io = "example.org" }\n'
@@ -102,6 +103,11 @@ def test_the_menu_a_work_and_the_cv(tmp_path):
     said = [each.split(": ")[1] for each in built.warnings if "is a draft" in each]
     assert {"menu.0.url", "links.0.url", "finding", "summary", "projects.0.url"} < set(said)
     assert "zq-" not in repr([item.entry for item in load(tmp_path).items])  # What tools give.
+
+
+def test_too_many_are_refused(tmp_path):
+    with pytest.raises(ContentError, match="more than 1,000 links to drafts"):
+        site(tmp_path, {"posts/open.md": entry("Open", "[a](/posts/zq-plan) " * 1001)})
 
 
 def test_a_preview_keeps_the_link(tmp_path):

@@ -77,7 +77,8 @@ class DraftLinks:
     ) -> tuple[str, list[tuple[int, str]]]:
         try:
             return unlink(markdown, dialect, lambda to: self._addresses.has(to, source, page_path))
-        except TooMuch:  # Rendering reports it.
+        except TooMuch as error:
+            self._reader.report(source, str(error))
             return markdown, []
 
     def _warn(self, source: Path, where: str, address: str) -> None:

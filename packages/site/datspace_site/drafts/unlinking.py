@@ -2,8 +2,9 @@
 
 import re
 from collections.abc import Callable, Iterator
+from itertools import islice
 
-from datspace_site.markdown.dialects import Dialect
+from datspace_site.markdown.dialects import Dialect, TooMuch
 from datspace_site.markdown.maths.formulas import hide
 from datspace_site.markdown.notes import Notes
 from datspace_site.markdown.source import (
@@ -15,6 +16,7 @@ from datspace_site.markdown.source import (
     replaced,
 )
 
+MAX_LINKS = 1_000
 # So far back a link's words, or its tag, may start.
 _REACH = 2_000
 _TITLE = r"""(?:"(?:[^"\\]|\\.)*+"|'[^']*+'|\([^()]*+\))"""
@@ -35,9 +37,11 @@ def unlink(
 
     A link's title and its label go with it, as they may name what it led to.
     """
-    links = list(_links(markdown, is_gone))
+    links = list(islice(_links(markdown, is_gone), MAX_LINKS + 1))
     if not links:
         return markdown, []
+    if len(links) > MAX_LINKS:
+        raise TooMuch(f"there are more than {MAX_LINKS:,} links to drafts")
     links.sort()
     with_marks = marked(markdown, [offset for offset, _, _ in links])
     in_code = marks_in_code(dialect(hide(with_marks, dialect)[0]))
