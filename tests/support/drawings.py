@@ -105,5 +105,6 @@ def pictures():
             svg('<rect width="300" height="100" fill="#fff"/>' + zigzag("#000")),
             None,
         ),
+        "both.svg": (svg(zigzag("#000") + '<path d="M0 96H300" stroke="#fff"/>'), "both"),
         "adapts.svg": (svg(adapts + zigzag("#000")), None),
     }

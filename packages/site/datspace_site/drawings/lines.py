@@ -11,7 +11,7 @@ from PIL import Image, ImageChops, ImageFilter
 
 from datspace_site.drawings import native
 
-Lines = Literal["dark", "light", ""]
+Lines = Literal["dark", "light", "both", ""]
 
 # Of 255. Darker has a contrast under 3:1 with black, and lighter under 1.7:1 with white.
 _DARK, _LIGHT = 90, 198
@@ -35,13 +35,14 @@ def lines_of(image: Image.Image) -> Lines:
     thin = ImageChops.subtract(marks, body)
     outline = _count(ImageChops.subtract(marks, _shrunk(marks, 1)))
     grey = sample.convert("L")
-    lost: dict[Lines, float] = {"": 1}
+    lost: list[Lines] = []
     shades: dict[Lines, tuple[int, int]] = {"dark": (0, _DARK), "light": (_LIGHT, 255)}
     for name, bounds in shades.items():
         shade = _between(grey, *bounds)
         in_lines, in_all = (_count(ImageChops.darker(shade, part)) for part in (thin, marks))
-        lost[name] = max(in_lines / (0.1 * outline + 1), in_all / (0.95 * _count(marks) + 1))
-    return max(lost, key=lost.__getitem__)
+        if in_lines > 0.1 * outline or in_all > 0.95 * _count(marks):
+            lost.append(name)
+    return "both" if len(lost) > 1 else lost[0] if lost else ""
 
 
 def lines_of_svg(svg: bytes) -> Lines:
