@@ -12,7 +12,12 @@ from support.small_site import build_site, write_files
 
 PHONE = "+44 20 7946 0000"
 RESUME = {
-    "basics": {"name": "Ada", "label": "Weaver", "phone": PHONE},
+    "basics": {
+        "name": "Ada",
+        "label": "Weaver",
+        "phone": PHONE,
+        "location": {"postalCode": "2079-460"},
+    },
     "work": [
         {"name": "Mill", "position": "Lead", "highlights": ['Wove "silk"', "Dyed", "Led six"]},
         {"name": "Mill", "position": "Hand", "startDate": "2001", "endDate": "2001"},
@@ -53,6 +58,12 @@ def test_it_chooses_and_orders(tailor):
     ]
     assert "(letter)" in read_pdf("pdfinfo", "tailored/acme.pdf")
     assert tailor('phone = "555 0100"')[2] == "555 0100"
+
+
+def test_false_takes_out_a_phone_number_that_the_site_shows(tailor, tmp_path):
+    with (tmp_path / "content" / "site.toml").open("a") as settings:
+        settings.write('\npublish = ["phone"]')
+    assert PHONE in tailor('headline = "Dyer"') and PHONE not in tailor("phone = false")
 
 
 def test_a_starting_file_is_offered_and_gives_the_whole_cv(tailor, tmp_path):

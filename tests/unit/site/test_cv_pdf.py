@@ -83,8 +83,8 @@ def test_typst_markup_stays_text(tmp_path):
 
 
 def test_a_character_that_no_font_has_is_named(tmp_path):
-    site = built(tmp_path, {"basics": {"name": "Ada \U00013000"}})
-    assert text_of(site.out / "cv.pdf") == ["Ada ?"]
+    site = built(tmp_path, {"basics": {"name": "A\ufeffda\u2011B \U00013000"}})
+    assert text_of(site.out / "cv.pdf") == ["Ada-B ?"]
     assert ["U+13000" in warning for warning in site.warnings] == [True]
 
 

@@ -1,10 +1,10 @@
 """Chooses the PDF's fonts: Geist, and a Noto font, fetched on first need, for each other script."""
 
+import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from importlib.resources import files
 from pathlib import Path
-from unicodedata import category
 
 from datspace_site.cache import folder
 
@@ -33,6 +33,10 @@ _BY_SCRIPT = {
     "Taml": ("noto-sans-tamil@0.4.3",),
     "Thai": ("noto-sans-thai@0.4.2",),
 }
+# Spaces, soft hyphens, joiners, marks of direction and variation selectors need no glyph.
+_UNDRAWN = re.compile(
+    r"[\xad\u2000-\u200f\u2028-\u202f\u205f\u2060\u2066-\u2069\u3000\ufe00-\ufe0f\U000e0000-\U000e01ef]"
+)
 
 
 @dataclass(frozen=True)
@@ -52,9 +56,7 @@ def fonts_for(
 
     geist = Path(str(files("fontpkg_geist")))
     fonts = [_font("geist", [geist / "files"], geist / "LICENSE")]
-    # Spaces, joiners and variation selectors need no glyph.
-    drawn = {c for c in text if category(c) not in ("Cc", "Cf") and not c.isspace()}
-    lacking = {c for c in drawn - fonts[0].characters if not "\ufe00" <= c <= "\ufe0f"}
+    lacking = set(_UNDRAWN.sub("", text)) - fonts[0].characters
     han = _preferred_han(language, set(map(script, lacking)))
     by_script = _BY_SCRIPT | {"Hani": (*han, *_BY_SCRIPT["Hani"])}
     # Letters first, as a script's font brings its own punctuation.

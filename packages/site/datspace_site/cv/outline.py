@@ -7,7 +7,7 @@ from typing import Any
 from datspace_contract.cv.profile import Availability, Profile
 from datspace_contract.cv.sections import DATE_KEYS, SECTIONS, Section, line_of, texts_of
 from datspace_contract.hosting.labels import N_
-from datspace_site.cv.dates import month_of
+from datspace_site.cv.dates import iso_date, month_of
 from datspace_site.labels.language import ENGLISH, SiteLabels
 
 
@@ -90,11 +90,14 @@ def _item(record: dict[str, Any], section: Section, labels: SiteLabels) -> Item:
 
 def _availability(terms: Availability, labels: SiteLabels) -> list[Item]:
     remote, _ = terms.remote, labels.gettext
+    start = terms.start or ""
+    if start == iso_date(start):
+        start = labels.day(start) if start.count("-") == 2 else labels.month(start)
     if isinstance(remote, bool):
         remote = _("Yes") if remote else _("No")
     texts = {
         _("Open to"): ", ".join(terms.openTo or ()),
-        labels.pgettext("available", "From"): terms.start,
+        labels.pgettext("available", "From"): start,
         _("Days a week"): terms.daysPerWeek,
         _("Remote"): remote,
         _("Time zone"): terms.timezone,

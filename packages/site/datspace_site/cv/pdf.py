@@ -19,6 +19,9 @@ _TEMPLATE = _HERE / "pdf.typ"
 # Where Letter is the usual paper, with the names that people write for a country's code.
 _LETTER = {"us", "usa", "united states", "ca", "canada", "mx", "mexico", "méxico"}
 _LETTER |= {"bz", "cl", "co", "cr", "gt", "ni", "pa", "ph", "pr", "sv", "ve"}
+# Typst would draw a control character as a box.
+_PLAIN: dict[int, str | None] = dict.fromkeys([*range(32), *range(127, 160), 0xFEFF])
+_PLAIN |= str.maketrans({"\n": "\n", "\t": " ", "\u2010": "-", "\u2011": "-"})
 
 
 @dataclass(frozen=True)
@@ -65,12 +68,14 @@ def sheet_of(profile: Profile, parts: list[Part], site: Site, labels: SiteLabels
 
 
 def _composed(value: Any) -> Any:
-    """With é as one character, however it was saved, so that a search finds it."""
+    """With é as one character, and plain hyphens, so that a search finds it."""
     if isinstance(value, dict):
         return {key: _composed(part) for key, part in value.items()}
     if isinstance(value, list):
         return list(map(_composed, value))
-    return unicodedata.normalize("NFC", value) if isinstance(value, str) else value
+    return (
+        unicodedata.normalize("NFC", value).translate(_PLAIN) if isinstance(value, str) else value
+    )
 
 
 def _printed(way: Item) -> str:

@@ -45,7 +45,9 @@ def withhold(reader: Reader, path: Path, resume: dict[str, Any], publish: Sequen
         private.append(("address", record.pop(key)))
         why = "is left out, as it may hold a street or a postal code"
         reader.warn(path, f'the {key} {why}; write "location": {{"city": "Leeds"}}')
-    published = _run_together(json.dumps(resume, ensure_ascii=False))
+    # A phone number may hold a postal code's digits by chance.
+    others = resume | {"basics": basics | {"phone": None}}
+    published = _run_together(json.dumps(others, ensure_ascii=False))
     copied = dict.fromkeys(
         key
         for key, value in private

@@ -25,7 +25,7 @@ _STARTER = """\
 headline = {headline}
 # summary = "Why you fit this role."
 # true adds the phone number of your CV. You may write a number here instead.
-phone = false
+phone = {phone}
 # paper = "letter"
 sections = {sections}
 """
@@ -57,7 +57,11 @@ def starter(root: Path, site: Site) -> str:
     """A file that chooses everything. Raises ContentError."""
     profile = _profile(Reader(root), site)
     sections = sorted((part.name for part in outline(profile)), key="availability".__eq__)
-    text = _STARTER.format(headline=_quoted(profile.basics.label), sections=_quoted(sections))
+    text = _STARTER.format(
+        phone=_quoted(bool(profile.basics.phone)),
+        headline=_quoted(profile.basics.label),
+        sections=_quoted(sections),
+    )
     for name, job in zip(_names(profile.work), profile.work, strict=True):
         points = "".join(f"  {_quoted(point)},\n" for point in job.highlights)
         text += f"\n[[jobs]]\nname = {_quoted(name)}\n"
@@ -111,7 +115,7 @@ def tailored_sheet(root: Path, site: Site, file: Path) -> str:
         reader.report(file, 'phone: the CV has none; write the number here, as phone = "+44 …"')
     if reader.problems:
         raise ContentError(reader.problems)
-    phone = wanted.phone if isinstance(wanted.phone, str) else profile.basics.phone
+    phone = profile.basics.phone if wanted.phone in (True, None) else wanted.phone or None
     basics = {"label": wanted.headline, "summary": wanted.summary}
     basics = {key: text for key, text in basics.items() if text} | {"phone": phone}
     profile = profile.model_copy(update={"basics": profile.basics.model_copy(update=basics)})
@@ -152,5 +156,5 @@ def _folded(text: str) -> str:
     return " ".join(normalize("NFKC", text).replace("’", "'").casefold().split())
 
 
-def _quoted(value: str | list[str]) -> str:
+def _quoted(value: str | bool | list[str]) -> str:
     return json.dumps(value, ensure_ascii=False)
