@@ -9,7 +9,6 @@ from unicodedata import normalize
 from pydantic import BeforeValidator
 
 from datspace_contract.content.site import Site
-from datspace_contract.core.errors import echo
 from datspace_contract.core.model import Model, OneLine, Text
 from datspace_contract.cv.profile import Job, Profile
 from datspace_site.cv.outline import outline
@@ -85,9 +84,9 @@ def tailored_sheet(root: Path, site: Site, file: Path) -> str:
             try:
                 places.append(_place_of(each, among))
             except ValueError as fault:
-                reader.report(file, f"{key}: {echo(each)} {fault}")
+                reader.report(file, f"{key}: {_quoted(each)} {fault}")
         for twice in {place for place in places if places.count(place) > 1}:
-            reader.report(file, f"{key}: {echo(among[twice])} is chosen twice")
+            reader.report(file, f"{key}: {_quoted(among[twice])} is chosen twice")
         return places
 
     if wanted.jobs is not None:
@@ -96,7 +95,7 @@ def tailored_sheet(root: Path, site: Site, file: Path) -> str:
         for chosen, place in () if reader.problems else zip(wanted.jobs, places, strict=True):
             job = profile.work[place]
             if chosen.highlights is not None:
-                key = f"highlights of {echo(chosen.name)}"
+                key = f"highlights of {_quoted(chosen.name)}"
                 points = [
                     job.highlights[at] for at in choose(key, chosen.highlights, job.highlights)
                 ]
