@@ -47,14 +47,28 @@ _TOOL_AFTER = (
     r"|images?|containers?|topics?|consumers?|tests?|dashboards?|instances?|programs?|cache"
     r"|projects?|developers?|bindings?|clients?|workers?|playbooks?|charts?|components?)\b"
 )
+_VERB_OF_THE_SENTENCE = (
+    r"(?i)\b(?:help(?:s|ed|ing)?|I|we|will|can|how to) (?:design|build|test|release|process) \w+$"
+    r"|\bha(?:d|s|ve) zero trust\b"
+)
+
+
+def reads_as_tool(text: str, start: int, end: int) -> bool:
+    """Whether the words on either side are a tool's: "with Gatsby", "Gatsby plugins"."""
+    before = text[max(start - 24, 0) : start]
+    return bool(re.search(_TOOL_BEFORE, before) or re.match(_TOOL_AFTER, text[end:]))
+
+
+def starts_with_the_verb(text: str, start: int, end: int) -> bool:
+    """Whether a name's first word is the sentence's own, as in "I design systems for banks"."""
+    if " " not in text[start:end]:
+        return False
+    return bool(re.search(_VERB_OF_THE_SENTENCE, text[max(start - 12, 0) : end]))
 
 
 def is_common_noun(text: str, start: int, end: int) -> bool:
     """Whether a name is in lower case, in a text that has capitals, with no sign of a tool."""
-    if not text[start:end].islower() or text.islower():
-        return False
-    before = text[max(start - 24, 0) : start]
-    return not (re.search(_TOOL_BEFORE, before) or re.match(_TOOL_AFTER, text[end:]))
+    return text[start:end].islower() and not text.islower() and not reads_as_tool(text, start, end)
 
 
 def reads_as_name(text: str, start: int, end: int, capitals: str) -> bool:

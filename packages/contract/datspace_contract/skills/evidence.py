@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from pydantic_core import from_json
 
+from datspace_contract.search.everyday import is_common_noun
 from datspace_contract.search.places import Places
 from datspace_contract.search.wording import Span, Wording, singular
 from datspace_contract.search.words import STOP_WORDS, fold, keys_of
@@ -24,6 +25,8 @@ _MOST_TERMS, _SHARED_BY_FORMS = 4, 3
 _FIELD, _WORKS = " development", ("work", "project")
 # How a CV tells of the administration of a product.
 _UPKEEP = ("administration", "management", "operations")
+# One capitalised word may be a product, unless it ends as an activity does: Welding, Carpentry.
+_PRODUCT = r"[A-Z][A-Za-z]+(?<!ing|ion|ent|hip|ics|nce|ity|ogy|phy|sis|ure|ism|ork)(?<!ry|cy)"
 _KEPT_UP = r"(?i)\b(?:administ\w+|manag(?:ed|ing)|operat(?:ed?|ing)|upgraded|maintained)\b"
 
 
@@ -54,7 +57,8 @@ def find_evidence(sources: Sources, part: Part, listed: Sequence[str], effort: i
         is_spoken = _is_spoken(part.names[0], listed)
         return known[0]._replace(listed_as=part.text) if is_spoken else known[0]
     spelling = Wording(part.text).singulars
-    reading = _Reading(sources, part.words, spelling, effort * _READING)
+    is_product = bool(re.fullmatch(_PRODUCT, part.text))
+    reading = _Reading(sources, part.words, spelling, is_product, effort * _READING)
     if known:
         shared = _shared(sources, dict(zip(part.names, known, strict=True)))
         hits = [hit for hit in shared if reading.has_words(hit.place)]
@@ -98,6 +102,7 @@ class _Reading:
     sources: Sources
     words: Sequence[str]
     spelling: tuple[str, ...]
+    is_product: bool
     steps_left: int
     mentions: list[str] = field(default_factory=list)
 
@@ -150,6 +155,9 @@ class _Reading:
         wording = Wording(text)
         if not (spans := exact or list(filter(None, [self._loose_span(wording)]))):
             return None
+        if self.is_product and not self.sources.is_label(place):
+            # "Metal" is not met by "a metal band".
+            spans = [span for span in spans if not is_common_noun(wording.text, *span)]
         if source.only_mentions or not any(self.sources.claims(place, wording, s) for s in spans):
             self.mentions.append(source.id)
             return None

@@ -29,11 +29,11 @@ _SUBJECT = rf"^[\w.-]{{0,20}}(?:,? {_WORD}){{0,7}}?,? "
 _BE = _any(r"is|are|was|were, remains?, stay(?:s|ed), got, been, being")
 
 _NOT = r"(?:\b(?:never|not|cannot|neither|nor|yet to|barely|hardly)|n't)(?!\w)"
-# To deny one of these is to claim a success.
+# To deny one of these is to claim a success, or to report a result.
 _MISHAP = _any(
     r"only, just, los[et], miss\w*, fail\w*, drop\w*, br[eo][ak]\w*, crash\w*, regret\w*, "
     r"looked back, (?:go|went) down, stopped, exceed\w*, breach\w*, leak\w*, slip\w*, "
-    r"ha(?:d|ve) an? (?:outage|incident)"
+    r"ha(?:d|ve) an? (?:outage|incident), significant"
 )
 _DENIES = rf"{_NOT}(?! (?:once |ever )?{_MISHAP})"
 _ACQUAINTANCE = _any(
@@ -85,6 +85,17 @@ _GIVEN_UP = (
         r"considered, shortlisted, proposed, suggested, overkill, cancell?ed, scrapped, descoped"
     )
     + ")"
+)
+# "Too heavy", "more than we needed": said of a thing, it turns the thing down.
+_UNFIT = _any(
+    r"too (?:heavy\w*|complex|complicated|much|costly|expensive|risky|immature|young|big), "
+    r"overkill, unnecessary, unsuitable, impractical, premature, excessive, needless, "
+    r"an? (?:poor|bad) (?:fit|match), the wrong \w+, not worth, "
+    r"more (?:\w+ )?than (?:we|i|it) (?:need|want|could|was worth)\w*"
+)
+_CALLED_OFF = _any("cut, dropped, axed, canned, killed, pulled, abandoned, ditched, parked")
+_ATTRACTS = _any(
+    r"appeals? to, attracts?, intrigues?, interests?, fascinates?, tempts?, excites?, calls? to"
 )
 _SOME_DAY = _any(
     r"some ?day, one day, next (?:year|month|quarter|spring|summer|autumn|fall|winter|term|up), "
@@ -192,6 +203,7 @@ BEFORE = {
         _any(r"mandatory, compulsory, (?:was|were) (?:rated|given|assigned)") + _NEXT,
         _any("received, underwent") + _FAR,
         rf"{_PERSON}'s?{_NEXT}",
+        rf"^ ?only (?:{_OWNER}|one) {_words(1)}{_OTHERS}{_FAR}",
         rf"^ ?(?:my|our) (?:{_PERSON}|{ROLE}), (?:who is )?an? $",
         _any(r"copy (?:promoting|about|for), (?:advert|campaign|newsletter)s? (?:about|promoting)")
         + _FAR,
@@ -225,12 +237,17 @@ AFTER = {
         rf"{_SUBJECT}on (?:my|the|our) {_words(2)}(?:list|plan|radar|horizon|roadmap|"
         rf"backlog)\b",
         rf"{_SUBJECT}(?:{_SOME_DAY}|(?:will|can|has to|had to) (?:have to )?(?:wait|come))",
-        r"^ (?:sounds|seems|looks) (?:fun|interesting|promising|great|like)|^ (?:intrigues|"
-        r"interests) me",
+        r"^ (?:sounds|seems|looks) (?:fun|interesting|promising|great|like|appealing)",
+        rf"^ {_words(3)}{_ATTRACTS} me\b",
         rf"{_SUBJECT}(?:top of my|(?:things?|skills?) to learn)",
     ),
     "a thing turned down": (
         rf"{_SUBJECT}{_BE} (?:\w+ )?{_GIVEN_UP}",
+        rf"^ (?:(?!that |which ){_WORD} )?(?:(?:{_BE}|seemed|felt|looked|proved|to be|as) )?"
+        rf"(?:far |much |simply |just )?{_UNFIT}",
+        # Not "was cut by half", nor "was dropped into place".
+        rf"^ {_words(2)}{_BE} {_CALLED_OFF}(?: before| early| for| from (?:the )?"
+        r"(?:scope|plan|roadmap|release)| ?$|,)",
         rf"{_SUBJECT}(?:came up|lost (?:out|to)|(?:would|might|could) (?:\w+ )?(?:have|be)\b)",
         rf"{_SUBJECT}(?:on|made) (?:the|our|my) shortlist",
         r"^ (?:out|down) (?:early|as|quickly|for|after|on)\b|^ (?:out|down)$",
@@ -252,6 +269,7 @@ AFTER = {
         rf"{_SUBJECT}(?:after i (?:had )?left|before (?:i (?:joined|arrived)|my time))",
         rf"{_SUBJECT}(?:came|comes?|arrived?) from {_words(2)}{_OTHERS}",
         rf"^ {_words(1)}for (?:us|me)$",
+        rf"^ {_words(3)}only (?:(?:by|to) )?(?:{_OWNER}|one) {_words(1)}{_OTHERS}",
         rf"^ {_words(2)}(?:that|which) {_OWNER} {_words(1)}(?:{_PERSON}|{ROLE}|{_WORD} {_TEAM}) "
         r"(?:built|wr[io]tes?|ma[dk]es?|ran|runs?|maintain|own|manag|set up)",
     ),

@@ -7,12 +7,15 @@ from functools import cache
 from itertools import chain, combinations, product, starmap
 from typing import NamedTuple
 
-from datspace_contract.search.everyday import is_common_noun
-from datspace_contract.search.wording import Span, Wording, singular
-from datspace_contract.search.words import keys_of
+from datspace_contract.search.everyday import is_common_noun, reads_as_tool, starts_with_the_verb
+from datspace_contract.search.wording import Span, Wording, singular, spelling_of
+from datspace_contract.search.words import is_unspaced, keys_of
 from datspace_site.search.text import Passages
 from datspace_site.skills.phrases import Phrase, as_number, stem_of, stretches
 from datspace_site.skills.skill_graph import Graph, Skill
+
+# A list's item or a heading has no room to show which sense is meant.
+_MOST_WORDS_OF_AN_ITEM = 4
 
 
 class Sighting(NamedTuple):
@@ -27,6 +30,7 @@ class Sightings:
 
     def __init__(self, graph: Graph, text: Passages) -> None:
         self.text, self.wording = text, cache(lambda place: Wording(text.passages[place]))
+        self._graph = graph
         self._forms: dict[str, list[str]] = defaultdict(list)
         self._stemmed: dict[str, list[str]] = defaultdict(list)
         for word in text.words:
@@ -45,6 +49,23 @@ class Sightings:
             for place, span in chain(*map(self._phrase, shown_by), self._two_of(signs)):
                 if not self._has_any(place, skill.unless):
                     self.at[place].append(Sighting(skill, span, is_named=False))
+
+    def is_in_doubt(self, place: int, one: Sighting) -> bool:
+        """Whether a name has another sense, and nothing around it is about work."""
+        wording = self.wording(place)
+        if place in self.text.labels or len(wording.words) <= _MOST_WORDS_OF_AN_ITEM:
+            return False
+        written = spelling_of(wording.text[slice(*one.span)])
+        if not (one.is_named and one.skill.has_other_sense(written)):
+            return False
+        others = set(wording.singulars).difference(written)
+        return not (
+            any(other.span != one.span for other in self.at[place])
+            or reads_as_tool(wording.text, *one.span)
+            or others & self._graph.working_words
+            # The graph's words are English.
+            or any(map(is_unspaced, others))
+        )
 
     def _names(self, graph: Graph) -> Iterator[tuple[int, Sighting]]:
         for first in dict.fromkeys([*self._forms, *graph.unspaced_first_words]):
@@ -65,6 +86,8 @@ class Sightings:
             if any(other != one.skill and one.skill not in other.implied for other in longer):
                 return False
             if self._is_common_noun(place, one) and not _has_other_name(one, every):
+                return False
+            if starts_with_the_verb(self.wording(place).text, *one.span):
                 return False
             return not (one.skill.unless and self._has_any(place, one.skill.unless))
 

@@ -2,11 +2,12 @@
 
 import sqlite3
 import tomllib
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping
 from contextlib import closing
 from dataclasses import dataclass, field
 from functools import cache, cached_property
+from itertools import chain
 from pathlib import Path
 from typing import Annotated
 
@@ -15,14 +16,25 @@ from typing_extensions import TypedDict
 
 from datspace_contract.content.site import Spelling as Written
 from datspace_contract.search import names
-from datspace_contract.search.wording import Spelling, spelling_of
-from datspace_contract.search.words import is_unspaced
+from datspace_contract.search.wording import Spelling, singular, spelling_of
+from datspace_contract.search.words import FILLER, STOP_WORDS, is_unspaced
 from datspace_site.search.stems import stems_of
 from datspace_site.skills.phrases import Phrase, Phrases, check_phrase, phrase_of, words_of
 
 FOLDER = Path(__file__).parent / "graph"
 # In a wider family, such as the languages, two members have little to do with each other.
 _LARGEST_FAMILY = 30
+# A word that this many skills have is a word of working life.
+_SEVERAL = 5
+# The graph's phrases have these, and so does any story of one's life.
+_PLAIN = FILLER.union(
+    spelling_of(
+        "my our me we wrote write written read made took gave got had went saw met played told "
+        "spent one two three four five six ten first last every each day week weekend month year "
+        "morning night time home house party lunch story across around back long small "
+        "after before over while up out off new old great"
+    )
+)
 PhraseText = Annotated[str, AfterValidator(check_phrase)]
 
 
@@ -75,6 +87,13 @@ class Skill:
     def unless(self) -> list[str]:
         return [w for row in self.rows for each in row.get("unless", []) for w in spelling_of(each)]
 
+    def has_other_sense(self, spelling: Spelling) -> bool:
+        """Whether it is a product, and this one word is also a person, a title or the like."""
+        if spelling[1:] or self.label.islower():
+            return False
+        is_guarded = self.unless and spelling == spelling_of(self.label)
+        return bool(is_guarded or self.spellings.get(spelling))
+
     def near(self) -> list[list["Skill"]]:
         """Its neighbours, the nearest first: the related, its siblings and its own family."""
         family = self.implies[0].members if self.implies else []
@@ -103,6 +122,16 @@ class Graph:
     @cached_property
     def unspaced_first_words(self) -> list[str]:
         return list(filter(is_unspaced, self.by_first_word))
+
+    @cached_property
+    def working_words(self) -> set[str]:
+        """The words that several skills have in their names or phrases, each in the singular."""
+        counts = Counter[str]()
+        for skill in self.skills:
+            phrases = (row.get("shown_by", []) + row.get("signs", []) for row in skill.rows)
+            words = set(map(singular, words_of(" ".join(chain(*phrases)))))
+            counts.update(words.union(*skill.spellings))
+        return {word for word, count in counts.items() if count >= _SEVERAL} - STOP_WORDS - _PLAIN
 
     def phrases_ending_in(self, stems: Iterable[str]) -> dict[Skill, Phrases]:
         """So that a small text is not tried against every phrase."""

@@ -119,7 +119,8 @@ class _Judge:
             place, wording = first_place + at, sightings.wording(at)
             source = self._sources.at(place)
             is_post = source.kind == POST.name
-            for skill, span, is_named in sorted(sightings.at[at], key=lambda one: not one.is_named):
+            for one in sorted(sightings.at[at], key=lambda one: not one.is_named):
+                skill, span, is_named = one
                 there = self.hits.get(skill, {}).get(place)
                 is_settled = there and not there.via
                 is_settled = is_settled or (is_post and self._in_posts[skill] > _JUDGED_IN_POSTS)
@@ -129,6 +130,9 @@ class _Judge:
                     if is_named:
                         self.mentions[skill][source.id] = None
                         self._disclaimed.add((skill, source.key))
+                    continue
+                if sightings.is_in_doubt(at, one):
+                    self.mentions[skill][source.id] = None
                     continue
                 hit = self._sources.hit(place, wording.text[slice(*span)].lower())
                 self.hits[skill][place] = hit._replace(is_named=is_named)
