@@ -118,7 +118,7 @@ class _Reading:
         return self._loose_span(Wording(text)) is not None
 
     def hits(self) -> Iterator[Hit]:
-        clue, seen = singular(self.words[0])[:_SHARED_BY_FORMS], set()
+        clue, seen = singular(self.words[0])[:_SHARED_BY_FORMS], set[str]()
         in_cv = (at for at in range(-len(self.sources.lines), 0))
         in_cv = (at for at in in_cv if clue in fold(self.sources.text(at)))
         for place in chain(in_cv, self._candidates()):
