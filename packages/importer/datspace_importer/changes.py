@@ -29,9 +29,15 @@ class Changes:
             if not (self.root / folder).is_dir():
                 self._clear(self.root / folder)
 
+    def text_of(self, name: str) -> str:
+        """What a file will hold once the changes so far are made. Empty if it will not be there."""
+        content = self.written.get(name, "" if name in self.removed else self.root / name)
+        if isinstance(content, Path):
+            return content.read_text("utf-8-sig") if content.is_file() else ""
+        return content
+
     def lines_of(self, name: str) -> list[str]:
-        path = self.root / name
-        return path.read_text("utf-8-sig").rstrip("\n").splitlines() if path.is_file() else []
+        return self.text_of(name).rstrip("\n").splitlines()
 
     def add_lines(self, name: str, lines: list[str], heading: str) -> None:
         """Adds the lines that a file lacks, after the owner's. A new file starts with a comment."""

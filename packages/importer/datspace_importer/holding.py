@@ -116,7 +116,7 @@ def _read_dates(document: Document) -> None:
 
 def hold_back(source: Source, old: OldSite) -> None:
     """Holds back each page and file that the host, the build or the markup did. It runs last."""
-    output = old.output_folders[0]
+    output = next(iter(old.output_folders), "_site")
     built = {_loosely(f"/{path}".removeprefix(old.base)) for path in source.under(output).values()}
     guards = dict(_guards(source, old))
 

@@ -2,7 +2,7 @@
 
 import glob
 from collections import Counter
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from datspace_contract.content.dates import split_dated
@@ -11,16 +11,17 @@ from datspace_importer import entries, examples, profile, redirects, settings
 from datspace_importer.changes import Changes
 from datspace_importer.errors import CannotImport
 from datspace_importer.holding import hold_back
+from datspace_importer.intake.model import Intake
+from datspace_importer.intake.table import read_source
 from datspace_importer.layout import KINDS, Layout
 from datspace_importer.leftovers import note_leftovers
 from datspace_importer.links import Links
 from datspace_importer.markup.tidy import tidy
 from datspace_importer.network_paths import NetworkPaths
 from datspace_importer.reading import values
+from datspace_importer.reading.model import OldSite
 from datspace_importer.reading.paths import own_name
 from datspace_importer.reading.source import Note, Source
-from datspace_importer.records import works_in_data
-from datspace_importer.sources import read_site
 from datspace_site.addresses.secrets import secret_in
 from datspace_site.loading.content import CASES_FILE
 from datspace_site.loading.files import LIST_FILE, entry_files
@@ -31,32 +32,55 @@ from datspace_site.output import file_from
 _LIST_FILE = f"content/{LIST_FILE}"
 
 
-@dataclass(frozen=True)
+@dataclass
 class Plan:
-    generator: str
-    # Of works, posts, pages, drafts and files.
-    counts: dict[str, int]
-    has_resume: bool
-    # Each old address that changes, and where it leads.
-    moves: dict[str, str]
+    """What all the sources of one command add up to."""
+
     changes: Changes
-    notes: list[Note]
+    generators: list[str] = field(default_factory=list)
+    # Of works, posts, pages, drafts and files.
+    counts: Counter[str] = field(default_factory=Counter)
+    has_resume: bool = False
+    # Each old address that changes, and where it leads.
+    moves: dict[str, str] = field(default_factory=dict)
+    notes: list[Note] = field(default_factory=list)
     # Those of the notes that say what was held back from readers.
-    held: list[Note]
+    held: list[Note] = field(default_factory=list)
+
+    @property
+    def generator(self) -> str:
+        return ", ".join(dict.fromkeys(self.generators))
 
 
-def plan_import(folder: Path, root: Path, site: Site, starter: Path, *, force: bool) -> Plan:
-    """Plans to bring `folder` into the project at `root`. Raises CannotImport or ContentError.
+def plan_import(
+    paths: list[Path], intake: Intake, site: Site, starter: Path, *, force: bool
+) -> Plan:
+    """Plans to bring `paths` into the project. Raises CannotImport or ContentError.
 
     `starter` holds the files that a new project is given.
     """
-    source = Source(folder, skipped=root)
-    old = read_site(source)
-    titles = {values.text(document.front, "title") for document in old.documents}
-    old.documents += [work for work in works_in_data(source) if work.name not in titles]
-    if not old.documents:
+    plan = Plan(Changes(intake.root, removed=examples.untouched_examples(intake.root, starter)))
+    for path in paths:
+        source, old = read_source(path, intake)
+        _add_source(plan, path, source, old, site, force=force)
+        # Two sources may each have a file of one name.
+        prefix = f"{path.resolve().name}/" if len(paths) > 1 else ""
+        for note in sorted(source.notes):
+            named = replace(note, file=prefix + note.file) if path.is_dir() else note
+            plan.notes.append(named)
+            if note in source.held:
+                plan.held.append(named)
+    return plan
+
+
+def _add_source(
+    plan: Plan, path: Path, source: Source, old: OldSite, site: Site, *, force: bool
+) -> None:
+    """The steps that are the same for every kind of source."""
+    changes, root = plan.changes, plan.changes.root
+    if not (old.documents or old.resume):
         why = "".join(f"\n  {note}" for note in sorted(source.notes))
-        raise CannotImport(f"{folder} has no posts, projects or pages that can be read.{why}")
+        raise CannotImport(f"{path} has no posts, projects or pages that can be read.{why}")
     if old.generator == "Pelican":
         site = site.model_copy(update={"markdown": "python"})
     for document in old.documents:
@@ -65,7 +89,7 @@ def plan_import(folder: Path, root: Path, site: Site, starter: Path, *, force: b
             document.tags = entries.usable_tags(document)
     hold_back(source, old)
 
-    resume = profile.find_resume(source, old)
+    resume = old.resume or profile.find_resume(source, old)
     stated = redirects.stated_rules(source, old)
     layout = Layout(source, old, site, NetworkPaths(root, has_resume=bool(resume)))
     links = Links(layout, stated, site)
@@ -74,7 +98,6 @@ def plan_import(folder: Path, root: Path, site: Site, starter: Path, *, force: b
         with entry.document.body.time_limit():
             links.rewrite(entry)
 
-    changes = Changes(root, removed=examples.untouched_examples(root, starter))
     aliases, moves = redirects.add_redirects(changes, links, stated)
     _displace_namesakes(changes, layout)
     for entry, front in fronts.items():
@@ -89,15 +112,17 @@ def plan_import(folder: Path, root: Path, site: Site, starter: Path, *, force: b
         changes.displace("content/resume.json")
         changes.put(profile.PROFILE_FILE, profile.text_of(cv))
     wanted = settings.wanted_settings(links, owner)
-    text = (root / settings.SITE_FILE).read_text("utf-8-sig")
+    text = changes.text_of(settings.SITE_FILE)
     changes.put(
         settings.SITE_FILE, settings.edited(text, wanted, source, force=force), is_edit=True
     )
     named = {entry: front["title"] for entry, front in fronts.items()}
     _add_cases(changes, source, examples.cases_text(named, owner if has_profile else ""))
     note_leftovers(layout)
-    notes, held = sorted(source.notes), sorted(source.held & source.notes)
-    return Plan(old.generator, _counts(layout), bool(resume), moves, changes, notes, held)
+    plan.generators.append(old.generator)
+    plan.counts.update(_counts(layout))
+    plan.has_resume |= bool(resume)
+    plan.moves |= moves
 
 
 def _displace_namesakes(changes: Changes, layout: Layout) -> None:
@@ -138,8 +163,7 @@ def _add_files(changes: Changes, layout: Layout) -> None:
 
 
 def _has_own_profile(changes: Changes) -> bool:
-    names = {profile.PROFILE_FILE, "content/resume.json"}.difference(changes.removed)
-    return any((changes.root / name).exists() for name in names)
+    return any(map(changes.text_of, (profile.PROFILE_FILE, "content/resume.json")))
 
 
 def _add_cases(changes: Changes, source: Source, text: str) -> None:

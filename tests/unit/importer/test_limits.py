@@ -4,6 +4,7 @@ import pytest
 
 from datspace_cli.project.project import Project
 from datspace_importer.errors import CannotImport
+from datspace_importer.intake.model import Intake
 from datspace_importer.plan import plan_import
 from support.caps import capped_call
 
@@ -42,7 +43,8 @@ CASES = {
 def said_of(name, old):
     try:
         project = Project.find()
-        notes = plan_import(old, project.root, project.site(), old / "none", force=False).notes
+        intake = Intake(project.root, old.parent)
+        notes = plan_import([old], intake, project.site(), old / "none", force=False).notes
     except CannotImport as failure:
         assert name in str(failure)
         return str(failure)

@@ -72,6 +72,8 @@ class OldSite:
     email: str = ""
     # As JSON Resume has them.
     jobs: list[dict[str, str]] = field(default_factory=list)
+    # A whole CV, as JSON Resume, from a source that is one.
+    resume: dict[str, Any] | None = None
     menu: list[tuple[str, str]] = field(default_factory=list)
     # The settings in which to look for colours and for the owner's accounts.
     params: dict[str, Any] = field(default_factory=dict)

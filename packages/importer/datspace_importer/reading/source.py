@@ -41,7 +41,10 @@ class Note:
 class Source:
     """Files are named by their POSIX path from the folder. Only those in `files` can be read."""
 
-    def __init__(self, root: Path, skipped: Path) -> None:
+    def __init__(
+        self, root: Path, skipped: Path | None = None, *, files: dict[str, Path] | None = None
+    ) -> None:
+        """Given `files`, it has those alone. Otherwise it has all but those below `skipped`."""
         self.root = root.resolve()
         self.notes: set[Note] = set()
         # The notes of what was held back from readers, which the report starts with.
@@ -49,10 +52,11 @@ class Source:
         self.withheld: set[str] = set()
         self._ignored: list[tuple[str, GitIgnoreSpec]] = []
         self.used: set[str] = set()
-        self.files: dict[str, Path] = {}
-        self._walk(skipped.resolve())
+        self.files: dict[str, Path] = files or {}
+        if files is None:
+            self._walk(skipped and skipped.resolve())
 
-    def _walk(self, skipped: Path) -> None:
+    def _walk(self, skipped: Path | None) -> None:
         def unreadable(error: OSError) -> None:
             self.note(self._name(Path(error.filename)), f"cannot be read ({error.strerror})")
 

@@ -1,0 +1,1 @@
+"""The part of an import that talks to the owner."""

@@ -1,0 +1,56 @@
+"""What an import tells the owner, as lines or as JSON."""
+
+from collections.abc import Iterator
+from dataclasses import asdict
+
+from datspace_cli.output import report
+from datspace_cli.terminal import one_line
+from datspace_contract.registry.lines import Block, Heading, Line
+from datspace_importer.plan import Plan
+from datspace_importer.reading.source import Note
+
+
+def report_import(plan: Plan, *, dry_run: bool, as_json: bool) -> None:
+    report(_summary(plan, dry_run), _lines(plan, dry_run), as_json)
+
+
+def _summary(plan: Plan, dry_run: bool) -> dict[str, object]:
+    return {
+        "generator": plan.generator,
+        "applied": not dry_run,
+        "counts": dict(plan.counts),
+        "resume": plan.has_resume,
+        "written": sorted(plan.changes.written),
+        "removed": sorted(plan.changes.removed),
+        "redirects": plan.moves,
+        "notes": [asdict(note) for note in plan.notes],
+        "held": [asdict(note) for note in plan.held],
+    }
+
+
+def _listed(heading: str, notes: list[Note]) -> list[Line]:
+    return (
+        [Heading(heading), *(Block(f"  {one_line(note)}") for note in notes), ""] if notes else []
+    )
+
+
+def _lines(plan: Plan, dry_run: bool) -> Iterator[Line]:
+    changes = plan.changes
+    yield from _listed("Held back, as the old site may have hidden it. Read each first:", plan.held)
+    if dry_run:
+        yield from (Block(f"would write   {one_line(name)}") for name in sorted(changes.written))
+        yield from (Block(f"would remove  {one_line(name)}") for name in sorted(changes.removed))
+    yield from _listed("Left out or changed:", sorted({*plan.notes} - {*plan.held}))
+    counts = {**plan.counts, "redirects": len(plan.moves)}
+    parts = [f"{n} {name[:-1] if n == 1 else name}" for name, n in counts.items() if n]
+    yield Heading(f"From {plan.generator}: {', '.join(parts)}.")
+    if plan.has_resume:
+        yield "The CV is content/profile.json. Its street, postal code and phone are not published."
+    else:
+        yield "There was no resume.json to use. Write your CV in content/profile.json."
+    if dry_run:
+        yield "Nothing was written."
+    elif changes.written or changes.removed:
+        yield "See it with: datspace dev"
+    else:
+        yield "The project has all of this already."

@@ -1,0 +1,58 @@
+"""Plans an import, writes it and reports it. `import` and `init` both call this."""
+
+import tempfile
+from importlib.resources import files
+from pathlib import Path
+
+from filelock import FileLock
+
+from datspace_cli.failure import Failure, Misuse
+from datspace_cli.importing.report import report_import
+from datspace_cli.project.project import Project
+from datspace_cli.terminal import one_line
+from datspace_importer.errors import CannotImport
+from datspace_importer.intake.model import Intake
+from datspace_importer.plan import plan_import
+from datspace_site.loading.content import load
+from datspace_site.loading.reading import ContentError
+
+
+def run_import(
+    project: Project,
+    paths: list[Path],
+    *,
+    force: bool = False,
+    dry_run: bool = False,
+    as_json: bool = False,
+) -> None:
+    """Raises Failure."""
+    for path in paths:
+        _check_path(path, project.root)
+    starter = Path(str(files("datspace_cli.project.starter"))) / "files"
+    # A second import waits, and then plans from what the first one wrote.
+    with FileLock(project.private / "import.lock"), tempfile.TemporaryDirectory() as scratch:
+        intake = Intake(project.root, Path(scratch))
+        try:
+            plan = plan_import(paths, intake, project.site(), starter, force=force)
+        except (CannotImport, ContentError) as error:
+            raise Failure(str(error)) from None
+        if plan.changes.in_the_way and not force:
+            names = "".join(f"\n  {one_line(name)}" for name in sorted(plan.changes.in_the_way))
+            why = "Nothing was written. These are yours, and --force replaces them:"
+            raise Failure(why + names)
+        if not dry_run:
+            plan.changes.apply()
+        report_import(plan, dry_run=dry_run, as_json=as_json)
+        if not dry_run:
+            try:
+                load(project.root)
+            except ContentError as error:
+                raise Failure(f"The files were written, but do not build yet. {error}") from None
+
+
+def _check_path(path: Path, root: Path) -> None:
+    if not (path.is_dir() or path.is_file()):
+        raise Misuse(f"There is no file or folder {path}.")
+    here, there = root.resolve(), path.resolve()
+    if there == here or any(there.is_relative_to(here / name) for name in ("content", "tests")):
+        raise Misuse(f"{path} is part of this project. Name something outside it.")

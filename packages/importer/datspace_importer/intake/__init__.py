@@ -1,0 +1,1 @@
+"""What `datspace import` takes, and how it tells one kind from another."""

@@ -1,0 +1,20 @@
+"""The kinds of source. The first that recognises a path reads it."""
+
+from pathlib import Path
+
+from datspace_importer.errors import CannotImport
+from datspace_importer.intake import sites
+from datspace_importer.intake.model import Found, Intake, SourceKind
+
+SOURCES = (
+    SourceKind("the source of a Hugo, Jekyll, Astro or Pelican site", sites.is_site, sites.read),
+    SourceKind("a folder of Markdown", Path.is_dir, sites.read),
+)
+
+
+def read_source(path: Path, intake: Intake) -> Found:
+    for kind in SOURCES:
+        if kind.recognises(path):
+            return kind.read(path, intake)
+    taken = "".join(f"\n  {kind.name}" for kind in SOURCES)
+    raise CannotImport(f"{path} is not one of these, which can be imported:{taken}")
