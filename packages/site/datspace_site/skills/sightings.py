@@ -71,11 +71,15 @@ class Sightings:
         for first in dict.fromkeys([*self._forms, *graph.unspaced_first_words]):
             for spelling in graph.by_first_word.get(first, ()):
                 skill = graph.by_spelling[spelling]
+                capitals = skill.spellings[spelling]
                 keys = [key for word in spelling for key in keys_of(word)]
                 for place in sorted(_in_all(map(self._with_form, keys))):
+                    is_label = place in self.text.labels
+                    if capitals and not is_label and capitals not in self.text.passages[place]:
+                        continue
                     wording = self.wording(place)
-                    find = wording.label_spans if place in self.text.labels else wording.spans
-                    for span in find(spelling, skill.spellings[spelling]):
+                    find = wording.label_spans if is_label else wording.spans
+                    for span in find(spelling, capitals):
                         yield place, Sighting(skill, span, is_named=True)
 
     def _meant(self, place: int, every: list[Sighting]) -> list[Sighting]:
