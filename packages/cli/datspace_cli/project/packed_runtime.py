@@ -10,8 +10,6 @@ import tempfile
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
-import capnp
-
 from datspace_cli.failure import Failure
 
 DEVELOPMENT_FLAG = "python_workers_development"
@@ -68,6 +66,8 @@ def pack(pyodide: Path, out: Path, run: Run) -> None:
         "pyodide.asm.wasm": {"wasm": (pyodide / "pyodide.asm.wasm").read_bytes()},
         "python_stdlib.zip": {"bytes": _compiled_stdlib(pyodide, run)},
     }
+    import capnp  # Here, as only a first `datspace dev` needs it.
+
     schema = out / "bundle.capnp"
     schema.write_text(_BUNDLE_SCHEMA)
     bundle = capnp.load(str(schema)).Bundle.new_message(
