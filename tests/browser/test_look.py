@@ -37,7 +37,7 @@ def test_canvases_have_the_sites_colours(out, visit, address, lit):
 def test_a_long_menu_fits_a_phone(out, visit, path):
     page = open_built(visit, out, f"http://localhost{path}", viewport=PHONE)
     labels = [item["label"] for item in MENU]
-    assert page.locator("nav.pages a").all_inner_texts() == [*labels, "Search"]
+    assert page.locator("nav.pages a").all_inner_texts() == [*labels, "Currículo", "Pesquisar"]
     assert (axe_violations(page), scrolls_sideways(page)) == ([], False)
 
 
