@@ -39,7 +39,7 @@ _DENIES = rf"{_NOT}(?! (?:once |ever )?{_MISHAP})"
 _ACQUAINTANCE = _any(
     "experience, background, knowledge, exposure, expertise, familiarity, need, part, say, role, "
     "involvement, hand, idea, clue, chance, opportunity, occasion, reason, training, skills?, "
-    "responsibility, understanding, interest, plans?, use, contact, dealings"
+    "responsibility, understanding, interest, plans?, use, contact, dealings, attempt"
 )
 _USE = _any(
     r"use[ds]?, using, tr(?:y|ied), touch\w*, adopt\w*, ship\w*, learn\w*, open\w*, install\w*, "
@@ -190,7 +190,8 @@ BEFORE = {
         + _FAR,
         _any(r"attended, listened to, read(?:ing)? (?:about|up|an? (?:\w+ )?(?:book|article))")
         + _FAR,
-        _any("sold, sells?, selling, resold, marketed, outsourced, benefited from") + _NEAR,
+        _any("play(?:s|ed)?, sold, sells?, selling, resold, marketed, outsourced, benefited from")
+        + _NEAR,
         _any(
             r"marketing (?:copy|material\w*|emails?), (?:sales|ad) copy, press releases?, "
             r"brochures?, job (?:ads?|adverts?|postings?), recruit(?:ed|er|ing) for, "
@@ -325,7 +326,7 @@ BEFORE_ANOTHERS_TITLE = (
     )
     + rf" (?:{_OWNER} )?(?:(?!(?:as|and|to|then)\b){_WORD} ){{0,2}}$"
 )
-TITLE_END = rf"(?:{ROLE}|{_TEAM}|\b(?:roles|positions|openings|vacancies|candidates|talent)\b)"
+TITLE_END = rf"(?:{ROLE}|{_TEAM}|\b(?:positions|openings|vacancies|candidates|talent)\b)"
 LEADS = _any(
     r"led, leads?, leading, managed, ran, headed, founded, joined, built, grew, as, am, was"
 )

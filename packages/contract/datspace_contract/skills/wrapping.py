@@ -89,7 +89,7 @@ _IDIOMS = (
     r"|(?:command|mastery) of|nice[ -]to[ -]have|an? (?:big |strong |huge )?plus|setting up"
     r"|taking part"
     r"|to (?:improve|inform|drive|guide|support|ensure|enable|solve) .*"
-    r"|a habit of|as a matter of course|take part"
+    r"|an? \w+ approach to|a habit of|as a matter of course|take part"
     r"|excels? (?=at\b)|(?:go|dive) deep|or (?:later|newer|higher|above)|you(?:['’](?:ve|re|ll))"
     r"|(?:written|verbal|oral|spoken) (?:and|&) (?:written|verbal|oral|spoken))\b"
 )

@@ -114,9 +114,9 @@ def tailored_sheet(root: Path, site: Site, file: Path) -> str:
         reader.report(file, 'phone: the CV has none; write the number here, as phone = "+44 …"')
     if reader.problems:
         raise ContentError(reader.problems)
-    phone = profile.basics.phone if wanted.phone in (True, None) else wanted.phone or None
+    phone = profile.basics.phone if wanted.phone is True or wanted.phone is None else wanted.phone
     basics = {"label": wanted.headline, "summary": wanted.summary}
-    basics = {key: text for key, text in basics.items() if text} | {"phone": phone}
+    basics = {key: text for key, text in basics.items() if text} | {"phone": phone or None}
     profile = profile.model_copy(update={"basics": profile.basics.model_copy(update=basics)})
     labels = labels_of(root, site.language)
     parts = {part.name: part for part in outline(profile, labels)}
