@@ -21,6 +21,7 @@ class Changes:
         is_example = name in self.removed
         self.removed.discard(name)
         if path.is_file() and _is_same(path, content):
+            self.written.pop(name, None)
             return
         self.written[name] = content
         if not (is_example or is_edit):
@@ -28,6 +29,14 @@ class Changes:
         for folder in path.relative_to(self.root).parents[:-1]:
             if not (self.root / folder).is_dir():
                 self._clear(self.root / folder)
+
+    def holds(self, name: str) -> bool:
+        """Whether a file will be there once the changes so far are made."""
+        return name in self.written or (name not in self.removed and (self.root / name).is_file())
+
+    def has_just(self, name: str, content: str | Path) -> bool:
+        """Whether a file will have this very content."""
+        return self.holds(name) and _is_same(self.written.get(name, self.root / name), content)
 
     def text_of(self, name: str) -> str:
         """What a file will hold once the changes so far are made. Empty if it will not be there."""
@@ -75,7 +84,10 @@ class Changes:
                 path.write_text(content, "utf-8")
 
 
-def _is_same(path: Path, content: str | Path) -> bool:
-    if isinstance(content, Path):
-        return filecmp.cmp(path, content, shallow=False)
-    return path.read_text("utf-8", "replace") == content
+def _is_same(one: str | Path, other: str | Path) -> bool:
+    if isinstance(one, Path) and isinstance(other, Path):
+        return filecmp.cmp(one, other, shallow=False)
+    texts = {
+        c.read_text("utf-8-sig", "replace") if isinstance(c, Path) else c for c in (one, other)
+    }
+    return len(texts) == 1

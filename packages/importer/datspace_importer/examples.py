@@ -10,6 +10,7 @@ import yaml
 from datspace_importer.layout import Entry
 from datspace_site.loading.content import CASES_FILE
 
+STARTER_OWNER, STARTER_EMAIL = "Robin Example", "robin@example.com"
 # The start of each file's SHA-256, as it stands in projects that an earlier starter made.
 _RELEASED = {
     "content/pages/about.md": "48c8758cb5887e2d",
@@ -57,23 +58,37 @@ def _digest(path: Path) -> str:
 
 def cases_text(titles: dict[Entry, str], owner: str) -> str:
     """A few cases that the imported content answers."""
-    cases: list[dict[str, Any]] = []
-    if owner:
-        call: dict[str, Any] = {"tool": "get_profile", "mustContain": [_in_json(owner)]}
-        cases.append({"question": "Whose site is this?", **call})
+    cases = [_whose(owner)] if owner else []
     works = [entry for entry in titles if entry.document.kind == "work" and entry.is_public]
     works = [entry for entry in works if not entry.document.unlisted_by]
     works.sort(key=lambda entry: entry.document.date or "", reverse=True)
     for work in works[:3]:
-        call = {"tool": "get_work", "input": {"slug": work.slug}}
+        call: dict[str, Any] = {"tool": "get_work", "input": {"slug": work.slug}}
         question = f"What is {titles[work]}?"
         cases.append({"question": question, **call, "mustContain": [_in_json(titles[work])]})
     call = {"input": {"type": "deploy", "limit": 1}, "mustContain": ['"type":"deploy"']}
     cases.append({"question": "When was this last deployed?", "tool": "get_ledger", **call})
     refused = {"input": {"reply_to": "nobody", "body": "Hello"}, "mustError": "invalid_input"}
     cases.append({"question": "Can I write without a real address?", "tool": "transmit", **refused})
-    dumped = [yaml.safe_dump([case], sort_keys=False, allow_unicode=True) for case in cases]
-    return _HEADING + "\n".join(dumped)
+    return _HEADING + "\n".join(map(_dumped, cases))
+
+
+def with_name(cases: str, before: str, name: str) -> str:
+    """Cases that asked for the owner's name as it was, and now ask for the new one."""
+    old, new = (_dumped(_whose(each)) for each in (before, name))
+    return cases.replace(old, new)
+
+
+def _whose(owner: str) -> dict[str, Any]:
+    return {
+        "question": "Whose site is this?",
+        "tool": "get_profile",
+        "mustContain": [_in_json(owner)],
+    }
+
+
+def _dumped(case: dict[str, Any]) -> str:
+    return yaml.safe_dump([case], sort_keys=False, allow_unicode=True)
 
 
 def _in_json(text: str) -> str:

@@ -4,7 +4,7 @@ import posixpath
 import re
 import tempfile
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from itertools import count
 from pathlib import Path
@@ -75,7 +75,16 @@ class Entry:
 class Layout:
     """Where everything goes. `moves` holds each old address, with its base, and its new one."""
 
-    def __init__(self, source: Source, old: OldSite, site: Site, ours: NetworkPaths) -> None:
+    def __init__(
+        self,
+        source: Source,
+        old: OldSite,
+        site: Site,
+        ours: NetworkPaths,
+        is_anothers: Callable[[Document, str], bool],
+    ) -> None:
+        """`is_anothers` tells whether the project has given a slug to something else."""
+        self._is_anothers = is_anothers
         self.source, self.old, self.ours = source, old, ours
         # With no domain the network has no sitemap.
         self._has_domain = bool(site.domains)
@@ -218,6 +227,7 @@ class Layout:
             for slug in choices()
             if (kind, slug) not in taken and not self.ours.reserves(kind, slug)
             if slug == wanted or not uses[kind, slug]
+            if not self._is_anothers(document, slug)
         )
         if slug != wanted:
             path, taken_path = map(KINDS[kind].path_of, (slug, wanted))

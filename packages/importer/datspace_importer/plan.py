@@ -5,28 +5,27 @@ from collections import Counter
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
-from datspace_contract.content.dates import split_dated
 from datspace_contract.content.site import Site
 from datspace_importer import entries, examples, profile, redirects, settings
+from datspace_importer.adding import owner
+from datspace_importer.adding.cv import Merge
+from datspace_importer.adding.history import History
+from datspace_importer.adding.namesakes import Namesakes
 from datspace_importer.changes import Changes
 from datspace_importer.errors import CannotImport
 from datspace_importer.holding import hold_back
 from datspace_importer.intake.model import Intake
 from datspace_importer.intake.table import read_source
-from datspace_importer.layout import KINDS, Layout
+from datspace_importer.layout import Entry, Layout
 from datspace_importer.leftovers import note_leftovers
 from datspace_importer.links import Links
 from datspace_importer.markup.tidy import tidy
 from datspace_importer.network_paths import NetworkPaths
-from datspace_importer.reading import values
 from datspace_importer.reading.model import OldSite
-from datspace_importer.reading.paths import own_name
 from datspace_importer.reading.source import Note, Source
 from datspace_site.addresses.secrets import secret_in
 from datspace_site.loading.content import CASES_FILE
-from datspace_site.loading.files import LIST_FILE, entry_files
-from datspace_site.loading.reading import Reader, parse_markdown
-from datspace_site.loading.slugs import slugify
+from datspace_site.loading.files import LIST_FILE
 from datspace_site.output import file_from
 
 _LIST_FILE = f"content/{LIST_FILE}"
@@ -37,6 +36,7 @@ class Plan:
     """What all the sources of one command add up to."""
 
     changes: Changes
+    history: History
     generators: list[str] = field(default_factory=list)
     # Of works, posts, pages, drafts and files.
     counts: Counter[str] = field(default_factory=Counter)
@@ -46,6 +46,9 @@ class Plan:
     notes: list[Note] = field(default_factory=list)
     # Those of the notes that say what was held back from readers.
     held: list[Note] = field(default_factory=list)
+
+    # Of the entries that the project will have as their source gave them.
+    titles: dict[Entry, str] = field(default_factory=dict)
 
     @property
     def generator(self) -> str:
@@ -59,22 +62,25 @@ def plan_import(
 
     `starter` holds the files that a new project is given.
     """
-    plan = Plan(Changes(intake.root, removed=examples.untouched_examples(intake.root, starter)))
+    changes = Changes(intake.root, removed=examples.untouched_examples(intake.root, starter))
+    plan, name = Plan(changes, History(intake.root)), owner.owners_name(changes)
     for path in paths:
         source, old = read_source(path, intake)
-        _add_source(plan, path, source, old, site, force=force)
+        _add_source(plan, path, source, old, site, starter, force=force)
         # Two sources may each have a file of one name.
         prefix = f"{path.resolve().name}/" if len(paths) > 1 else ""
         for note in sorted(source.notes):
-            named = replace(note, file=prefix + note.file) if path.is_dir() else note
+            is_sources = path.is_dir() and not changes.holds(note.file)
+            named = replace(note, file=prefix + note.file) if is_sources else note
             plan.notes.append(named)
             if note in source.held:
                 plan.held.append(named)
+    _add_cases(plan, name)
     return plan
 
 
 def _add_source(
-    plan: Plan, path: Path, source: Source, old: OldSite, site: Site, *, force: bool
+    plan: Plan, path: Path, source: Source, old: OldSite, site: Site, starter: Path, *, force: bool
 ) -> None:
     """The steps that are the same for every kind of source."""
     changes, root = plan.changes, plan.changes.root
@@ -91,7 +97,9 @@ def _add_source(
 
     resume = old.resume or profile.find_resume(source, old)
     stated = redirects.stated_rules(source, old)
-    layout = Layout(source, old, site, NetworkPaths(root, has_resume=bool(resume)))
+    namesakes = Namesakes(changes, plan.history)
+    ours = NetworkPaths(root, has_resume=bool(resume))
+    layout = Layout(source, old, site, ours, namesakes.is_anothers)
     links = Links(layout, stated, site)
     fronts = {entry: entries.front_matter(entry, links) for entry in layout.entries}
     for entry in layout.entries:
@@ -99,25 +107,20 @@ def _add_source(
             links.rewrite(entry)
 
     aliases, moves = redirects.add_redirects(changes, links, stated)
-    _displace_namesakes(changes, layout)
-    for entry, front in fronts.items():
-        changes.put(entry.file, entries.text_of(entry, front, aliases[entry.path]))
-        for name, file in entry.files.items():
-            changes.put(entry.file.removesuffix("index.md") + name, source.files[file])
-    _add_files(changes, layout)
-    owner = values.text(resume, "basics.name") or old.author or old.name or site.name
-    has_profile = bool(resume) or not _has_own_profile(changes)
-    if has_profile:
-        cv = resume or profile.minimal_profile(source, old, owner)
-        changes.displace("content/resume.json")
-        changes.put(profile.PROFILE_FILE, profile.text_of(cv))
-    wanted = settings.wanted_settings(links, owner)
-    text = changes.text_of(settings.SITE_FILE)
+    texts = {e: entries.text_of(e, front, aliases[e.path]) for e, front in fronts.items()}
+    texts = namesakes.to_write(source, texts, aliases, force=force)
+    for entry, text in texts.items():
+        changes.put(entry.file, text)
+        plan.titles[entry] = fronts[entry]["title"]
+    _add_files(changes, layout, list(texts), force=force)
+    cv = resume or profile.minimal_profile(source, old, old.author)
+    merge = Merge(plan.history, force and bool(resume))
+    owner.add_cv(changes, source, cv, old.name or site.name, merge, starter)
+    wanted = settings.wanted_settings(links, owner.owners_name(changes))
+    text = owner.named(changes.text_of(settings.SITE_FILE), wanted, old, plan.history)
     changes.put(
         settings.SITE_FILE, settings.edited(text, wanted, source, force=force), is_edit=True
     )
-    named = {entry: front["title"] for entry, front in fronts.items()}
-    _add_cases(changes, source, examples.cases_text(named, owner if has_profile else ""))
     note_leftovers(layout)
     plan.generators.append(old.generator)
     plan.counts.update(_counts(layout))
@@ -125,32 +128,28 @@ def _add_source(
     plan.moves |= moves
 
 
-def _displace_namesakes(changes: Changes, layout: Layout) -> None:
-    """Displaces each file of the project that has a new entry's slug under another name."""
-    names: dict[tuple[str, str], str] = {(e.document.kind, e.slug): e.file for e in layout.entries}
-    reader = Reader(changes.root)
-    for kind in KINDS.values():
-        for path in entry_files(reader, changes.root / "content" / kind.folder)[0]:
-            name = path.relative_to(changes.root).as_posix()
-            parsed = reader.parse(path, parse_markdown)
-            slug = values.text(parsed.front, "slug") if parsed else ""
-            slug = slug or slugify(split_dated(own_name(name))[1])
-            if names.get((kind.name, slug), name) != name:
-                changes.displace(name)
-
-
-def _add_files(changes: Changes, layout: Layout) -> None:
-    """The static files, and the list of the others that the old site served, linked or not."""
+def _add_files(changes: Changes, layout: Layout, written: list[Entry], *, force: bool) -> None:
+    """The files that are copied, and the list of those that the old site served, linked or not."""
     source, served = layout.source, {}
+
+    def copy(name: str, file: str) -> None:
+        is_free = not changes.holds(name) or changes.has_just(name, source.files[file])
+        if is_free or (force and name not in changes.written):
+            changes.put(name, source.files[file])
+        else:
+            source.note(name, f"was kept; --force puts {file} in its place")
+
     for address, file in layout.served.items():
         folder = "content" if address.startswith("/media/") else "content/static"
-        changes.put(folder + address, source.files[file])
+        copy(folder + address, file)
         if folder == "content":
             served[address[1:]] = file
-    for entry in layout.public.values():
-        folder = entry.file.removeprefix("content/").removesuffix("index.md")
-        beside = entry.document.beside
-        served |= {folder + name: file for name, file in entry.files.items() if file in beside}
+    for entry in written:
+        folder = entry.file.removesuffix("index.md")
+        for name, file in entry.files.items():
+            copy(folder + name, file)
+            if entry.is_public and file in entry.document.beside:
+                served[folder.removeprefix("content/") + name] = file
     lines = []
     for name, file in served.items():
         # To the build, a line would say that the owner means to publish even this.
@@ -162,15 +161,16 @@ def _add_files(changes: Changes, layout: Layout) -> None:
     changes.add_lines(_LIST_FILE, sorted(lines), heading)
 
 
-def _has_own_profile(changes: Changes) -> bool:
-    return any(map(changes.text_of, (profile.PROFILE_FILE, "content/resume.json")))
-
-
-def _add_cases(changes: Changes, source: Source, text: str) -> None:
+def _add_cases(plan: Plan, name_before: str) -> None:
+    changes = plan.changes
+    name = owner.owners_name(changes)
     if CASES_FILE in changes.removed:
-        changes.put(CASES_FILE, text)
+        changes.put(CASES_FILE, examples.cases_text(plan.titles, name))
     elif stale := examples.stale_cases(changes.root, changes.removed):
-        source.note(CASES_FILE, f"is yours, and still asks about {', '.join(stale)}")
+        plan.notes.append(Note(CASES_FILE, 0, f"is yours, and still asks about {', '.join(stale)}"))
+    elif name != name_before and changes.holds(CASES_FILE):
+        text = examples.with_name(changes.text_of(CASES_FILE), name_before, name)
+        changes.put(CASES_FILE, text, is_edit=True)
 
 
 def _counts(layout: Layout) -> dict[str, int]:

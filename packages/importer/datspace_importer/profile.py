@@ -41,7 +41,7 @@ def find_resume(source: Source, old: OldSite) -> dict[str, Any] | None:
             continue
         try:
             resume = values.table(parse(source.text(file) or "", ".json"))
-            problems = ["another is the CV"] if chosen else _problems(resume)
+            problems = ["another is the CV"] if chosen else problems_in(resume)
         except ValueError as error:
             problems = [f"it is not valid JSON ({error})"]
         for problem in problems:
@@ -59,7 +59,7 @@ def minimal_profile(source: Source, old: OldSite, name: str) -> dict[str, Any]:
         if re.fullmatch(r"[\w-]+", user):
             accounts.append({"network": network, "username": user, "url": start + user})
     basics = {"name": name, "profiles": accounts}
-    if re.fullmatch(EMAIL_PATTERN, old.email) and not _problems(
+    if re.fullmatch(EMAIL_PATTERN, old.email) and not problems_in(
         {"basics": basics | {"email": old.email}}
     ):
         if _shows_email(source, old):
@@ -86,7 +86,7 @@ def text_of(profile: dict[str, Any]) -> str:
     return json.dumps(profile, indent=2, ensure_ascii=False) + "\n"
 
 
-def _problems(profile: dict[str, Any]) -> list[str]:
+def problems_in(profile: dict[str, Any]) -> list[str]:
     with tempfile.TemporaryDirectory() as scratch:
         reader = Reader(Path(scratch))
         (reader.root / "content").mkdir()

@@ -11,7 +11,6 @@ from datspace_importer.links import Dead, Links
 from datspace_importer.reading.source import Source
 
 SITE_FILE = "content/site.toml"
-_STARTER_OWNER = "Robin Example"
 
 
 def wanted_settings(links: Links, owner: str) -> dict[str, Any]:
@@ -49,9 +48,6 @@ def _menu(links: Links) -> list[dict[str, str]]:
 def edited(text: str, wanted: dict[str, Any], source: Source, *, force: bool) -> str:
     """site.toml with the wanted keys. One that the owner has set stays, unless `force`."""
     document = tomlkit.parse(text)
-    if _STARTER_OWNER in document.get("description", ""):
-        document["name"] = wanted["name"]
-        document["description"] = wanted["description"] or f"The site of {wanted['name']}."
     added = tomlkit.document()
     for key, value in wanted.items():
         there = document.unwrap().get(key)

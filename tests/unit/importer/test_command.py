@@ -37,14 +37,22 @@ def test_a_dry_run_and_a_second_run_change_nothing(move):
     assert move.snapshot() == after and move.snapshot(move.old) == source
 
 
-@pytest.mark.parametrize(
-    "name", ["pages/about.md", "stations/kite/index.md", "stations/Kite.md", "profile.json"]
-)
-def test_the_owners_files_need_force(move, name):
-    move.write(SITE | {"resume.json": RESUME})
+@pytest.mark.parametrize("name", ["pages/about.md", "stations/kite/index.md", "stations/Kite.md"])
+def test_the_owners_files_are_kept_and_named_until_force(move, name):
     path = move.project / "content" / name
     path.parent.mkdir(exist_ok=True)
-    path.write_text("mine")
+    path.write_text("---\ntitle: Mine\n---\nOwn words")
+    move(SITE | {"resume.json": RESUME})
+    assert move.noted(f"content/{name}:0", "was kept") and "Own words" in path.read_text()
+    assert move.content.bundle.profile.basics.name == "Kim"
+    assert move.run("--force").code == 0
+    assert b"Own words" not in b"".join(move.snapshot().values())
+
+
+@pytest.mark.parametrize("name", ["profile.json", "static"])
+def test_a_file_that_cannot_be_added_to_stops_the_import(move, name):
+    move.write(SITE | {"resume.json": RESUME, "static/a.txt": "A"})
+    (move.project / "content" / name).write_text("mine")
     before = move.snapshot()
     refused = move.run()
     assert refused.code == 1 and f"content/{name}" in refused.err and move.snapshot() == before

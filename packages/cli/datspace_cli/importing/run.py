@@ -38,10 +38,11 @@ def run_import(
             raise Failure(str(error)) from None
         if plan.changes.in_the_way and not force:
             names = "".join(f"\n  {one_line(name)}" for name in sorted(plan.changes.in_the_way))
-            why = "Nothing was written. These are yours, and --force replaces them:"
+            why = "Nothing was written. These are in the way, and --force replaces them:"
             raise Failure(why + names)
         if not dry_run:
             plan.changes.apply()
+            plan.history.save()
         report_import(plan, dry_run=dry_run, as_json=as_json)
         if not dry_run:
             try:

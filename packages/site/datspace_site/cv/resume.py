@@ -132,6 +132,11 @@ def read_resume(reader: Reader, path: Path) -> dict[str, Any] | None:
     return None if len(reader.problems) > problems else resume or {}
 
 
+def tidied(given: dict[str, Any]) -> dict[str, Any]:
+    """What the build would take from these values. Their faults are not reported."""
+    return _Tidier(Reader(Path()), Path()).value(given, Profile, "") or {}
+
+
 def _keys_of(model: type[Model]) -> dict[str, Any]:
     """The keys that the file may have for a model, each with its type less `| None`."""
     keys = {field.alias or name: field.annotation for name, field in model.model_fields.items()}

@@ -1,0 +1,1 @@
+"""Adds a source to what the project has, from its owner and from other sources."""

@@ -1,0 +1,123 @@
+"""Several sources in one project."""
+
+import json
+import subprocess
+import sys
+import tomllib
+
+import pytest
+
+from datspace_site.loading.content import load
+from support.command import edit
+from support.linkedin import EXPORT, zipped
+
+POST = "---\ntitle: {}\ndate: {}\n---\n{}"
+SITE = {
+    "hugo.toml": 'title = "Old notes"',
+    "content/projects/kite.md": "---\ntitle: Kite\n---\nIt flies.",
+    "content/blog/hello.md": POST.format("Hello", "2020-01-01", "## Part\nHi."),
+}
+RESUME = {
+    "basics": {"name": "Inês Marão", "label": "Builder", "location": {"city": "Porto"}},
+    "work": [
+        {"company": "quay", "position": "Staff engineer", "startDate": "2021-03-08"},
+        {"name": "Mill", "position": "Cook", "startDate": "2018", "endDate": "2019"},
+    ],
+    "skills": [{"name": "Code", "keywords": ["python"]}],
+}
+
+
+@pytest.fixture
+def export(move):
+    return zipped(move.old.parent / "export.zip", EXPORT)
+
+
+def bring(move, *paths):
+    move.report = move.datspace("import", *paths, "--json").json
+    return load(move.project)
+
+
+def settings(move):
+    return tomllib.loads((move.project / "content/site.toml").read_text())
+
+
+@pytest.mark.parametrize("has_resume", [True, False])
+@pytest.mark.parametrize("step", [1, -1])
+@pytest.mark.parametrize("at_once", [True, False])
+def test_in_any_order(move, export, has_resume, step, at_once):
+    move.write(SITE | ({"resume.json": json.dumps(RESUME)} if has_resume else {}))
+    paths = [move.old, export][::step]
+    for command in [paths] if at_once else [[path] for path in paths]:
+        content = bring(move, *command)
+    cv = content.bundle.profile
+    assert (cv.basics.name, settings(move)["name"]) == ("Inês Marão", "Old notes")
+    jobs = [job.position.lower() for job in cv.work]
+    assert jobs == ["staff engineer", *["cook"] * has_resume, "intern"]
+    assert cv.work[0].highlights == ["Cut waits by 40%", "Led five; hired two"]
+    assert sorted(w.lower() for s in cv.skills for w in s.keywords) == ["c", "c++", "python"]
+    assert [work.slug for work in content.works] == ["kite"]
+    assert content.cases[0].mustContain == ["Inês Marão"]
+    before = move.snapshot()
+    for command in (paths, paths[::-1]):
+        bring(move, *command)
+        assert move.snapshot() == before
+
+
+def test_the_owners_edits_to_the_cv_stay_until_force(move, export):
+    bring(move, export)
+    path = move.project / "content/profile.json"
+    cv = json.loads(path.read_bytes())
+    del cv["work"][1], cv["basics"]["location"], cv["skills"][0]["keywords"][0], cv["awards"]
+    cv["work"][0] |= {"position": "Chief", "endDate": "2024"}
+    cv["basics"]["name"] = "Nês"
+    path.write_text(mine := json.dumps(cv))
+    bring(move, export)
+    assert path.read_text() == mine and move.noted("content/profile.json:0", "Intern")
+    work = bring(move, export, "--force").bundle.profile.work
+    assert [job.position for job in work] == ["Staff Engineer", "Intern"]
+
+
+def test_a_json_resume_alone_goes_into_the_owners_resume_json(move):
+    content = move.project / "content"
+    (content / "profile.json").unlink()
+    (content / "resume.json").write_text('{"basics": {"name": "Mine"}}')
+    move.write({"cv.json": json.dumps(RESUME)})
+    cv = bring(move, move.old / "cv.json").bundle.profile
+    assert (cv.basics.name, cv.basics.label, len(cv.work)) == ("Mine", "Builder", 2)
+    assert not (content / "profile.json").exists()
+
+
+@pytest.mark.parametrize("change", ["edit", "move", "delete"])
+def test_an_entry_that_the_owner_changed_does_not_stop_a_new_one(move, change):
+    move.write(SITE)
+    bring(move, move.old)
+    hello = move.project / "content/posts/hello.md"
+    edit(hello, "## Part", "Mine")
+    if change == "move":
+        hello.rename(move.project / "content/stations/hi.md")
+    elif change == "delete":
+        hello.unlink()
+    move({"content/blog/new.md": POST.format("New", "2021-01-01", "[Hi](/blog/hello/#part)")})
+    assert move.report["written"] == ["content/posts/new.md"]
+    target = {"edit": "/posts/hello", "move": "/s/hi", "delete": "/"}[change]
+    assert move.entry("posts/new")[1] == f"[Hi]({target})"
+
+
+def test_two_blogs_each_keep_their_hello(move):
+    other = move.old.parent / "other"
+    (other / "posts").mkdir(parents=True)
+    (other / "posts/hello.md").write_text(POST.format("Hello again", "2023-05-05", "Other."))
+    move.write(SITE)
+    bring(move, move.old, other)
+    move({})
+    assert [move.entry(f"posts/{n}")[1][-3:] for n in ("hello", "2023-hello")] == ["Hi.", "er."]
+    bring(move, other)
+    assert move.report["written"] == []
+
+
+def test_two_imports_at_once(move, export):
+    move.write(SITE | {"resume.json": json.dumps(RESUME)})
+    command = [sys.executable, "-m", "datspace_cli", "import"]
+    running = [subprocess.Popen([*command, path]) for path in (move.old, export)]
+    assert [process.wait(60) for process in running] == [0, 0]
+    assert len(load(move.project).bundle.profile.work) == 3
