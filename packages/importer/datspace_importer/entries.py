@@ -9,6 +9,7 @@ from datspace_contract.content.dates import split_dated
 from datspace_contract.content.site import Link
 from datspace_importer.layout import Entry
 from datspace_importer.links import Dead, Links
+from datspace_importer.papers.facts import take_facts
 from datspace_importer.reading import values
 from datspace_importer.reading.documents import DATE_KEYS, date_in, note_key
 from datspace_importer.reading.model import Document
@@ -61,6 +62,7 @@ def front_matter(entry: Entry, links: Links) -> dict[str, Any]:
     """The new front matter. What has no key of ours goes under `params`, for a theme to use."""
     document = entry.document
     old = document.front = values.table(document.front, "params") | document.front
+    facts = take_facts(entry, links)
     spent = set(_SPENT)
 
     def first(*keys: str) -> str:
@@ -79,6 +81,7 @@ def front_matter(entry: Entry, links: Links) -> dict[str, Any]:
         "draft": document.is_draft,
         "unlisted": bool(document.unlisted_by),
         **_cover(entry, links, spent),
+        **facts,
     }
     first(*_UPDATED)
     outward = _links(old, spent if document.kind == "work" else set())

@@ -17,7 +17,8 @@ from datspace_contract.content.post import POST
 from datspace_contract.content.site import Site
 from datspace_contract.content.work import WORK
 from datspace_contract.hosting.redirects import page_key
-from datspace_importer.network_paths import OUR_FILES, NetworkPaths
+from datspace_importer.network_paths import LISTS, OUR_FILES, NetworkPaths
+from datspace_importer.papers.sections import FOLDERS, sections_for
 from datspace_importer.reading import values
 from datspace_importer.reading.body import quoted
 from datspace_importer.reading.lists import CV, HOME, POSTS, SITEMAP, WORKS, list_for, tag_page
@@ -28,7 +29,8 @@ from datspace_site.addresses.files import MAX_FILE_BYTES
 from datspace_site.loading.slugs import slugify
 from datspace_site.markdown import Renderer
 
-KINDS = {kind.name: kind for kind in (WORK, POST, PAGE)}
+_SECTIONS = [section.as_kind(folder) for folder, section in sections_for(FOLDERS).items()]
+KINDS = {kind.name: kind for kind in (WORK, POST, PAGE, *_SECTIONS)}
 # A list's page with no more letters than this has only a heading or a label.
 _LONGEST_LABELS = 80
 _LINK_KEYS = ("externalUrl", "externalLink", "external_url", "link", "redirect")
@@ -109,7 +111,7 @@ class Layout:
         """A target, or the next best if it is a list with nothing in it, which has no page."""
         if target == SITEMAP:
             return target if self._has_domain else WORKS
-        if target in self.pages or not (target == POSTS or target.startswith("/tags/")):
+        if target in self.pages or not (target in LISTS.values() or target.startswith("/tags/")):
             return target
         return POSTS if POSTS in self.pages else WORKS
 

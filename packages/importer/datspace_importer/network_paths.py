@@ -1,12 +1,14 @@
 """The paths that a network has whatever is imported into it."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from urllib.parse import quote
 
+from datspace_contract.content.section import Section
 from datspace_contract.hosting.redirects import page_key
 from datspace_contract.registry.routes import SEARCH_PATH, first_segment
+from datspace_importer.papers.sections import FOLDERS
 from datspace_importer.reading.lists import (
     CV,
     FEED,
@@ -22,7 +24,7 @@ from datspace_site.addresses.served import is_route
 from datspace_site.loading.extensions import SITE_SEGMENTS, load_registry
 from datspace_site.pages.lists import PAGE_SIZE
 
-_LISTS = {"work": WORKS, "post": POSTS}
+LISTS = {"work": WORKS, "post": POSTS} | {kind: f"/{name}/" for kind, name in FOLDERS.items()}
 # The network makes its own file for each of these purposes.
 OUR_FILES = (
     *("/index.html", "/404.html", "/sitemap.xml", "/resume.json", "/llms.txt"),
@@ -31,9 +33,9 @@ OUR_FILES = (
 
 
 class NetworkPaths:
-    def __init__(self, root: Path, *, has_resume: bool) -> None:
+    def __init__(self, root: Path, sections: Mapping[str, Section], *, has_resume: bool) -> None:
         self.has_resume = has_resume
-        registry, _ = load_registry(root, {})
+        registry, _ = load_registry(root, sections)
         self._routes = registry.routes
         self._segments = SITE_SEGMENTS | registry.routes.first_segments | {"posts", "tags"}
         self._segments |= {first_segment(kind.path) for kind in registry.kinds.values()}
@@ -55,7 +57,7 @@ class NetworkPaths:
         """The lists that the network has once it holds these."""
         sizes = Counter(tag_page(tag) for document in published for tag in document.tags)
         pages = {HOME, WORKS, CV, FEED, SEARCH_PATH} | ({TAGS} if sizes else set())
-        sizes.update(_LISTS[document.kind] for document in published if document.kind in _LISTS)
+        sizes.update(LISTS[document.kind] for document in published if document.kind in LISTS)
         for path, size in sizes.items():
             later = (f"{path.rstrip('/')}/page/{n}" for n in page_numbers(size, PAGE_SIZE))
             pages.update([path, *later])

@@ -21,6 +21,7 @@ from datspace_importer.leftovers import note_leftovers
 from datspace_importer.links import Links
 from datspace_importer.markup.tidy import tidy
 from datspace_importer.network_paths import NetworkPaths
+from datspace_importer.papers.sections import FOLDERS, sections_for, with_sections
 from datspace_importer.reading.model import OldSite
 from datspace_importer.reading.source import Note, Source
 from datspace_site.addresses.secrets import secret_in
@@ -98,7 +99,8 @@ def _add_source(
     resume = old.resume or profile.find_resume(source, old)
     stated = redirects.stated_rules(source, old)
     namesakes = Namesakes(changes, plan.history)
-    ours = NetworkPaths(root, has_resume=bool(resume))
+    sections = sections_for(document.kind for document in old.documents) | site.sections
+    ours = NetworkPaths(root, sections, has_resume=bool(resume))
     layout = Layout(source, old, site, ours, namesakes.is_anothers)
     links = Links(layout, stated, site)
     fronts = {entry: entries.front_matter(entry, links) for entry in layout.entries}
@@ -118,6 +120,7 @@ def _add_source(
     owner.add_cv(changes, source, cv, old.name or site.name, merge, starter)
     wanted = settings.wanted_settings(links, owner.owners_name(changes))
     text = owner.named(changes.text_of(settings.SITE_FILE), wanted, old, plan.history)
+    text = with_sections(text, ((entry.document.kind, front) for entry, front in fronts.items()))
     changes.put(
         settings.SITE_FILE, settings.edited(text, wanted, source, force=force), is_edit=True
     )
@@ -177,6 +180,7 @@ def _counts(layout: Layout) -> dict[str, int]:
     kinds = Counter(entry.document.kind for entry in layout.public.values())
     return {
         **{f"{kind}s": kinds[kind] for kind in ("work", "post", "page")},
+        **{folder: kinds[kind] for kind, folder in FOLDERS.items() if kinds[kind]},
         "drafts": len(layout.entries) - len(layout.public),
         "files": len(layout.served) + sum(len(entry.files) for entry in layout.entries),
     }

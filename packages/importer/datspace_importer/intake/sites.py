@@ -4,6 +4,7 @@ import re
 from pathlib import Path
 
 from datspace_importer.intake.model import Found, Intake
+from datspace_importer.papers.finding import find_papers
 from datspace_importer.reading import values
 from datspace_importer.reading.source import Source
 from datspace_importer.records import works_in_data
@@ -51,4 +52,5 @@ def read(path: Path, intake: Intake) -> Found:
     old = read_site(source)
     titles = {values.text(document.front, "title") for document in old.documents}
     old.documents += [work for work in works_in_data(source) if work.name not in titles]
+    find_papers(source, old)
     return source, old

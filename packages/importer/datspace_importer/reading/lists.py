@@ -9,7 +9,7 @@ from datspace_contract.hosting.feed import FEED_PATH
 from datspace_contract.registry.routes import SEARCH_PATH
 from datspace_site.loading.slugs import slugify
 
-Kind = Literal["work", "post", "page"]
+Kind = Literal["work", "post", "page", "paper", "talk"]
 HOME, WORKS, POSTS, FEED, CV = "/", "/index/", "/posts/", FEED_PATH, "/cv"
 TAGS, SITEMAP = "/tags/", "/sitemap.xml"
 

@@ -1,0 +1,1 @@
+"""Papers and talks, which become entries of two sections in site.toml."""
