@@ -14,11 +14,11 @@ BIB = r"""---
 ---
 @string{wl = {Weir Letters}}
 @Article{silt2024,
-  Title = {Silt in {W}eirs: 50% of the $\beta$-flow \& more},
+  Title = {Silt in {W}eirs: 50% of the flow \& more},
   author = {M{\"u}ller, J\'{e}r\^ome and van der Berg, Ada and {Weirs and Locks Ltd} and others},
   journal = wl, volume = 3, number = {2}, pages = {10--19}, year = 2024, month = mar,
   doi = {https://doi.org/10.1000/a\_b}, pdf = {silt.pdf}, arxiv = {2403.00001},
-  abstract = {We measure \emph{silt}.},
+  abstract = {We measure \emph{silt} at $\beta$.},
   file = {:/home/sam/ZZSECRET.pdf:PDF}, annote = {ZZSECRET weak},
 }
 % @article{rejected, title = {ZZSECRET one}, year = 2023}
@@ -106,11 +106,11 @@ def test_notes_on_papers_stay_posts(move):
 def test_a_bibliography_becomes_papers_and_keeps_its_secrets(move, saved):
     move(SCHOLAR | {"_bibliography/papers.bib": saved, "assets/pdf/silt.pdf": "%PDF"})
     assert move.entry("papers/silt2024")[0] == {
-        "title": "Silt in Weirs: 50% of the β-flow & more",
+        "title": "Silt in Weirs: 50% of the flow & more",
         "date": "2024-03",
         "authors": ["Jérôme Müller", "Ada van der Berg", "Weirs and Locks Ltd", "et al."],
         "venue": "Weir Letters, 3(2), 10–19",
-        "abstract": "We measure silt.",
+        "abstract": "We measure silt at β.",
         "doi": "10.1000/a_b",
         "pdf": move.leads("/assets/pdf/silt.pdf"),
         "preprint": "https://arxiv.org/abs/2403.00001",

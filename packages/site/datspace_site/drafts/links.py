@@ -54,7 +54,9 @@ class DraftLinks:
             return text if gone else value
         if not isinstance(value, list | dict | BaseModel):
             return value
-        parts: dict[Any, Any] = dict(enumerate(value) if isinstance(value, list) else value)
+        # A model is iterated: `dict` would take a section, which has `keys`, for a mapping.
+        pairs = value.items() if isinstance(value, dict) else iter(value)
+        parts: dict[Any, Any] = dict(enumerate(value) if isinstance(value, list) else pairs)
         new = {
             name: self._without(part, f"{key}.{name}".lstrip("."), source, page_path)
             for name, part in parts.items()
