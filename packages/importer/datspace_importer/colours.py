@@ -7,6 +7,7 @@ from datspace_importer.reading import values
 from datspace_importer.reading.model import OldSite
 from datspace_importer.reading.paths import suffix
 from datspace_importer.reading.source import Source
+from datspace_importer.reading.stated import bare
 from datspace_site.assets.palette import contrast, palette_of
 
 _NAMES = {
@@ -26,7 +27,7 @@ _READABLE = 4.5
 
 def find_colours(source: Source, old: OldSite) -> dict[str, str]:
     """Colours for site.toml: none unless the background is known, and only readable ones."""
-    said = [(key, values.line(value)) for key, value in old.params.items()]
+    said = [(key, values.line(value)) for key, value in bare(old.params).items()]
     for file in source.files:
         is_built = file.partition("/")[0] in old.output_folders
         if suffix(file) in (".css", ".scss") and not (is_built or _NOT_ITS_OWN.search(file)):
@@ -49,6 +50,9 @@ def find_colours(source: Source, old: OldSite) -> dict[str, str]:
         found["ink"] = max("#000", "#fff", key=lambda ink: _contrast(ink, paper))
     if not found["accent"] or _contrast(found["accent"], paper) < _READABLE:
         del found["accent"]
+    for value in old.params.values():
+        if value in found.values():
+            values.get(value)
     return found
 
 

@@ -1,5 +1,6 @@
 """An entry's file: the old front matter under our names, then the text."""
 
+import html
 import re
 from typing import Any
 
@@ -10,7 +11,8 @@ from datspace_contract.content.site import Link
 from datspace_importer.layout import Entry
 from datspace_importer.links import Dead, Links
 from datspace_importer.papers.facts import take_facts
-from datspace_importer.reading import values
+from datspace_importer.reading import stated, values
+from datspace_importer.reading.body import quoted
 from datspace_importer.reading.documents import DATE_KEYS, date_in, note_key
 from datspace_importer.reading.model import Document
 from datspace_site.loading.front_matter import MAX_TAGS
@@ -45,6 +47,10 @@ _SPENT = (
 )
 _MADE_WITH = ("technologies", "tech", "stack", "techStack", "skills", "tools")
 _LONGEST_TAG = 100
+_HTML = re.compile(
+    r"""(?P<code>`[^`]+`)|<a\s[^<>]*href=["'](?P<address>[^"'\s]+)[^<>]*>(?P<label>[^<]*)</a>"""
+    r"|</?(?:(?P<block>p|br|div|li|h\d)\b|[a-z]\w*(?=[\s/>]))[^<>]*>"
+)
 
 
 def usable_tags(document: Document) -> list[str]:
@@ -73,33 +79,58 @@ def front_matter(entry: Entry, links: Links) -> dict[str, Any]:
     fallback = re.sub("[-_]+", " ", document.name or entry.slug).capitalize()
     front: dict[str, Any] = {
         "title": first("title", "name") or fallback,
-        "summary": re.sub(r"\s*</?[a-z][^>]*>\s*", " ", first(*_SUMMARY)).strip(),
+        "summary": _summary(document, first(*_SUMMARY)),
         "date": document.date,
         "updated": date_in(document, *_UPDATED),
         "tags": document.tags,
         "canonical": _canonical(old, links, spent),
+        "feed_id": document.feed_id,
         "draft": document.is_draft,
         "unlisted": bool(document.unlisted_by),
         **_cover(entry, links, spent),
         **facts,
     }
     first(*_UPDATED)
-    outward = _links(old, spent if document.kind == "work" else set())
+    is_stand_in = not document.body.text.strip()
+    is_linked = document.kind == "work" or is_stand_in
+    outward = _links(old, spent if document.kind == "work" else set()) if is_linked else []
     if document.kind == "work":
         front |= {"featured": values.flag(old, "featured", "pinned", "pin"), "links": outward}
         spent.add("featured")
-    elif outward and not document.body.text.strip():
+    elif outward:
         # An entry that stood for a page elsewhere.
         document.body.replace_all("\n\n".join(f"<{link['url']}>" for link in outward))
     lowered = {key.lower() for key in spent}
     front["params"] = {k: v for k, v in old.items() if k.lower() not in lowered and v != ""}
-    return front
+    if document.kind == "post" and document.is_public and not document.date:
+        document.body.source.ask(document.file, "has no date, so it is missing from the feed")
+    return front | {"params": stated.bare(front["params"])}
+
+
+def _summary(document: Document, said: str) -> str:
+    """Markdown, of which the build shows links to the web on the entry's page."""
+    summary = without_html(said)
+    for address in re.findall(r"\]\((?!https?://)([^)\s]+)", summary):
+        document.body.source.note(document.file, f"its summary loses its link to {quoted(address)}")
+    return summary
+
+
+def without_html(text: str) -> str:
+    """Markdown that may have HTML in it, as Markdown alone."""
+
+    def convert(found: re.Match[str]) -> str:
+        if found["address"]:
+            return f"[{without_html(found['label'])}]({found['address']})"
+        return found["code"] or (" " if found["block"] else "")
+
+    return " ".join(html.unescape(_HTML.sub(convert, text)).split())
 
 
 def _canonical(old: dict[str, Any], links: Links, spent: set[str]) -> str:
     """Where the entry was first published, if that is not the old site itself."""
     try:
-        url = Link(label="Canonical", url=values.text(old, *_CANONICAL)).url
+        url = Link(label="Canonical", url=values.text(stated.bare(old), *_CANONICAL)).url
+        values.get(old, *_CANONICAL)
         if not links.is_elsewhere(url):
             return ""
     except ValueError:
@@ -134,8 +165,9 @@ def _cover(entry: Entry, links: Links, spent: set[str]) -> dict[str, str]:
 
 
 def _links(old: dict[str, Any], spent: set[str]) -> list[dict[str, str]]:
-    said = [(key, label, values.text(old, key)) for label, keys in _LINKS.items() for key in keys]
-    for link in values.items(old, "links"):
+    bare = stated.bare(old)
+    said = [(key, label, values.text(bare, key)) for label, keys in _LINKS.items() for key in keys]
+    for link in values.items(bare, "links"):
         label = values.text(link, "label", "name", "title", "text") or "Link"
         said.append(("", label, values.text(link, "url", "href", "link", "website")))
     found: dict[str, dict[str, str]] = {}
@@ -145,6 +177,10 @@ def _links(old: dict[str, Any], spent: set[str]) -> list[dict[str, str]]:
         except ValueError:
             continue
         spent.add(key)
+        values.get(old, key)
+    for link in values.items(old, "links"):
+        if not found.keys().isdisjoint(stated.leaves(link)):
+            stated.use(link)
     return list(found.values())
 
 

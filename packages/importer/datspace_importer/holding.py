@@ -40,6 +40,7 @@ _LISTED = (
 _OPEN_TABLES = ("params", "extra", "meta", "seo", "<<", "eleventycomputed")
 _NAMED_TABLES = ("build", "sitemap", "search", "sidebar")
 _NO = ("false", "no", "off", "n", "f", "0", "never")
+_SHOWN = ("true", "yes", "published", "publish", "public", "always")
 _GUARDS = {
     "_redirects": re.compile(r"^[ \t]*(/\S*)[^#\n]*\s(?:Role=|40[134]!)", re.MULTILINE),
     "_headers": re.compile(r"^(/\S*).*\n(?:[^/\n].*\n|\n)*?[ \t]+(?i:Basic-Auth):", re.MULTILINE),
@@ -59,6 +60,11 @@ def read_marks(document: Document) -> None:
     for name, key, said in _marks(document.front):
         is_on = said not in ("", *_NO)
         is_state = bool(_STATE.fullmatch(key)) and not (is_work and said in _IN_PROGRESS)
+        # A mark that lets the entry out is used here. One that holds it back is named.
+        is_mark = PRIVATE.search(key) or _UNLISTED.search(key) or key in _AUDIENCE
+        is_public = _PUBLIC.fullmatch(key) or key in _LISTED or is_state
+        if key == "draft" or (is_mark and not is_on) or (is_public and said in _SHOWN):
+            values.get(document.front, name, f"params.{name}")
         if key == "draft":
             document.is_draft |= is_on
         elif (

@@ -1,10 +1,12 @@
-"""Lists the files that nothing was made of."""
+"""Names each file, key of front matter and setting that nothing was made of."""
 
 import posixpath
 from collections import Counter
 
 from datspace_importer.layout import Layout
 from datspace_importer.reading.paths import HTML, MARKDOWN, suffix
+from datspace_importer.reading.source import Note
+from datspace_importer.reading.stated import unused_keys
 
 _THEME_FOLDERS = (
     *("themes", "theme", "layouts", "archetypes", "i18n", "_vendor", "_layouts", "_includes"),
@@ -19,7 +21,28 @@ _MOST_LISTED = 8
 
 
 def note_leftovers(layout: Layout) -> None:
+    _note_keys(layout)
+    _note_files(layout)
+
+
+def _note_keys(layout: Layout) -> None:
+    """Only names are given, as a value may be a secret."""
     source = layout.source
+    entries = {entry.document.file for entry in layout.entries}
+    pages = {document.file for document in layout.old.documents}
+    left = {n.file for n in source.notes if not n.line and n.message.startswith("was not imported")}
+    for file, said in source.stated.items():
+        for key in unused_keys(said) if file in entries or file not in left else ():
+            if file in pages or suffix(file) in _TEXTS:
+                source.notes.add(Note(file, 0, f"no page shows `{key}`", "key", key))
+            else:
+                source.notes.add(Note(file, 0, f"`{key}` was not used", "setting", key))
+
+
+def _note_files(layout: Layout) -> None:
+    source = layout.source
+    for name in source.hidden:
+        source.note(name, "was not imported: it is hidden, or a tool's own")
     whole_folders = [*_THEME_FOLDERS, *layout.old.output_folders]
     folders: Counter[str] = Counter()
     loose = {}
@@ -52,8 +75,6 @@ def _reason(file: str) -> str:
         return "code, which is never run"
     if "/" not in file:
         return "no part of the content"
-    if posixpath.basename(file) == "availability.json":
-        return "data; it can go under `availability` in content/profile.json"
     if suffix(file) in _DATA:
         return "data that the old templates read"
     if suffix(file) in _TEXTS:

@@ -18,7 +18,7 @@ def works_in_data(source: Source) -> list[Document]:
     works = []
     for file in filter(_PROJECTS_FILE.fullmatch, source.files):
         try:
-            said = parse(source.text(file) or "", suffix(file))
+            said = source.track(file, parse(source.text(file) or "", suffix(file)))
         except ValueError as error:
             source.note(file, f"was not imported: it is not valid ({error})")
             continue

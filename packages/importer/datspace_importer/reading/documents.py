@@ -8,6 +8,7 @@ from datspace_importer.reading.body import Body
 from datspace_importer.reading.model import Document
 from datspace_importer.reading.paths import HTML, own_name, suffix
 from datspace_importer.reading.source import Source, parse
+from datspace_importer.reading.stated import tracked
 from datspace_site.loading.bounded import load_json_at
 from datspace_site.loading.dates import read_date
 from datspace_site.loading.reading import split_front_matter
@@ -16,6 +17,7 @@ DATE_KEYS = (
     *("date", "publishDate", "pubDate", "pubDatetime", "published", "publishedAt", "published_at"),
     *("publishedDate", "datePublished", "created", "createdAt"),
 )
+_SECRET = re.compile("pass|secret|token|key|auth(?!or)|crypt|pin|pwd|salt|credential", re.IGNORECASE)
 # A key whose value is not in quotes, and has ` #` with no space after it.
 _CUT_AT_HASH = re.compile(
     r"""^([\w-]+):(?=[ \t]++[^"'\[{|>\n])(.*?[ \t]#+[^\s#].*)""", re.MULTILINE
@@ -43,15 +45,17 @@ def read_document(source: Source, file: str, *, is_yaml: bool = True) -> Documen
         front, end = {}, 0
     body = Body(source, file, text[end:], text.count("\n", 0, end) + 1)
     body.indent_is_code = suffix(file) not in HTML
-    document = Document(file, values.table(front), body, name=own_name(file))
+    document = Document(file, dict(source.track(file, values.table(front))), body, name=own_name(file))
     for key, whole in _CUT_AT_HASH.findall(text, 0, end):
         if not isinstance(front.get(key), str):
             continue
-        if is_yaml:
+        if is_yaml and _SECRET.search(key):
+            note_key(document, key, "is cut short, as YAML drops all from ` #` on")
+        elif is_yaml:
             why = "as YAML drops all from ` #` on"
             note_key(document, key, f"is “{front[key]}”, {why}; the line has “{whole.strip()}”")
         else:
-            document.front[key] = whole.strip()
+            document.front[key] = source.stated[file][key] = tracked(whole.strip())
     return document
 
 
@@ -71,7 +75,7 @@ def date_in(document: Document, *keys: str, month_first: bool = False) -> str | 
         if not said or values.flag(document.front, key) is not None:
             continue
         try:
-            return read_date(said, month_first=month_first)
+            return read_date(said, month_first=month_first, zone=document.body.source.zone)
         except ValueError as error:
             note_key(document, key, f"was left out; it {error}")
     return None

@@ -23,6 +23,8 @@ class Document:
     address: str = ""
     aliases: list[str] = field(default_factory=list)
     date: str | None = None
+    # The id that subscribers know it by.
+    feed_id: str = ""
     is_draft: bool = False
     # The key that kept it out of the old site's lists.
     unlisted_by: str = ""

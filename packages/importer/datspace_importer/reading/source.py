@@ -1,5 +1,6 @@
 """The old site's folder. It is only read, and remembers which of its files were accounted for."""
 
+import datetime
 import json
 import os
 import posixpath
@@ -13,6 +14,7 @@ from pathspec import GitIgnoreSpec
 
 from datspace_importer.errors import CannotImport, Unreadable
 from datspace_importer.reading.paths import prefix_of
+from datspace_importer.reading.stated import tracked
 from datspace_importer.reading.time_limit import time_limit
 from datspace_site.litter import is_litter
 from datspace_site.loading.bounded import MAX_FILE_BYTES, load_json, load_toml, load_yaml
@@ -32,6 +34,9 @@ class Note:
     file: str
     line: int
     message: str
+    # `question` for what the owner must decide; `key` or `setting` for one that was not used.
+    kind: str = ""
+    key: str = ""
 
     def __str__(self) -> str:
         place = f"{self.file}:{self.line}" if self.line else self.file
@@ -52,6 +57,11 @@ class Source:
         self.withheld: set[str] = set()
         self._ignored: list[tuple[str, GitIgnoreSpec]] = []
         self.used: set[str] = set()
+        # Each file's front matter or settings, with marks on the values that were used.
+        self.stated: dict[str, Any] = {}
+        # The zone of a time that names none.
+        self.zone: datetime.tzinfo = datetime.UTC
+        self.hidden: list[str] = []
         self.files: dict[str, Path] = files or {}
         if files is None:
             self._walk(skipped and skipped.resolve())
@@ -61,6 +71,11 @@ class Source:
             self.note(self._name(Path(error.filename)), f"cannot be read ({error.strerror})")
 
         for top, folders, names in os.walk(self.root, onerror=unreadable):
+            self.hidden += [
+                self._name(Path(top, name))
+                for name in sorted(folders + names)
+                if not (_is_source(name) or is_litter(name) or name in (".git", *_IGNORE_FILES))
+            ]
             folders[:] = [
                 name
                 for name in sorted(folders)
@@ -101,6 +116,17 @@ class Source:
         self.notes.add(Note(file, line, message))
         self.used.add(file)
 
+    def ask(self, file: str, message: str) -> None:
+        """Reports what needs the owner's decision."""
+        self.notes.add(Note(file, 0, message, "question"))
+        self.used.add(file)
+
+    def track(self, file: str, said: Any) -> Any:
+        """A file's values, of which the report names each that `values` is never asked for."""
+        if file not in self.stated:
+            self.stated[file] = tracked(said)
+        return self.stated[file]
+
     def hold(self, file: str, message: str, line: int = 0) -> None:
         self.note(file, message, line)
         self.held.add(Note(file, line, message))
@@ -128,6 +154,7 @@ class Source:
     def leave(self, file: str, why: str) -> None:
         """Reports a whole file. What was noted of its lines has ceased to matter."""
         self.notes = {note for note in self.notes if note.file != file}
+        self.stated.pop(file, None)
         self.note(file, why)
 
     def under(self, folder: str) -> dict[str, str]:
@@ -161,7 +188,7 @@ class Source:
         try:
             if text is None:
                 raise ValueError("it is too large, or not UTF-8")
-            return parse(text, posixpath.splitext(file)[1])
+            return self.track(file, parse(text, posixpath.splitext(file)[1]))
         except ValueError as error:
             raise Unreadable(file, error) from None
 

@@ -1,8 +1,11 @@
-"""Reads settings and front matter, whose keys come in any case and whose values in any shape."""
+"""Reads settings and front matter, whose keys come in any case and whose values in any shape.
+
+A value that one of these gives counts as used. Those in a table or list do when they are read.
+"""
 
 from typing import Any
 
-_NOTHING = (None, "", "~", "null")
+from datspace_importer.reading.stated import NOTHING, Stated
 
 
 def get(values: Any, *paths: str) -> Any:
@@ -14,9 +17,16 @@ def get(values: Any, *paths: str) -> Any:
             found = next((value for name, value in pairs if str(name).lower() == key), None)
             if found is None:
                 break
-        if found not in _NOTHING:
-            return found
-    return None if paths else values
+        if found not in NOTHING:
+            return _used(found)
+    return None if paths else _used(values)
+
+
+def _used(value: Any) -> Any:
+    if isinstance(value, Stated):
+        value.is_used = True
+        return value.value
+    return value
 
 
 def text(values: Any, *paths: str) -> str:
@@ -28,6 +38,7 @@ def text(values: Any, *paths: str) -> str:
 
 
 def line(value: Any) -> str:
+    value = _used(value)
     if isinstance(value, bool) or not isinstance(value, str | int | float):
         return ""
     return " ".join(str(value).split())
@@ -52,11 +63,11 @@ def items(values: Any, *paths: str) -> list[Any]:
     value = get(values, *paths)
     if isinstance(value, list | tuple):
         return list(value)
-    return [] if value in _NOTHING else [value]
+    return [] if value in NOTHING else [value]
 
 
 def words(values: Any, *paths: str, separator: str | None = ",") -> list[str]:
     """A list of text, or one text that is split."""
     value = get(values, *paths)
     parts = value.split(separator) if isinstance(value, str) else items(value)
-    return [word for word in map(line, parts) if word not in _NOTHING]
+    return [word for word in map(line, parts) if word not in NOTHING]

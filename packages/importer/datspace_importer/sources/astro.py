@@ -12,6 +12,7 @@ from datspace_importer.markup.other_formats import from_html
 from datspace_importer.markup.tidy import replace_embeds
 from datspace_importer.reading import documents, values
 from datspace_importer.reading.body import Body
+from datspace_importer.reading.dates import guess_date
 from datspace_importer.reading.globs import is_chosen
 from datspace_importer.reading.lists import (
     CV,
@@ -197,6 +198,7 @@ class Reader:
             front = document.front = defaults | document.front
             # JavaScript reads 03/04/2025 as March.
             document.date = documents.date_in(document, *documents.DATE_KEYS, month_first=True)
+            document.date = document.date or guess_date(document, month_first=True)
             document.tags = documents.tags_in(front)
             if suffix(file) == ".mdx":
                 with document.body.time_limit():

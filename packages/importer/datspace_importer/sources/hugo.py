@@ -13,7 +13,8 @@ from datspace_importer.holding import read_marks
 from datspace_importer.markup.other_formats import from_html
 from datspace_importer.markup.shortcodes import convert_shortcodes
 from datspace_importer.markup.snippets import file_address
-from datspace_importer.reading import documents, values
+from datspace_importer.reading import documents, stated, values
+from datspace_importer.reading.dates import guess_date, zone_named
 from datspace_importer.reading.lists import (
     FEED,
     HOME,
@@ -61,6 +62,8 @@ def read(source: Source) -> OldSite:
         default = min(languages, key=lambda code: values.number(languages[code], "weight"))
     own = merged(config, values.table(languages.get(default)))
     site = _settings(own, default)
+    source.zone = zone_named(source, values.text(own, "timeZone"))
+    stated.use(values.get(config, "permalinks"))
     for folder in values.words(own, "staticDir") or _mounts(own, "static"):
         files = source.under(folder).items()
         site.static |= {f"/{path}": f for f, path in files if hugo_config.is_mounted(own, f)}
@@ -227,7 +230,7 @@ class _Language:
             document.aliases.append(rooted(posixpath.join(here, alias)))
             if self.prefix and alias.startswith("/"):
                 document.aliases.append(rooted(self.prefix + alias))
-        document.date = document.date or named_date
+        document.date = document.date or named_date or guess_date(document)
         document.name = posixpath.basename(slug.strip("/")) or undated
         document.section = page.path.partition("/")[0] if "/" in page.path else ""
         if not page.is_list:

@@ -3,19 +3,18 @@
 import datetime
 import posixpath
 import re
-from contextlib import suppress
 from fnmatch import fnmatch
 from functools import cached_property
 from typing import Any
 from urllib.parse import unquote
-from zoneinfo import ZoneInfo
 
-from datspace_contract.content.dates import split_dated
+from datspace_contract.content.dates import split_dated, start_of
 from datspace_importer.holding import read_marks
 from datspace_importer.markup.liquid import Liquid
 from datspace_importer.markup.other_formats import from_html
 from datspace_importer.markup.snippets import file_address
 from datspace_importer.reading import documents, values
+from datspace_importer.reading.dates import guess_date, shown_in, zone_named
 from datspace_importer.reading.lists import FEED, POSTS, kind_of, list_for, page_numbers, tag_page
 from datspace_importer.reading.model import Document, OldSite, Redirect
 from datspace_importer.reading.paths import HTML, MARKDOWN, own_name, rooted, stem, suffix
@@ -45,6 +44,9 @@ _HOUSEKEEPING = re.compile(
     r"|dockerfile|package(-lock)?)(\.\w+)?|[^/]*\.(gemspec|lock|ya?ml|toml|sh|rb|config\.js)",
     re.IGNORECASE,
 )
+_BARE_TIME = re.compile(
+    r"^date *: *[\d-]{10}[ T]+\d\d?:\d\d:\d\d(\.\d+)? *(Z|[+-]00:?00)? *(#.*)?$", re.MULTILINE
+)
 _TIGHT_HEADING = re.compile(r"^(#{1,6})(?=[^\s#!])", re.MULTILINE)
 _MARKDOWN_INSIDE = re.compile(r"""<\w+[^<>]*\bmarkdown=["']?(?:1|block)["']?[^<>]*>\n(?!\n)""")
 
@@ -54,6 +56,7 @@ class Reader:
         file = source.first(*CONFIGS)
         config = values.table(source.settings(file)) if file else {}
         self.source, self.config = source, config
+        source.zone = zone_named(source, values.text(config, "timezone"))
         self.top = values.text(config, "source") or "."
         self.style = values.text(config, "permalink") or "date"
         self.included = [name.strip("/") for name in values.words(config, "include")]
@@ -160,7 +163,8 @@ class Reader:
         front = document.front = self._defaults(path, collection or "pages") | document.front
         named_date, name = split_dated(stem(file))
         is_post = collection in ("posts", "drafts")
-        document.date = documents.date_in(document, "date") or named_date
+        written = documents.date_in(document, "date") or named_date
+        document.date = self._shown_date(document, written) if written else guess_date(document)
         document.is_draft = collection == "drafts"
         document.section = collection or path.partition("/")[0] if "/" in path else collection
         folders = re.split(r"_(?:posts|drafts)/", path)[0].split("/")[:-1] if is_post else []
@@ -175,7 +179,7 @@ class Reader:
         elif collection or document.name != document.section:
             is_dated = bool(collection and document.date)
             document.kind = kind_of(document.section, is_dated=is_dated)
-        addresses = self._addresses(document, collection, inner, name, categories)
+        addresses = self._addresses(document, collection, inner, name, categories, written)
         if is_post or not collection or values.flag(self.collections[collection], "output"):
             document.address, *document.aliases = addresses
         document.aliases += map(rooted, values.words(front, "redirect_from", separator=None))
@@ -192,6 +196,14 @@ class Reader:
         else:
             self.site.documents.append(document)
 
+    def _shown_date(self, document: Document, written: str) -> str:
+        """Jekyll moves a time into the site's zone. To YAML, a bare one with seconds is in UTC."""
+        if self.source.zone is datetime.UTC:
+            return written
+        if _BARE_TIME.search(self.source.peek(document.file).partition("\n---")[0]):
+            written = start_of(written).replace(tzinfo=datetime.UTC).isoformat()
+        return shown_in(self.source.zone, written) if "T" in written else written
+
     def _defaults(self, path: str, kind: str) -> dict[str, Any]:
         """The config's front matter for a file. A longer path wins, then a scope with a type."""
         fitting = []
@@ -205,7 +217,7 @@ class Reader:
         return {key: value for _, given in fitting for key, value in values.table(given).items()}
 
     def _addresses(
-        self, document: Document, collection: str, inner: str, name: str, categories: list[str]
+        self, document: Document, collection: str, inner: str, name: str, categories: list[str], written: str | None
     ) -> list[str]:
         """A page's old address, or two if its day depends on the zone in which it was built."""
         slug = values.text(document.front, "slug") or name
@@ -222,14 +234,9 @@ class Reader:
             "output_ext": ".html",
         }
         pattern = values.text(document.front, "permalink") or self._pattern(collection, inner)
-        written = document.moment
-        moments = [written]
-        said = values.text(document.front, "date")
-        if document.date and re.search(r":\d\d.*(Z|[+-]\d\d:?\d\d)$", said):
-            zone: datetime.tzinfo = datetime.UTC
-            with suppress(KeyError, ValueError, OSError):
-                zone = ZoneInfo(values.text(self.config, "timezone"))
-            moments.insert(0, written.astimezone(zone))
+        moments = [start_of(written)]
+        if written and "T" in (date := document.date or ""):
+            moments.insert(0, start_of(shown_in(self.source.zone, date)))
         found = [_expand(pattern, tokens, moment) for moment in moments]
         return list(dict.fromkeys(re.sub(r"/index\.html$", "/", address) for address in found))
 
@@ -319,7 +326,7 @@ class Reader:
             said = self.source.settings(file)
             said = values.get(said, "main", "header") or said
         if isinstance(said, dict):
-            return [(k, _from_root(v)) for k, v in said.items() if isinstance(v, str)]
+            return [(k, _from_root(values.line(v))) for k, v in said.items() if isinstance(v, str)]
         if entries := values.items(said):
             return [_menu_item(entry) for entry in entries]
         by_file = {d.file: d for d in self.site.documents if d.kind == "page"}

@@ -7,6 +7,7 @@ from datspace_contract.content.dates import split_dated
 from datspace_importer.holding import read_marks
 from datspace_importer.markup.mdx import convert_mdx
 from datspace_importer.reading import documents, values
+from datspace_importer.reading.dates import guess_date
 from datspace_importer.reading.lists import kind_of, list_for
 from datspace_importer.reading.model import Document, OldSite
 from datspace_importer.reading.paths import MARKDOWN, folders_of, prefix_of, rooted, stem, suffix
@@ -127,6 +128,7 @@ def _add(source: Source, site: OldSite, file: str, top: str, *, is_eleventy: boo
     document.name = values.text(front, "slug") or name
     document.section = "".join(folders[:1])
     document.date = documents.date_in(document, *documents.DATE_KEYS) or named_date
+    document.date = document.date or guess_date(document)
     document.kind = kind_of(document.section, is_dated=bool(document.date))
     if document.date and not folders and name not in ("", "about"):
         document.kind = "post"

@@ -14,7 +14,8 @@ from datspace_importer.holding import read_marks
 from datspace_importer.markup.liquid import Liquid
 from datspace_importer.markup.other_formats import from_html, from_rst
 from datspace_importer.markup.snippets import file_address
-from datspace_importer.reading import documents, values
+from datspace_importer.reading import documents, stated, values
+from datspace_importer.reading.dates import zone_named
 from datspace_importer.reading.lists import FEED, POSTS, TAGS, kind_of, page_numbers, tag_page
 from datspace_importer.reading.model import Document, OldSite
 from datspace_importer.reading.paths import HTML, MARKDOWN, rooted, stem, suffix
@@ -35,6 +36,7 @@ class Reader:
     def __init__(self, source: Source) -> None:
         self.source = source
         self.settings = settings = read_settings(source)
+        source.zone = zone_named(source, values.text(settings, "TIMEZONE"))
         self.top = values.text(settings, "PATH") or ("content" if source.under("content") else ".")
         self.site = OldSite(
             "Pelican",
@@ -74,7 +76,7 @@ class Reader:
         self._add_lists()
         menu = [values.words(entry) for entry in values.items(self.settings.get("MENUITEMS"))]
         self.site.menu = [(entry[0], entry[1]) for entry in menu if len(entry) > 1]
-        if self.settings["DISPLAY_PAGES_ON_MENU"]:
+        if values.get(self.settings["DISPLAY_PAGES_ON_MENU"]):
             self.site.menu += [
                 (values.text(page.front, "title"), file_address(page.file))
                 for page in self.site.documents
@@ -84,7 +86,7 @@ class Reader:
         return self.site
 
     def _is_in(self, path: str, setting: str) -> bool:
-        folders = [rooted(f"{name}/") for name in values.items(self.settings.get(setting))]
+        folders = [rooted(f"{values.line(n)}/") for n in values.items(self.settings.get(setting))]
         return any(f"/{path}/".startswith(folder) for folder in folders)
 
     def _extra(self, path: str) -> dict[str, Any]:
@@ -97,7 +99,9 @@ class Reader:
         document = documents.read_document(self.source, file, is_yaml=False)
         if document is None:
             return
-        own = {key.lower(): value for key, value in (document.front or _metadata(document)).items()}
+        if not document.front:
+            document.front = self.source.stated[file] = stated.tracked(_metadata(document))
+        own = {key.lower(): value for key, value in document.front.items()}
         front = document.front = self._from_path(path) | own
         title = values.text(front, "title")
         by_name = values.text(self.settings, "SLUGIFY_SOURCE") == "basename"
@@ -105,7 +109,7 @@ class Reader:
         slug = values.text(front, "slug") or slug_of(name, self.settings)
         folder = posixpath.basename(posixpath.dirname(path))
         category = values.text(front, "category")
-        if not category and self.settings["USE_FOLDER_AS_CATEGORY"]:
+        if not category and values.get(self.settings["USE_FOLDER_AS_CATEGORY"]):
             category = folder
         status = values.text(front, "status").lower()
         language = values.text(front, "lang").lower()
@@ -113,7 +117,7 @@ class Reader:
         document.date = documents.date_in(document, "date", month_first=True)
         document.is_draft = status == "draft"
         read_marks(document)
-        is_dated = is_page or values.get(front, "date") or self.settings.get("DEFAULT_DATE")
+        is_dated = is_page or values.get(front, "date") or values.get(self.settings, "DEFAULT_DATE")
         if not (title and is_dated) or status not in ("", "published", "hidden"):
             document.hold("Pelican skips a file with no title or date, or with such a status")
         if front.get("save_as") == "":
@@ -138,13 +142,13 @@ class Reader:
             for period in ("YEAR", "MONTH", "DAY"):
                 for address in self._addresses(f"{period}_ARCHIVE", {}, document):
                     self.site.lists[address] = POSTS
-        fields = {key: values.line(value) for key, value in front.items()}
+        fields = {key: values.line(value) for key, value in stated.bare(front).items()}
         fields |= {"slug": slug, "lang": language or self.site.language}
         fields["category"] = slug_of(category, self.settings)
         fields["author"] = slug_of("".join(authors[:1]), self.settings)
         setting = ("PAGE" if is_page else "ARTICLE") + ("_LANG" if document.language else "")
-        stated = [_fill(fields[key], {}) for key in ("url", "save_as") if fields.get(key)]
-        addresses = stated or self._addresses(setting, fields, document) or [""]
+        given = [_fill(fields[key], {}) for key in ("url", "save_as") if values.text(front, key)]
+        addresses = given or self._addresses(setting, fields, document) or [""]
         document.address, *document.aliases = addresses
         document.aliases += map(rooted, _listed(values.get(front, "alias", "aliases")))
         self._convert(document)
@@ -185,7 +189,9 @@ class Reader:
         document.body.indent_is_code = True
         for key, value in document.front.items():
             if isinstance(value, str) and _LINK.fullmatch(value):
-                document.front[key] = _LINK.sub(address, value)
+                document.front[key] = new = stated.tracked(_LINK.sub(address, value))
+                own = self.source.stated[document.file]
+                own.update({name: new for name in own if own[name] is value})
 
     def _add_lists(self) -> None:
         settings, lists = self.settings, self.site.lists
@@ -218,7 +224,8 @@ class Reader:
             f"{address}index.html" if address[-1] == "/" else address
         )
         fields = {"name": name, "base_name": name.removesuffix("/index"), "extension": extension}
-        rules = [values.items(rule) for rule in values.items(self.settings["PAGINATION_PATTERNS"])]
+        stated.use(patterns := self.settings["PAGINATION_PATTERNS"])
+        rules = [values.items(rule) for rule in stated.bare(values.items(patterns))]
         for number in page_numbers(count, values.number(self.settings, "DEFAULT_PAGINATION")):
             for rule in [r for r in rules if len(r) > 1 and r[0] in range(number + 1)][-1:]:
                 said = fields | {"number": str(number), "url": address}

@@ -7,7 +7,9 @@ from typing import Any
 from anyascii import anyascii
 
 from datspace_importer.errors import Unreadable
+from datspace_importer.reading import values
 from datspace_importer.reading.source import Source
+from datspace_importer.reading.stated import use
 from datspace_site.loading.bounded import MAX_FILE_BYTES
 
 _DEFAULTS: dict[str, Any] = {
@@ -44,12 +46,15 @@ UNREAD = "unread setting"
 def read_settings(source: Source) -> dict[str, Any]:
     """The settings of pelicanconf.py, under those that publishconf.py sets for the live site."""
     settings = dict(_DEFAULTS)
+    final: dict[str, Any] = {}
     for file in filter(source.first, ("pelicanconf.py", "publishconf.py")):
         try:
             statements = ast.parse(source.text(file) or "").body
         except (SyntaxError, ValueError, RecursionError, MemoryError) as error:
             raise Unreadable(file, error) from None
         room = MAX_FILE_BYTES
+        own: dict[str, Any] = {}
+        unread: dict[str, str] = {}
         for statement in statements:
             names = [n.id for n in ast.walk(statement) if isinstance(n, ast.Name)]
             for name in names:
@@ -57,14 +62,20 @@ def read_settings(source: Source) -> dict[str, Any]:
                 if (room := room - len(repr(settings.get(name)))) < 0:
                     raise Unreadable(file, "its values grow too large.")
             try:
-                settings |= _assigned(statement, settings)
+                own |= (assigned := _assigned(statement, settings))
+                settings |= assigned
             except (ValueError, TypeError, KeyError, RecursionError):
                 for name in filter(_HOLDING.search, names):
                     settings[UNREAD] = name
                 if needed := [name for name in names if _NEEDED.search(name)]:
                     message = f"{needed[0]} was not read: it takes running the file"
                     source.note(file, message, statement.lineno)
-    return settings
+                else:
+                    unread |= dict.fromkeys(filter(str.isupper, names[:1]), "code")
+        said = source.track(file, unread | own)
+        use([final.get(name) for name in own])  # Overridden for the live site.
+        final |= {name: said[name] for name in own}
+    return settings | final
 
 
 def _assigned(statement: ast.stmt, known: dict[str, Any]) -> dict[str, Any]:
@@ -97,7 +108,7 @@ def _value(node: ast.expr, known: dict[str, Any]) -> Any:
 
 
 def slug_of(text: str, settings: dict[str, Any]) -> str:
-    if not settings.get("SLUGIFY_USE_UNICODE"):
+    if not values.get(settings, "SLUGIFY_USE_UNICODE"):
         text = anyascii(text)
     slug = re.sub(r"[-\s]+", "-", re.sub(r"[^\w\s-]", "", text).strip())
-    return slug if settings.get("SLUGIFY_PRESERVE_CASE") else slug.lower()
+    return slug if values.get(settings, "SLUGIFY_PRESERVE_CASE") else slug.lower()

@@ -2,7 +2,7 @@
 
 import re
 from contextlib import suppress
-from datetime import UTC, date, datetime, time
+from datetime import UTC, date, datetime, time, tzinfo
 
 from datspace_contract.core.errors import echo
 
@@ -20,9 +20,9 @@ _LONGEST = 60
 _FILLERS = datetime(1904, 1, 1), datetime(1908, 3, 3)
 
 
-def read_date(value: object, *, month_first: bool = False) -> str:
+def read_date(value: object, *, month_first: bool = False, zone: tzinfo = UTC) -> str:
     """ISO 8601, as exact as it was written: `2025`, `2025-04`, `2025-04-02`, or that with a time
-    and an offset. A time with no zone is UTC.
+    and an offset. A time with no zone is in `zone`.
 
     Raises ValueError for what is no date, or could be two and `month_first` does not settle it.
     """
@@ -49,7 +49,7 @@ def read_date(value: object, *, month_first: bool = False) -> str:
         raise ValueError(f"{text} could be {first.date()} or {other.date()}; write one of those")
     if first.time() == time() and not first.utcoffset():
         return first.date().isoformat()
-    return first.replace(tzinfo=first.tzinfo or UTC).isoformat(timespec="seconds")
+    return first.replace(tzinfo=first.tzinfo or zone).isoformat(timespec="seconds")
 
 
 def _parse(text: str, filler: datetime, *, day_first: bool = False) -> datetime:
@@ -59,7 +59,7 @@ def _parse(text: str, filler: datetime, *, day_first: bool = False) -> datetime:
     try:
         # A zone's name, such as CST, has many meanings, so it is passed over. The day stays.
         moment = parser.parse(
-            signed, default=filler, dayfirst=day_first, tzinfos=lambda _, offset: offset or 0
+            signed, default=filler, dayfirst=day_first, tzinfos=lambda _, offset: offset
         )
         moment.isoformat()  # Raises for an offset of a day or more.
     except (ValueError, OverflowError):

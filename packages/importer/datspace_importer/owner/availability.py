@@ -1,0 +1,38 @@
+"""When the owner is free for work, from a data file whose keys the CV knows."""
+
+import re
+from typing import Any
+
+from datspace_contract.cv.profile import Availability
+from datspace_importer.reading import stated, values
+from datspace_importer.reading.paths import suffix
+from datspace_importer.reading.source import Source, parse
+
+_FILE = re.compile(r"(_?data|src/data)/availability\.(json|ya?ml|toml)")
+_KEYS = {(field.alias or name).lower() for name, field in Availability.model_fields.items()}
+_RATE = re.compile(r"(hour|day|week|month|year)rate[a-z]{3}")
+_TEMPLATES = re.compile(r"(themes|_?layouts|_includes|src)/.*\.(html|astro|[jt]sx?)")
+
+
+def availability_in(source: Source) -> dict[str, Any]:
+    file = next(filter(_FILE.fullmatch, source.files), None)
+    if file is None:
+        return {}
+    templates = [source.peek(name) for name in filter(_TEMPLATES.fullmatch, source.files)]
+    if source.is_ignored(file) or (templates and not any("availability" in t for t in templates)):
+        source.hold(file, "was not imported: no template shows it, or an ignore file names it")
+        return {}
+    try:
+        said = values.table(source.track(file, parse(source.text(file) or "", suffix(file))))
+    except ValueError as error:
+        source.note(file, f"was not imported: it is not valid ({error})")
+        return {}
+    terms = {}
+    for key, value in said.items():
+        letters = re.sub("[^a-z]", "", key.lower())
+        if letters in _KEYS or _RATE.fullmatch(letters):
+            stated.use(value)
+            terms[key] = stated.bare(value)
+    if terms:
+        source.ask(file, "is public now, with any rate; see `availability` in content/profile.json")
+    return terms

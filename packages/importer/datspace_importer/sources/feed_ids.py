@@ -1,0 +1,54 @@
+"""The id that each post had in the old feed. With another, subscribers would get it again."""
+
+import posixpath
+import re
+from urllib.parse import quote, urlsplit
+
+from datspace_contract.content.dates import split_dated
+from datspace_importer.reading import values
+from datspace_importer.reading.lists import FEED
+from datspace_importer.reading.model import Document, OldSite
+from datspace_importer.reading.paths import stem, suffix
+from datspace_importer.reading.source import Source
+
+_ID_IN_TEMPLATE = re.compile(r"<(?:id|guid)\b[^>]*>[^<]*?\bpost[._]\w*?(id|url)\b")
+
+
+def add_feed_ids(source: Source, old: OldSite) -> None:
+    if FEED not in old.lists.values():
+        return
+    news = [d for d in old.documents if d.kind != "page" and d.date and d.address and d.is_public]
+    if old.generator == "Jekyll":
+        news = [document for document in news if "_posts/" in document.file]
+    site = urlsplit(old.url)
+    if news and not site.hostname:
+        why = "so subscribers may get old posts again; set it there and import again"
+        source.ask("the settings", f"do not give the site's address for its feed's ids, {why}")
+        return
+    by_name = old.generator == "Jekyll" and _uses_post_id(source, old)
+    taken = set()
+    for document in news:
+        address = _post_id(document) if by_name else document.address
+        path = quote(old.base + address, safe="/!$&'()*+,;=:@")
+        if old.generator == "Pelican":
+            id = f"tag:{site.hostname},{document.moment:%Y-%m-%d}:{old.base}{address}"
+        else:
+            id = f"{site.scheme or 'https'}://{site.netloc.rpartition('@')[2]}{path}"
+        if id not in taken:
+            document.feed_id = document.feed_id or id
+            taken.add(id)
+
+
+def _uses_post_id(source: Source, old: OldSite) -> bool:
+    """jekyll-feed does. Chirpy's feed and most that are written by hand use the post's address."""
+    for file in source.files:
+        is_built = file.partition("/")[0] in old.output_folders
+        is_template = not is_built and suffix(file) in (".xml", ".atom", ".rss")
+        if is_template and (found := _ID_IN_TEMPLATE.search(source.peek(file))):
+            return found[1] == "id"
+    return "chirpy" not in values.text(old.params, "theme", "remote_theme")
+
+
+def _post_id(document: Document) -> str:
+    slug = values.text(document.front, "slug") or split_dated(stem(document.file))[1]
+    return posixpath.join(posixpath.dirname(document.address.rstrip("/")), slug)
