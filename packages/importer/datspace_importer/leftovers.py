@@ -1,12 +1,14 @@
 """Names each file, key of front matter and setting that nothing was made of."""
 
 import posixpath
+import re
 from collections import Counter
 
 from datspace_importer.layout import Layout
+from datspace_importer.reading import values
 from datspace_importer.reading.paths import HTML, MARKDOWN, suffix
 from datspace_importer.reading.source import Note
-from datspace_importer.reading.stated import unused_keys
+from datspace_importer.reading.stated import bare, unused_keys
 
 _THEME_FOLDERS = (
     *("themes", "theme", "layouts", "archetypes", "i18n", "_vendor", "_layouts", "_includes"),
@@ -16,6 +18,10 @@ _STYLES = (".css", ".scss", ".sass", ".less", ".styl")
 _CODE = (".astro", ".js", ".mjs", ".cjs", ".jsx", ".ts", ".tsx", ".svelte", ".vue", ".py", ".rb")
 _DATA = (".json", ".yaml", ".yml", ".toml", ".csv", ".bib", ".xml")
 _TEXTS = (*MARKDOWN, *HTML, ".mdx", ".rst", ".adoc", ".org", ".ipynb", ".textile", ".rmd")
+# Keys that tell a theme how to show a page, and hold no fact.
+_LOOKS = re.compile(
+    r"layout|template|style|class|colou?r|icon|weight|order|^type$|^toc|width|height|align", re.I
+)
 # More files than this in one folder, left for one reason, share a line.
 _MOST_LISTED = 8
 
@@ -34,7 +40,9 @@ def _note_keys(layout: Layout) -> None:
     for file, said in source.stated.items():
         for key in unused_keys(said) if file in entries or file not in left else ():
             if file in pages or suffix(file) in _TEXTS:
-                source.notes.add(Note(file, 0, f"no page shows `{key}`", "key", key))
+                is_switch = _LOOKS.search(key) or values.flag(bare(said), key) is not None
+                kind = "switch" if is_switch else "key"
+                source.notes.add(Note(file, 0, f"no page shows `{key}`", kind, key))
             else:
                 source.notes.add(Note(file, 0, f"`{key}` was not used", "setting", key))
 

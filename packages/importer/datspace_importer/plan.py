@@ -22,6 +22,7 @@ from datspace_importer.links import Links
 from datspace_importer.markup.tidy import tidy
 from datspace_importer.network_paths import NetworkPaths
 from datspace_importer.papers.sections import FOLDERS, sections_for, with_sections
+from datspace_importer.owner.about import describe_owner
 from datspace_importer.reading.model import OldSite
 from datspace_importer.reading.source import Note, Source
 from datspace_site.addresses.secrets import secret_in
@@ -103,6 +104,7 @@ def _add_source(
     ours = NetworkPaths(root, sections, has_resume=bool(resume))
     layout = Layout(source, old, site, ours, namesakes.is_anothers)
     links = Links(layout, stated, site)
+    describe_owner(links, resume)
     fronts = {entry: entries.front_matter(entry, links) for entry in layout.entries}
     for entry in layout.entries:
         with entry.document.body.time_limit():

@@ -17,11 +17,6 @@ from datspace_site.loading.reading import Reader
 
 PROFILE_FILE = "content/profile.json"
 _COMMENT = re.compile(r"<!--.*?(?:-->|\Z)", re.DOTALL)
-_ACCOUNTS = {
-    "GitHub": "https://github.com/",
-    "GitLab": "https://gitlab.com/",
-    "LinkedIn": "https://www.linkedin.com/in/",
-}
 
 
 def find_resume(source: Source, old: OldSite) -> dict[str, Any] | None:
@@ -52,22 +47,24 @@ def find_resume(source: Source, old: OldSite) -> dict[str, Any] | None:
 
 
 def minimal_profile(source: Source, old: OldSite, name: str) -> dict[str, Any]:
-    accounts = []
-    for network, start in _ACCOUNTS.items():
-        keys = [f"{network}_username", f"author.{network}", f"{network}.username", network]
-        user = values.text(old.params, *keys)
-        if re.fullmatch(r"[\w-]+", user):
-            accounts.append({"network": network, "username": user, "url": start + user})
-    basics = {"name": name, "profiles": accounts}
+    basics: dict[str, Any] = {"name": name}
+    for key, value in old.basics.items():
+        if value and key not in ("name", "email"):
+            if problems := problems_in({"basics": basics | {key: value}}):
+                source.ask("the settings", f"do not fit the CV: {problems[0]}")
+            else:
+                basics[key] = value
     if re.fullmatch(EMAIL_PATTERN, old.email) and not problems_in(
         {"basics": basics | {"email": old.email}}
     ):
-        if _shows_email(source, old):
+        if old.basics.get("email") or _shows_email(source, old):
             basics["email"] = old.email
         else:
             why = "no page was seen to show it; to publish it, add it as basics.email"
             source.hold(PROFILE_FILE, f"does not have {old.email} from the settings: {why}")
     profile: dict[str, Any] = {"basics": {key: value for key, value in basics.items() if value}}
+    if old.availability:
+        profile["availability"] = old.availability
     if old.jobs:
         profile["work"] = sorted(old.jobs, key=lambda job: job.get("startDate", ""), reverse=True)
     return profile

@@ -9,6 +9,8 @@ from datspace_importer.reading import values
 from datspace_importer.reading.source import Source
 from datspace_importer.records import works_in_data
 from datspace_importer.sources import astro, hugo, jekyll, read_site
+from datspace_importer.sources.feed_ids import add_feed_ids
+from datspace_importer.sources.script_settings import add_script_settings
 
 _MARKS = (
     *(*astro.CONFIGS, *jekyll.CONFIGS, "pelicanconf.py", "_posts"),
@@ -53,4 +55,6 @@ def read(path: Path, intake: Intake) -> Found:
     titles = {values.text(document.front, "title") for document in old.documents}
     old.documents += [work for work in works_in_data(source) if work.name not in titles]
     find_papers(source, old)
+    add_script_settings(source, old)
+    add_feed_ids(source, old)
     return source, old

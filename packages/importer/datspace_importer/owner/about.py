@@ -8,6 +8,7 @@ from typing import Any
 from datspace_importer.entries import without_html
 from datspace_importer.links import Links
 from datspace_importer.owner.accounts import accounts_in
+from datspace_importer.owner.availability import availability_in
 from datspace_importer.reading import stated, values
 from datspace_importer.reading.model import Document, OldSite
 from datspace_importer.reading.paths import stem, suffix
@@ -20,7 +21,20 @@ _PICTURE = ("avatar", "avatarURL", "profile_image", "profileImage", "profile_pic
 _PICTURES = (".png", ".jpg", ".jpeg", ".webp", ".avif", ".gif")
 
 
-def basics_of(links: Links) -> dict[str, Any]:
+def describe_owner(links: Links, resume: dict[str, Any] | None) -> None:
+    """Adds to the old site's CV or, if it has none, finds what a small one is made from."""
+    old = links.old
+    if not (resume and resume.get("availability")):
+        old.availability = availability_in(links.source)
+    if not resume:
+        old.basics = _basics(links)
+        old.author = old.basics["name"] or old.author
+        old.email = old.basics["email"] or old.email
+    elif old.availability:
+        resume["availability"] = old.availability
+
+
+def _basics(links: Links) -> dict[str, Any]:
     """JSON Resume's `basics`. It has an `email` only if that was among the site's links."""
     source, old = links.source, links.old
     params, page = old.params, _authors_page(old)

@@ -88,7 +88,9 @@ def _named(table: Any) -> Iterator[tuple[str, str, Any]]:
 def _network(label: str) -> str:
     letters = re.sub("[^a-z]", "", label.rpartition("/")[2].lower())
     ending = "(user(name|id)?|id|url|handle|profile)?"
-    return next((n for n, (key, _) in _NETWORKS.items() if re.fullmatch(f"({key}){ending}", letters)), "")
+    return next(
+        (n for n, (key, _) in _NETWORKS.items() if re.fullmatch(f"({key}){ending}", letters)), ""
+    )
 
 
 def _account(label: str, address: str) -> dict[str, str]:

@@ -17,7 +17,9 @@ DATE_KEYS = (
     *("date", "publishDate", "pubDate", "pubDatetime", "published", "publishedAt", "published_at"),
     *("publishedDate", "datePublished", "created", "createdAt"),
 )
-_SECRET = re.compile("pass|secret|token|key|auth(?!or)|crypt|pin|pwd|salt|credential", re.IGNORECASE)
+_SECRET = re.compile(
+    "pass|secret|token|key|auth(?!or)|crypt|pin|pwd|salt|credential", re.IGNORECASE
+)
 # A key whose value is not in quotes, and has ` #` with no space after it.
 _CUT_AT_HASH = re.compile(
     r"""^([\w-]+):(?=[ \t]++[^"'\[{|>\n])(.*?[ \t]#+[^\s#].*)""", re.MULTILINE
@@ -45,7 +47,9 @@ def read_document(source: Source, file: str, *, is_yaml: bool = True) -> Documen
         front, end = {}, 0
     body = Body(source, file, text[end:], text.count("\n", 0, end) + 1)
     body.indent_is_code = suffix(file) not in HTML
-    document = Document(file, dict(source.track(file, values.table(front))), body, name=own_name(file))
+    document = Document(
+        file, dict(source.track(file, values.table(front))), body, name=own_name(file)
+    )
     for key, whole in _CUT_AT_HASH.findall(text, 0, end):
         if not isinstance(front.get(key), str):
             continue

@@ -76,6 +76,9 @@ class OldSite:
     jobs: list[dict[str, str]] = field(default_factory=list)
     # A whole CV, as JSON Resume, from a source that is one.
     resume: dict[str, Any] | None = None
+    # What its settings and data give for these parts of the CV.
+    basics: dict[str, Any] = field(default_factory=dict)
+    availability: dict[str, Any] = field(default_factory=dict)
     menu: list[tuple[str, str]] = field(default_factory=list)
     # The settings in which to look for colours and for the owner's accounts.
     params: dict[str, Any] = field(default_factory=dict)

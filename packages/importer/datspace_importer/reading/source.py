@@ -34,7 +34,7 @@ class Note:
     file: str
     line: int
     message: str
-    # `question` for what the owner must decide; `key` or `setting` for one that was not used.
+    # `question`, if the owner must decide. `key`, `switch` or `setting`, if `key` was not used.
     kind: str = ""
     key: str = ""
 

@@ -217,7 +217,13 @@ class Reader:
         return {key: value for _, given in fitting for key, value in values.table(given).items()}
 
     def _addresses(
-        self, document: Document, collection: str, inner: str, name: str, categories: list[str], written: str | None
+        self,
+        document: Document,
+        collection: str,
+        inner: str,
+        name: str,
+        categories: list[str],
+        written: str | None,
     ) -> list[str]:
         """A page's old address, or two if its day depends on the zone in which it was built."""
         slug = values.text(document.front, "slug") or name

@@ -28,6 +28,8 @@ _READ = ("site", "base", "srcDir", "publicDir", "build.format", "redirects", "di
 
 def add_script_settings(source: Source, old: OldSite) -> None:
     """Tracks the settings, of which those that the reader took are used, and adds to `params`."""
+    if old.generator in ("Hugo", "Jekyll", "Pelican"):
+        return
     taken = {old.name, old.description, old.language, old.author, old.email, old.url.rstrip("/")}
     taken.update(text.rstrip("/") for item in old.menu for text in item)
     for file in filter(_SETTINGS_FILE.fullmatch, source.files):

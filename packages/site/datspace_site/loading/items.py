@@ -14,7 +14,7 @@ from datspace_contract.registry.usage import as_text
 from datspace_site.loading.front_matter import EntryFile
 from datspace_site.loading.reading import Reader
 from datspace_site.loading.works import hashed_fields, work_of
-from datspace_site.markdown import Picture, Rendered, Renderer, plain, without_comments
+from datspace_site.markdown import Picture, Rendered, Renderer, plain, summary_of, without_comments
 from datspace_site.markdown.maths.mathml import has_maths
 from datspace_site.markdown.text import as_sentences
 from datspace_site.sections.keys import Detail, details_of
@@ -30,6 +30,8 @@ class Item:
     html: Markup = field(default_factory=Markup)
     # False when the summary only repeats the body's first paragraph.
     has_summary: bool = True
+    # The stated summary, with its links and emphasis.
+    lede: Markup = field(default_factory=Markup)
     cover: Picture | None = None
     cover_alt: str = ""
     aliases: list[str] = field(default_factory=list)
@@ -76,7 +78,8 @@ def item_of(
 
     stated = without_comments(front.summary or front.description or "")
     abstract = next((each.text for each in details if each.type == "paragraph"), "")
-    summary = stated or shortened(abstract or rendered.lead, _LONGEST_LEAD)
+    words, lede = summary_of(stated)
+    summary = words or shortened(abstract or rendered.lead, _LONGEST_LEAD)
     work = None
     if file.kind is WORK:
         work = work_of(file, site, tenths, summary, rendered.markdown)
@@ -104,6 +107,7 @@ def item_of(
         source=file.path,
         html=Markup(rendered.html),
         has_summary=bool(stated),
+        lede=lede,
         cover=cover,
         cover_alt=front.cover_alt or "",
         aliases=front.aliases,

@@ -8,7 +8,7 @@ it gives `code` colours code and `maths` sets formulas. `renderer` runs them in 
 from datspace_site.markdown.maths.formulas import find_formulas
 from datspace_site.markdown.pictures import Picture
 from datspace_site.markdown.renderer import Rendered, Renderer
-from datspace_site.markdown.snippets import phrase, plain, prose, without_comments
+from datspace_site.markdown.snippets import phrase, plain, prose, summary_of, without_comments
 
 __all__ = [
     "Picture",
@@ -18,5 +18,6 @@ __all__ = [
     "phrase",
     "plain",
     "prose",
+    "summary_of",
     "without_comments",
 ]
