@@ -160,7 +160,15 @@ def test_the_report_leads_with_decisions_and_groups_what_repeats(move):
             {},
         ),
     ],
-    ids=["Blowfish", "Hugo Blox", "minimal-mistakes", "Chirpy", "al-folio", "Pelican", "AstroPaper"],
+    ids=[
+        "Blowfish",
+        "Hugo Blox",
+        "minimal-mistakes",
+        "Chirpy",
+        "al-folio",
+        "Pelican",
+        "AstroPaper",
+    ],
 )
 def test_what_a_theme_keeps_about_its_owner_reaches_the_cv(move, files, basics):
     move(files | {"content/weir.md": post("date: 2024-03-05")})

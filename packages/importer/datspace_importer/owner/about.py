@@ -13,7 +13,7 @@ from datspace_importer.reading import stated, values
 from datspace_importer.reading.model import Document, OldSite
 from datspace_importer.reading.paths import stem, suffix
 from datspace_importer.reading.source import Source, parse
-from datspace_site.markdown import plain
+from datspace_site.markdown import summary_of
 
 _DATA = re.compile(r"_?data/(socials?|author|profile|authors/(me|admin))\.(ya?ml|toml|json)")
 _ROLE = ("role", "headline", "job_title", "jobTitle", "position", "occupation")
@@ -68,7 +68,7 @@ def _basics(links: Links) -> dict[str, Any]:
 
 
 def _words(text: str) -> str:
-    return plain(without_html(text))
+    return summary_of(without_html(text))[0]
 
 
 def _authors_page(old: OldSite) -> Document | None:

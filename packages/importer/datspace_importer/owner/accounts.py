@@ -104,7 +104,7 @@ def _account(label: str, address: str) -> dict[str, str]:
     except ValueError:
         return {}
     name = url.path.strip("/").rpartition("/")[2]
-    is_bare = network and not name and not url.query and (url.hostname or "") in form
+    is_bare = network and not (name or url.query) and (url.hostname or "").count(".") < 2
     if not url.hostname or "@" in url.netloc or is_bare or _SAMPLE.fullmatch(name):
         return {}
     network = network or _network(url.hostname.removeprefix("www.").partition(".")[0])

@@ -52,10 +52,15 @@ def use(tree: Any) -> None:
         leaf.is_used = True
 
 
+def _is_opened(path: str, table: dict[str, Any]) -> bool:
+    """Whether a table's own name would say too little of what is in it."""
+    return len(table) == 1 or path.rpartition(".")[2].lower() in ("params", "extra", "config", "site")
+
+
 def unused_keys(tree: Any, path: str = "") -> Iterator[str]:
     """The path of each key with a value that was not used. A table that was not is named whole."""
     marks = {leaf.is_used for leaf in leaves(tree)}
-    if marks == {False} and path and path.rpartition(".")[2].lower() != "params":
+    if marks == {False} and path and not (isinstance(tree, dict) and _is_opened(path, tree)):
         yield path
     elif False in marks and isinstance(tree, dict):
         for key, value in tree.items():

@@ -75,7 +75,7 @@ def _table(tokens: Iterator[str], depth: int) -> dict[str, Any]:
         elif token in (":", "=") and not name and "." not in last:
             name = last.strip("\"'")
             # Its value may be code, which has only a name to report.
-            table.setdefault(name, {"code": "code"} if depth else None)
+            table.setdefault(name, ["code"] if depth else None)
         last = token
     return table
 

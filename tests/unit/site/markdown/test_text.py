@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 from selectolax.lexbor import LexborHTMLParser
 
-from datspace_site.markdown import phrase, plain, prose
+from datspace_site.markdown import phrase, plain, prose, summary_of
 from datspace_site.markdown.anchors import PAGE_IDS
 from support import example
 from support.network import ROOT
@@ -322,3 +322,16 @@ def test_many_shallow_blocks_are_not(render):
 def test_python_markdown_is_spared_what_would_stall_it(project):
     assert project.render("[" * 5000).problems == []
     assert "more than 500" in project.render("[" * 5000, markdown="python").problems[0][1]
+
+
+@pytest.mark.parametrize(
+    ("typed", "words", "html"),
+    [
+        ("2*3*4 in __init__.py <T>", "2*3*4 in __init__.py <T>", "2*3*4 in __init__.py &lt;T&gt;"),
+        ("A *short* `<b>`", "A short <b>", "A <em>short</em> <code>&lt;b&gt;</code>"),
+        ("[Here](/gone) ![a map](map.png)", "Here a map", "Here a map"),
+        ("[Run](javascript:x) <script>", "Run <script>", "Run &lt;script&gt;"),
+    ],
+)
+def test_a_summary_is_words_for_lists_and_html_for_its_page(typed, words, html):
+    assert summary_of(typed) == (words, html)
