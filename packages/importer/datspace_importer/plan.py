@@ -21,8 +21,8 @@ from datspace_importer.leftovers import note_leftovers
 from datspace_importer.links import Links
 from datspace_importer.markup.tidy import tidy
 from datspace_importer.network_paths import NetworkPaths
-from datspace_importer.papers.sections import FOLDERS, sections_for, with_sections
 from datspace_importer.owner.about import describe_owner
+from datspace_importer.papers.sections import FOLDERS, sections_for, with_sections
 from datspace_importer.reading.model import OldSite
 from datspace_importer.reading.source import Note, Source
 from datspace_site.addresses.secrets import secret_in

@@ -50,12 +50,12 @@ def minimal_profile(source: Source, old: OldSite, name: str) -> dict[str, Any]:
     basics: dict[str, Any] = {"name": name}
     for key, value in old.basics.items():
         if value and key not in ("name", "email"):
-            if problems := problems_in({"basics": basics | {key: value}}):
+            if problems := problems_in({"basics": {"name": "Owner", key: value}}):
                 source.ask("the settings", f"do not fit the CV: {problems[0]}")
             else:
                 basics[key] = value
     if re.fullmatch(EMAIL_PATTERN, old.email) and not problems_in(
-        {"basics": basics | {"email": old.email}}
+        {"basics": {"name": "Owner", "email": old.email}}
     ):
         if old.basics.get("email") or _shows_email(source, old):
             basics["email"] = old.email

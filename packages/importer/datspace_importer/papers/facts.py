@@ -56,7 +56,7 @@ def _take(front: dict[str, Any], path: str) -> Any:
     """Removes a key, and gives its value."""
     above, _, name = path.rpartition(".")
     table = values.get(front, above) if above else front
-    return next((table.pop(key) for key in list(table) if str(key).lower() == name), None)
+    return values.get(next((table.pop(k) for k in list(table) if str(k).lower() == name), None))
 
 
 def _plain(markdown: str) -> str:
