@@ -12,7 +12,7 @@ from datspace_cli.deploy.account import Account as RealAccount
 from datspace_cli.deploy.cloudflare import Cloudflare
 from datspace_site.loading.content import load
 from support.cloudflare_api import CloudflareApi
-from support.command import Asked, starter
+from support.command import Asked, adopted, starter
 from support.memory_app import SETTINGS, MemoryNetwork
 from support.network import SECRETS, free_port
 
@@ -25,7 +25,7 @@ class Account:
     """What Cloudflare would hold: the ai Worker's secrets, its data, and the running code."""
 
     def __init__(self, folder):
-        self.project, self.folder = starter(folder / "site", bands=["io"]), folder
+        self.project, self.folder = adopted(starter(folder / "site", bands=["io"])), folder
         self.running, self.settings = ExitStack(), None
         self.secrets, self.uploads, self.main = None, [], None
         self.versions, self.cloud = Counter(), CloudflareApi()

@@ -2,9 +2,10 @@
 
 import json
 import os
+import pty
 import subprocess
 import sys
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from threading import Event, Thread
@@ -68,9 +69,33 @@ def datspace(capsys, monkeypatch, tmp_path):
     return run
 
 
+def at_terminal(words, answers, env):
+    """Runs a command in a pseudo-terminal, with a line typed for each answer."""
+    ours, theirs = pty.openpty()
+    streams = dict.fromkeys(("stdin", "stdout", "stderr"), theirs)
+    with subprocess.Popen(words, env=os.environ | env, **streams) as process:
+        os.close(theirs)
+        # The last keys end the input, so that one question too many fails and does not hang.
+        os.write(ours, "".join(f"{answer}\n" for answer in answers).encode() + b"\x04")
+        shown = b""
+        with suppress(OSError):  # Linux's way to say that the command has ended.
+            while chunk := os.read(ours, 4096):
+                shown += chunk
+    os.close(ours)
+    return process.returncode, shown.decode()
+
+
 def starter(folder, *, domain=None, bands=BANDS):
     write_starter(folder, "example", domain, list(bands))
     return lend_tools(folder)
+
+
+def adopted(project):
+    """Makes the starter's examples a real owner's, as a deploy wants them."""
+    for path in [*project.root.glob("content/**/*.*"), *project.root.glob("tests/*.yaml")]:
+        text = path.read_text().replace("Robin Example", "Robin Heron")
+        path.write_text(text.replace("robin@example.com", "heron@example.com") + "\n")
+    return project
 
 
 def edit(path, old, new):

@@ -25,13 +25,23 @@ _HEADING = """\
 """
 
 
-def untouched_examples(root: Path, starter: Path) -> set[str]:
+def as_init_wrote(root: Path, starter: Path) -> set[str]:
+    """The examples that nobody has edited."""
     today = [path.relative_to(starter).as_posix() for path in starter.glob("content/*/**/*.md")]
     found = set()
     for name in {*_RELEASED, *today}:
         known = (_RELEASED.get(name), _digest(starter / name))
         if (root / name).is_file() and _digest(root / name) in known:
             found.add(name)
+    cases = root / CASES_FILE
+    if cases.is_file() and cases.read_text("utf-8", "replace") == cases_text({}, ""):
+        found.add(CASES_FILE)
+    return found
+
+
+def untouched_examples(root: Path, starter: Path) -> set[str]:
+    """Those that an import may remove."""
+    found = as_init_wrote(root, starter)
     # One that a file of the owner's names must stay, or the build or the check would fail.
     owners = [root / "content/site.toml", *(root / "content").rglob("*.md")]
     text = "".join(
@@ -100,4 +110,4 @@ def stale_cases(root: Path, removed: set[str]) -> list[str]:
     path = root / CASES_FILE
     text = path.read_text("utf-8", "replace") if path.is_file() else ""
     slugs = [Path(name).stem for name in sorted(removed) if "/stations/" in name]
-    return [word for word in (*slugs, "robin@example.com") if word in text]
+    return [word for word in (*slugs, STARTER_EMAIL) if word in text]

@@ -7,7 +7,7 @@ from datspace_cli.deploy.login import Login
 from datspace_cli.failure import Failure
 from support.accounts import FROM_HOME, account
 from support.cloudflare_api import Platform
-from support.command import edit, starter, stub
+from support.command import adopted, edit, starter, stub
 
 __all__ = ["account"]
 LIVE = {
@@ -88,7 +88,7 @@ def test_the_limits_on_files(tmp_path, monkeypatch, capsys):
 @pytest.fixture
 def platform(datspace, monkeypatch, tmp_path):
     platform = Platform()
-    platform.project = starter(tmp_path / "site", bands=["io"])
+    platform.project = adopted(starter(tmp_path / "site", bands=["io"]))
     with stub(platform) as server:
         monkeypatch.setenv("CLOUDFLARE_API_BASE_URL", server.url)
         monkeypatch.setenv("CLOUDFLARE_API_TOKEN", "made-up")

@@ -15,7 +15,7 @@ from datspace_cli.failure import Failure
 from datspace_cli.project.toolchain import Toolchain
 from support import example
 from support.cloudflare_api import CREDENTIALS, CloudflareApi
-from support.command import NOWHERE, starter, stub
+from support.command import NOWHERE, adopted, starter, stub
 from support.network import SECRETS, eventually
 
 DOMAINS = example.BUNDLE.site.domains
@@ -157,7 +157,7 @@ def test_a_killed_upload_leaves_no_secrets_file(tmp_path):
 
 @pytest.mark.slow
 def test_whole_deploys_with_the_real_wrangler(cloud, tmp_path, monkeypatch):
-    project = starter(tmp_path / "site", domain="example.test", bands=["io"])
+    project = adopted(starter(tmp_path / "site", domain="example.test", bands=["io"]))
     monkeypatch.chdir(project.root)
     cloud.dns_records = {"example.test"}
     refused = cloud.deploy()

@@ -1,14 +1,18 @@
 """`datspace init`."""
 
+import json
 import re
 import tomllib
 
 import pytest
 
-from datspace_cli.deploy.preflight import config_problems
+from datspace_cli.deploy.preflight import case_problems, config_problems
 from datspace_cli.project.project import WORKERS, Project
+from datspace_cli.project.starter.made_up import made_up_content
 from datspace_site.loading.content import load
+from support.command import COMMAND, at_terminal
 from support.network import PROJECT, ROOT
+from support.repositories import repository
 
 
 def without_names(config):
@@ -63,3 +67,42 @@ def test_init_refuses_a_wrong_choice(datspace, tmp_path, flags):
 def test_init_overwrites_nothing(datspace, tmp_path):
     (tmp_path / "README.md").write_text("Mine")
     assert datspace("init", ".").code == 1 and (tmp_path / "README.md").read_text() == "Mine"
+
+
+def test_a_named_owner_gets_a_site_with_nothing_made_up(datspace, tmp_path):
+    name = 'Zoë "Z" O\'Hara \\'
+    assert datspace("init", "mine", "--owner", f" {name}\n").code == 0
+    project = Project(tmp_path / "mine")
+    content = load(project.root)
+    assert (content.bundle.site.name, project.name("ai")) == (name, "mine-ai")
+    assert json.loads((project.root / "content/profile.json").read_text())["basics"]["name"] == name
+    assert made_up_content(project) == case_problems(content, None) == content.warnings == []
+
+
+def test_init_imports_what_its_flags_name(datspace, tmp_path):
+    repository(tmp_path / "code/tide", {"README.md": "# Tide"})
+    (tmp_path / "notes").mkdir()
+    (tmp_path / "notes/2020-01-02-kilns.md").write_text("# Kilns")
+    flags = ["--owner", "Ada Heron", "--import", "code", "--import", "notes", "--json"]
+    counts = datspace("init", "mine", *flags).json["import"]["counts"]
+    assert (counts["posts"], counts["drafts"]) == (1, 1)
+    assert "Ada Heron" in (tmp_path / "mine/content/profile.json").read_text()
+    assert Project(tmp_path / "mine").site().name == "Ada Heron"
+
+
+def test_an_import_that_fails_leaves_a_way_on(datspace, tmp_path):
+    assert datspace("init", "a", "--import", "gone").code == 2 and not (tmp_path / "a").exists()
+    (tmp_path / "empty").mkdir()
+    ran = datspace("init", "a", "--owner", "Ada", "--import", "empty")
+    assert ran.code == 1 and "datspace import PATH" in ran.err and load(tmp_path / "a")
+
+
+def test_at_a_terminal_init_asks(datspace, tmp_path):
+    for name in ("kiln", "tide"):
+        repository(tmp_path / "my code" / name, {"README.md": "Words."})
+    answers = ["Ada Heron", "gone", "~/my\\ code ", "", "2"]
+    code, shown = at_terminal([*COMMAND, "init", "mine"], answers, env={"HOME": str(tmp_path)})
+    assert code == 0 and "There is no file or folder gone" in shown, shown
+    content = load(tmp_path / "mine")
+    assert [work.slug for work in content.works] == ["tide"]
+    assert content.bundle.site.name == "Ada Heron"

@@ -14,7 +14,7 @@ import pytest
 
 from datspace_site.loading.content import load
 from support.cloudflare_api import CLAIM_LINK, CloudflareApi, Platform
-from support.command import starter, stub
+from support.command import adopted, starter, stub
 from support.memory_app import SETTINGS, MemoryNetwork
 from support.uploaded import serve_uploaded
 
@@ -68,7 +68,7 @@ class World(Platform):
 
 @pytest.fixture
 def world(datspace, monkeypatch, tmp_path):
-    project, home = starter(tmp_path / "site", bands=["io", "dev"]), tmp_path / "home"
+    project, home = adopted(starter(tmp_path / "site", bands=["io", "dev"])), tmp_path / "home"
     home.mkdir()
     (browser := home / "browser").write_text(BROWSER)
     browser.chmod(0o700)

@@ -49,6 +49,9 @@ def deploy(
     remove_entries: Annotated[
         bool, typer.Option("--remove-entries", help="Go on though most live entries would vanish.")
     ] = False,
+    with_examples: Annotated[
+        bool, typer.Option("--with-examples", help="Publish the made-up owner and examples too.")
+    ] = False,
     restore: Restore = None,
     pages: Pages = False,
     commit: Annotated[
@@ -93,6 +96,7 @@ def deploy(
         wait=wait,
         replace_dns=replace_dns,
         remove_entries=remove_entries,
+        with_examples=with_examples,
         sign_in_link=is_attended() and sys.stdout.isatty() and not as_json,
     )
     project = Project.find()

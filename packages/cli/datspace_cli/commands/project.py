@@ -1,17 +1,24 @@
 """The commands that work on a project's folder."""
 
 import gc
+import io
+import json
+import os
 import shlex
+import sys
 from collections import Counter
+from contextlib import redirect_stdout
 from enum import StrEnum
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
+from datspace_cli.failure import Failure, Misuse
 from datspace_cli.options import DEV_PORT, VERSION, Json, Restore
 from datspace_cli.output import report
 from datspace_cli.project.project import Project
+from datspace_cli.terminal import is_attended
 from datspace_contract.content.site import BANDS
 from datspace_contract.registry.lines import Block, Heading, Line
 
@@ -25,6 +32,14 @@ def init(
     folder: Annotated[
         Path, typer.Argument(metavar="DIR", file_okay=False, help="A new or empty folder.")
     ],
+    owner: Annotated[
+        str | None,
+        typer.Option(metavar="NAME", help="Your name.", show_default="ask, or a made-up example"),
+    ] = None,
+    paths: Annotated[
+        list[Path] | None,
+        typer.Option("--import", metavar="PATH", help="Something to import. Repeat it for more."),
+    ] = None,
     name: Annotated[
         str | None,
         typer.Option(help="The network's name, and its Workers'.", show_default="the folder's"),
@@ -37,16 +52,58 @@ def init(
     ] = "io,ai,dev",
     as_json: Json = False,
 ) -> None:
-    """Start a network of your own, with example content to replace."""
-    from datspace_cli.project.starter import write_starter
+    """Start a site of your own. At a terminal it asks your name, and what to import."""
+    from datspace_cli.importing.questions import ask_for_paths
+    from datspace_cli.project.starter import check_choices, write_starter
 
-    written = write_starter(folder, name, domain, bands.replace(",", " ").split())
-    lines = [
-        f"Wrote {len(written)} files for a made-up owner; make content/ your own. To see it:",
-        f"  cd {shlex.quote(str(folder))}",
-        "  datspace dev",
-    ]
-    report({"folder": str(folder), "files": written}, lines, as_json)
+    choices = folder, name, domain, bands.replace(",", " ").split()
+    check_choices(*choices)
+    if missing := [path for path in paths or () if not path.exists()]:
+        raise Misuse(f"There is no file or folder {missing[0]}.")
+    if owner is None and is_attended() and not as_json:
+        question = "Your name (Enter for a made-up example)"
+        owner = typer.prompt(question, "", show_default=False, err=True)
+        paths = paths or ask_for_paths()
+    owner = " ".join((owner or "").split())
+    written = write_starter(*choices, owner)
+    outcome: dict[str, object] = {"folder": str(folder), "files": written}
+    if paths:
+        outcome["import"] = _import_into(folder, paths, as_json)
+    first = f"Wrote {len(written)} files for a made-up owner; make content/ your own. To see it:"
+    if owner or paths:
+        first = f"Your site is in {folder}. To see it:"
+    lines = [first, f"  cd {shlex.quote(str(folder))}", "  datspace dev"]
+    if owner and not paths:
+        lines.append('To fill it: datspace new work "Title", or datspace import PATH')
+    report(outcome, lines, as_json)
+
+
+def _import_into(folder: Path, paths: list[Path], as_json: bool) -> object:
+    """With --json, gives the import's report in place of printing it."""
+    from datspace_cli.importing.run import run_import
+
+    printed = io.StringIO()
+    try:
+        with redirect_stdout(printed if as_json else sys.stdout):
+            run_import(Project(folder.resolve()), paths, as_json=as_json)
+    except Failure as failure:
+        advice = f"The project is in {folder}. Go on there with: datspace import PATH"
+        raise Failure(f"{failure}\n{advice}") from None
+    return json.loads(printed.getvalue()) if as_json else None
+
+
+def new(
+    kind: Annotated[
+        str, typer.Argument(metavar="KIND", help="post, work, page, or a section of your own.")
+    ],
+    title: Annotated[str, typer.Argument(metavar="TITLE", help="Its title, in quotes.")],
+    as_json: Json = False,
+) -> None:
+    """Start a draft with its front matter, and print its path."""
+    from datspace_cli.project.new_entry import write_draft
+
+    path = os.path.relpath(write_draft(Project.find(), kind, title))
+    report({"file": path}, [path], as_json)
 
 
 def build(
@@ -136,4 +193,4 @@ def upgrade(
         raise typer.Exit(1)
 
 
-COMMANDS = {"init": init, "dev": dev, "build": build, "upgrade": upgrade}
+COMMANDS = {"init": init, "new": new, "dev": dev, "build": build, "upgrade": upgrade}

@@ -21,7 +21,7 @@ _MODULES = {
     "deploy": ["deploy", "check"],
     "importing": ["import"],
     "inbox": ["inbox", "message"],
-    "project": ["init", "dev", "build", "upgrade"],
+    "project": ["init", "new", "dev", "build", "upgrade"],
     "receipts": ["receipt", "confirm", "invocations"],
     "reviews": ["review", "reviews"],
     "secrets": ["console", "trail", "rotate"],
@@ -34,7 +34,7 @@ _OTHERS = "Run your site"
 # The panels of --help, in order. A first word that is not here goes under `_OTHERS`.
 _PANELS = {
     "Start here": ["init", "import", "dev", "deploy"],
-    "Your project": ["build", "check", "upgrade", "cv", "review", "reviews"],
+    "Your project": ["new", "build", "check", "upgrade", "cv", "review", "reviews"],
     _OTHERS: ["console", "health", "inbox", "message", "rule", "visits", "unanswered", "studio"],
     "Backups and secrets": ["backup", "export", "reerase", "session", "trail", "rotate"],
     "Read any site": [*_TOOLS, "watch", "hewitt"],

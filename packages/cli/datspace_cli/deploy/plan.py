@@ -20,5 +20,6 @@ class Plan:
     wait: float = 600
     replace_dns: bool = False
     remove_entries: bool = False
+    with_examples: bool = False
     # Whether the result may have a link that signs in to the console.
     sign_in_link: bool = False

@@ -5,6 +5,7 @@ from pathlib import Path
 from datspace_cli.audit.checks.offline import check_offline
 from datspace_cli.project.configs.checks import Stops, find_faults
 from datspace_cli.project.project import Project
+from datspace_cli.project.starter.made_up import made_up_content
 from datspace_cli.terminal import note, one_line
 from datspace_site.loading.content import CASES_FILE, Content
 
@@ -18,6 +19,17 @@ def config_problems(project: Project, *, workers_dev: bool) -> list[str]:
     """Warnings are left to the build, which wrangler runs before each upload."""
     faults = find_faults(project, workers_dev=workers_dev)
     return [fault.text for fault in faults if fault.stops is not Stops.NOTHING]
+
+
+def example_problems(project: Project, *, dry_run: bool) -> list[str]:
+    """Of the starter's made-up content. A dry run publishes nothing, so it only warns."""
+    lines = made_up_content(project)
+    if dry_run:
+        for line in lines:
+            note(f"  Warning: {line} A deploy would stop at this.")
+        return []
+    advice = "To bring in your own, run datspace import PATH. --with-examples publishes these."
+    return lines and [*lines, advice]
 
 
 def foreign_address(project: Project, api: str) -> list[str]:

@@ -149,6 +149,8 @@ class Deployment:
         problems += missing_for_pages() if plan.pages else []
         if plan.api and plan.api_from_variable and not plan.dry_run:
             problems += preflight.foreign_address(self._project, address(plan.api))
+        if not plan.with_examples:
+            problems += preflight.example_problems(self._project, dry_run=plan.dry_run)
         _refuse(problems)
         if plan.restore:
             self._export = Export.open(plan.restore)

@@ -129,6 +129,14 @@ class EntryFile:
         return self.moment > datetime.datetime.now(datetime.UTC)
 
 
+def slug_of(reader: Reader, path: Path) -> str:
+    """An entry's slug, even if the rest of its front matter is wrong."""
+    parsed = reader.parse(path, parse_markdown)
+    stated = {str(key).lower(): value for key, value in parsed.front.items()} if parsed else {}
+    name = path.parent.name if is_index(path) else path.stem
+    return str(stated.get("slug") or slugify(split_dated(name)[1]))
+
+
 def read_entry_file(
     reader: Reader, path: Path, kind: Kind, *, is_section: bool = False
 ) -> EntryFile | None:
