@@ -141,7 +141,7 @@ def hold_back(source: Source, old: OldSite) -> None:
         return ""
 
     for document in old.documents:
-        if not document.address and document.body.text.strip():
+        if not (document.address or document.relink) and document.body.text.strip():
             document.hold("it had no page, so its text may never have been shown")
         elif document.address and (why := why_absent(document.address, *document.aliases)):
             document.hold(why)

@@ -122,6 +122,8 @@ class Links:
 
     def link(self, address: str, entry: Entry | None) -> str:
         """The address to write in its place. Raises Dead."""
+        if entry and entry.document.relink:
+            address = entry.document.relink(address, False)
         if self.is_elsewhere(address):
             return address
         path, _, fragment = address.partition("#")
@@ -144,6 +146,8 @@ class Links:
 
     def picture(self, address: str, entry: Entry) -> str:
         """The address to write in its place. Raises Dead."""
+        if entry.document.relink:
+            address = entry.document.relink(address, True)
         if address.startswith("data:"):
             raise Dead("is written into the text, which a page may not load")
         if not self.is_elsewhere(address):

@@ -65,7 +65,7 @@ def plan_import(
     `starter` holds the files that a new project is given.
     """
     changes = Changes(intake.root, removed=examples.untouched_examples(intake.root, starter))
-    plan, name = Plan(changes, History(intake.root)), owner.owners_name(changes)
+    plan, name = Plan(changes, intake.history), owner.owners_name(changes)
     for path in paths:
         source, old = read_source(path, intake)
         _add_source(plan, path, source, old, site, starter, force=force)
@@ -86,7 +86,7 @@ def _add_source(
 ) -> None:
     """The steps that are the same for every kind of source."""
     changes, root = plan.changes, plan.changes.root
-    if not (old.documents or old.resume):
+    if not (old.documents or old.resume or old.is_known):
         why = "".join(f"\n  {note}" for note in sorted(source.notes))
         raise CannotImport(f"{path} has no posts, projects or pages that can be read.{why}")
     if old.generator == "Pelican":

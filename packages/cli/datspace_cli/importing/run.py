@@ -7,9 +7,10 @@ from pathlib import Path
 from filelock import FileLock
 
 from datspace_cli.failure import Failure, Misuse
+from datspace_cli.importing.questions import choose
 from datspace_cli.importing.report import report_import
 from datspace_cli.project.project import Project
-from datspace_cli.terminal import one_line
+from datspace_cli.terminal import is_attended, one_line
 from datspace_importer.errors import CannotImport
 from datspace_importer.intake.model import Intake
 from datspace_importer.plan import plan_import
@@ -31,7 +32,8 @@ def run_import(
     starter = Path(str(files("datspace_cli.project.starter"))) / "files"
     # A second import waits, and then plans from what the first one wrote.
     with FileLock(project.private / "import.lock"), tempfile.TemporaryDirectory() as scratch:
-        intake = Intake(project.root, Path(scratch))
+        may_ask = is_attended() and not (as_json or dry_run)
+        intake = Intake(project.root, Path(scratch), choose if may_ask else None, force)
         try:
             plan = plan_import(paths, intake, project.site(), starter, force=force)
         except (CannotImport, ContentError) as error:

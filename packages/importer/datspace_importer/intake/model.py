@@ -2,8 +2,10 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 
+from datspace_importer.adding.history import History
 from datspace_importer.reading.model import OldSite
 from datspace_importer.reading.source import Source
 
@@ -20,6 +22,11 @@ class Intake:
     scratch: Path
     # None when there is nobody to ask.
     choose: Choose | None = None
+    force: bool = False
+
+    @cached_property
+    def history(self) -> History:
+        return History(self.root)
 
 
 @dataclass(frozen=True)

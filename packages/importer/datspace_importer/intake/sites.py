@@ -32,6 +32,8 @@ def is_site(path: Path) -> bool:
     files = {file.relative_to(path).as_posix(): file for file in near if file.is_file()}
     if hugo.recognises(Source(path, files=files)):
         return True
+    if any(path.glob("*/.git")) and not (path / ".git").exists():
+        return False  # Notes beside repositories must not make pages of all that those hold.
     folders = [path / name for name in (*_WRITING, *_WRITING_IN_ROUTES)]
     pages = [
         *path.glob("[0-9][0-9][0-9][0-9]-*.md"),

@@ -7,12 +7,14 @@ from datspace_importer.intake import resumes, sites
 from datspace_importer.intake.model import Found, Intake, SourceKind
 from datspace_importer.linkedin import export
 from datspace_importer.papers import bibliographies
+from datspace_importer.repositories import finding, works
 
 SOURCES = (
     SourceKind("the source of a Hugo, Jekyll, Astro or Pelican site", sites.is_site, sites.read),
     SourceKind("LinkedIn's data export, as the zip or its folder", export.recognises, export.read),
     SourceKind("a JSON Resume file", resumes.recognises, resumes.read),
     SourceKind("a .bib file of your own papers", bibliographies.recognises, bibliographies.read),
+    SourceKind("a git repository, or a folder of them", finding.recognises, works.read),
     SourceKind("a folder of Markdown", Path.is_dir, sites.read),
 )
 

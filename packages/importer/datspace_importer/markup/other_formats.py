@@ -88,6 +88,8 @@ def from_rst(body: Body) -> dict[str, str]:
         unknown.replace_self(nodes.literal(text=unknown.astext()))
     for literal in tree.findall(nodes.literal):
         literal["classes"] = ["code"]  # Or it is written as a <span>.
+    for image in tree.findall(nodes.image):
+        image["loading"] = "link"  # `embed` would read any file of this machine.
     html = publish_from_doctree(tree, writer="html5", settings_overrides=_RST_SETTINGS)
     body.replace_all(html[html.index("<body") :])
     from_html(body)

@@ -1,6 +1,7 @@
 """What a generator's module finds. Addresses are paths from the site's base, not yet quoted."""
 
 import datetime
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any
 from urllib.parse import unquote, urlsplit
@@ -36,6 +37,9 @@ class Document:
     # Translations share an identity, and all but the site's own language name theirs.
     identity: str = ""
     language: str = ""
+    # For a text that was never on a site: turns the address of a link, or of a picture, into a
+    # whole one or a file's. Raises Dead.
+    relink: Callable[[str, bool], str] | None = None
 
     @property
     def moment(self) -> datetime.datetime:
@@ -92,6 +96,8 @@ class OldSite:
     asset_folders: list[str] = field(default_factory=list)
     # Folders that the generator writes. The first holds the built site.
     output_folders: list[str] = field(default_factory=list)
+    # Whether it holds something that an earlier import brought in, and so is not empty.
+    is_known: bool = False
 
     @property
     def base(self) -> str:

@@ -1,0 +1,1 @@
+"""Git repositories, each of which becomes a work."""
