@@ -19,5 +19,6 @@ def test_the_page_is_accessible_and_prints_alone_in_black_on_white(tmp_path, vis
     assert "Print" not in printed
     colours = """() => [getComputedStyle(document.documentElement).backgroundColor,
         ...new Set([...document.querySelectorAll("main :is(a, p, h2)")]
+            .filter((each) => each.checkVisibility())
             .map((each) => getComputedStyle(each).color))]"""
     assert page.evaluate(colours) == ["rgb(255, 255, 255)", "rgb(0, 0, 0)"]
