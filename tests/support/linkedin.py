@@ -7,7 +7,8 @@ EXPORT = {
         "First Name,Last Name,Maiden Name,Address,Birth Date,Headline,Summary,Industry,Zip Code,"
         "Geo Location,Twitter Handles,Websites,Instant Messengers\n"
         'Inês,Marão,Hush,"1 Hush Road, Porto",Hush 5,Engineer | hush@example.com,'
-        'I build queues.  I teach. Hush: +351 912 345 678,Software,HUSH1,"Porto, Portugal",[ines],'
+        "I build queues.  I teach. See me at 1 Hush Road. "
+        'Hush: +351 912 345 678,Software,HUSH1,"Porto, Portugal",[ines],'
         '"[BLOG:https://ines.example,OTHER:github.com/ines,OTHER:https://t.me/hush]",[SKYPE:hush]\n'
     ),
     "Positions.csv": (

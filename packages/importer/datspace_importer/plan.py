@@ -15,7 +15,7 @@ from datspace_importer.changes import Changes
 from datspace_importer.errors import CannotImport
 from datspace_importer.holding import hold_back
 from datspace_importer.intake.model import Intake
-from datspace_importer.intake.table import read_source
+from datspace_importer.intake.table import rank, read_source
 from datspace_importer.layout import Entry, Layout
 from datspace_importer.leftovers import note_leftovers
 from datspace_importer.links import Links
@@ -48,7 +48,6 @@ class Plan:
     notes: list[Note] = field(default_factory=list)
     # Those of the notes that say what was held back from readers.
     held: list[Note] = field(default_factory=list)
-
     # Of the entries that the project will have as their source gave them.
     titles: dict[Entry, str] = field(default_factory=dict)
 
@@ -66,7 +65,7 @@ def plan_import(
     """
     changes = Changes(intake.root, removed=examples.untouched_examples(intake.root, starter))
     plan, name = Plan(changes, intake.history), owner.owners_name(changes)
-    for path in paths:
+    for path in sorted(dict.fromkeys(paths), key=rank):
         source, old = read_source(path, intake)
         _add_source(plan, path, source, old, site, starter, force=force)
         # Two sources may each have a file of one name.

@@ -74,11 +74,15 @@ def add_redirects(
             aliases[new].append(_spelt(old))
         else:
             rules.append(Redirect(_spelt(old), _spelt(new)))
+    add_rules(changes, rules)
+    return aliases, every
+
+
+def add_rules(changes: Changes, rules: list[Redirect]) -> None:
     there = {words[0] for words in map(str.split, changes.lines_of(_REDIRECTS_FILE)) if words}
     lines = [f"{r.source} {r.target} {r.status}" for r in rules if r.source not in there]
     heading = "Old addresses, as `from to status`. An entry's are its `aliases`."
     changes.add_lines(_REDIRECTS_FILE, lines, heading)
-    return aliases, every
 
 
 def _kept_rules(links: Links, rules: list[Redirect]) -> list[Redirect]:

@@ -7,9 +7,12 @@ import tomllib
 
 import pytest
 
+from datspace_importer.intake.sites import is_site
 from datspace_site.loading.content import load
+from support.calls import json_call
 from support.command import edit
 from support.linkedin import EXPORT, zipped
+from support.memory_app import MemoryNetwork
 
 POST = "---\ntitle: {}\ndate: {}\n---\n{}"
 SITE = {
@@ -63,6 +66,16 @@ def test_in_any_order(move, export, has_resume, step, at_once):
         assert move.snapshot() == before
 
 
+def test_the_cases_pass_after_each_source(move, export):
+    move.write(SITE)
+    for path in (move.old, export):
+        content = bring(move, path)
+        with MemoryNetwork(content.network) as network:
+            network.deploy()
+            for case in content.cases:
+                assert not case.fault_in(json_call(network, case.tool, case.input).json())
+
+
 def test_the_owners_edits_to_the_cv_stay_until_force(move, export):
     bring(move, export)
     path = move.project / "content/profile.json"
@@ -105,14 +118,35 @@ def test_an_entry_that_the_owner_changed_does_not_stop_a_new_one(move, change):
 
 def test_two_blogs_each_keep_their_hello(move):
     other = move.old.parent / "other"
-    (other / "posts").mkdir(parents=True)
-    (other / "posts/hello.md").write_text(POST.format("Hello again", "2023-05-05", "Other."))
+    (other / "blog").mkdir(parents=True)
+    (other / "blog/hello.md").write_text(POST.format("Hello again", "2023-05-05", "Other."))
     move.write(SITE)
     bring(move, move.old, other)
     move({})
-    assert [move.entry(f"posts/{n}")[1][-3:] for n in ("hello", "2023-hello")] == ["Hi.", "er."]
+    assert [move.entry(f"posts/{n}")[1][-3:] for n in ("hello", "blog-hello")] == ["Hi.", "er."]
     bring(move, other)
     assert move.report["written"] == []
+
+
+def test_the_order_of_one_commands_paths_makes_no_difference(move, export):
+    move.write({"cv.json": json.dumps(RESUME)})
+    assert bring(move, export, move.old / "cv.json").bundle.profile.basics.label == "Builder"
+
+
+@pytest.mark.parametrize(
+    ("files", "expected"),
+    [
+        (SITE, True),
+        ({"hello.md": POST.format("Hello", "2020-01-01", "")}, True),
+        (
+            {"README.md": "# Tool", "config.toml": "a = 1", "docs/a.md": POST, "SKILL.md": POST},
+            False,
+        ),
+    ],
+)
+def test_a_repository_may_be_a_site(move, files, expected):
+    move.write(files | {".git/HEAD": ""})
+    assert is_site(move.old) == expected
 
 
 def test_two_imports_at_once(move, export):

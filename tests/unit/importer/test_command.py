@@ -44,7 +44,7 @@ def test_the_owners_files_are_kept_and_named_until_force(move, name):
     path.write_text("---\ntitle: Mine\n---\nOwn words")
     move(SITE | {"resume.json": RESUME})
     assert move.noted(f"content/{name}:0", "was kept") and "Own words" in path.read_text()
-    assert move.content.bundle.profile.basics.name == "Kim"
+    assert move.leads("/projects/kite/") == "/s/kite"
     assert move.run("--force").code == 0
     assert b"Own words" not in b"".join(move.snapshot().values())
 

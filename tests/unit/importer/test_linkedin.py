@@ -98,6 +98,10 @@ def test_a_month_after_a_spreadsheet(said):
         ({"Publications.csv": "Name,Published On\nA,03/04/2021"}, "Publications.csv:2: “Publi"),
         ({"Positions.csv": EXPORT["Positions.csv"] + "A,B,,,2020,mars-21"}, "not one clear date"),
         ({"Profile.csv": "First Name,Last Name,Address,Headline\nA,B,1,Hush Road,"}, "too many"),
+        (
+            {"Profile.csv": EXPORT["Profile.csv"].split("\n")[0] + '\nA,B,,,,"Cook,,,Hush'},
+            "too few",
+        ),
         ({"Profile.csv": "Hush,Hush"}, "no line names the columns"),
         ({"Skills.csv": "Name\nЛюди и жизнь людей".encode("cp1251")}, "encoding"),
     ],

@@ -14,9 +14,10 @@ from datspace_importer.changes import Changes
 from datspace_importer.layout import KINDS, Entry
 from datspace_importer.reading import values
 from datspace_importer.reading.lists import HOME
-from datspace_importer.reading.model import Document
+from datspace_importer.reading.model import Document, Redirect
 from datspace_importer.reading.paths import own_name
 from datspace_importer.reading.source import Source, parse
+from datspace_importer.redirects import add_rules
 from datspace_importer.settings import SITE_FILE
 from datspace_site.loading.files import entry_files
 from datspace_site.loading.reading import Reader, parse_markdown
@@ -30,6 +31,12 @@ class Namesake:
     file: str
     path: str
     front: dict[str, Any]
+
+    def differs_from(self, document: Document) -> bool:
+        """Whether it is of another year, or has both another title and another day."""
+        day, other = values.text(self.front, "date")[:10], (document.date or "")[:10]
+        is_retitled = values.text(self.front, "title") != values.text(document.front, "title")
+        return bool(day and other) and (day[:4] != other[:4] or (is_retitled and day != other))
 
 
 class Namesakes:
@@ -58,18 +65,16 @@ class Namesakes:
     def is_anothers(self, document: Document, slug: str) -> bool:
         """Whether a slug is that of another post, as two blogs may each have a hello-world."""
         found = self._by_slug.get(("posts", slug))
-        if not (found and document.kind == "post" and document.date):
+        if not (found and document.kind == "post" and found.differs_from(document)):
             return False
-        title, day = values.text(found.front, "title"), values.text(found.front, "date")[:10]
-        is_other = bool(day) and day != document.date[:10]
-        is_other &= title != values.text(document.front, "title") or day[:4] != document.date[:4]
-        return is_other and not self.history.had(*_mark(document, slug))
+        return not self.history.had(*_mark(document, slug))
 
     def of(self, entry: Entry, aliases: list[str]) -> Namesake | None:
         """The project's file for an entry: one of its slug, or one that it was moved to."""
         by_alias = (self._by_alias.get(page_key(alias)) for alias in aliases)
         found = self._by_slug.get((entry.file.split("/")[1], entry.slug))
-        return found or next(filter(None, by_alias), None)
+        moved = (other for other in by_alias if other and not other.differs_from(entry.document))
+        return found or next(moved, None)
 
     def to_write(
         self, source: Source, texts: dict[Entry, str], aliases: dict[str, list[str]], *, force: bool
@@ -77,7 +82,9 @@ class Namesakes:
         """The texts to write. Each of the others is named, unless the project has just that."""
         changes = self.changes
         found = {entry: self.of(entry, aliases[entry.path]) for entry in texts}
-        chosen, taken_out = [], []
+        chosen: list[Entry] = []
+        taken_out: list[Entry] = []
+        rules: list[Redirect] = []
         for entry, other in found.items():
             mark = _mark(entry.document, entry.slug)
             if other is None:
@@ -95,7 +102,17 @@ class Namesakes:
                 source.note(
                     other.file, f"was kept; --force puts {entry.document.file} in its place"
                 )
+            if (
+                other
+                and entry.is_public
+                and entry not in chosen[-1:]
+                and not self.history.had(*mark)
+            ):
+                # The one that stays answers for the old addresses of the one that is left out.
+                lacking = (a for a in aliases[entry.path] if page_key(a) not in self._by_alias)
+                rules += [Redirect(alias, other.path) for alias in lacking]
             self.history.add(*mark)
+        add_rules(changes, rules)
         for entry in taken_out:
             source.note(entry.file, "stays deleted; --force brings it back")
         skipped = {entry.path: found[entry] for entry in texts.keys() - set(chosen)}

@@ -19,7 +19,7 @@ _MARKS = (
 # Where a site with none of those keeps its writing.
 _WRITING = ("content", "posts", "blog", "notes", "articles", "data/blog", "src/content")
 _WRITING_IN_ROUTES = ("app/blog", "pages/posts", "src/app/blog", "src/pages", "src/posts")
-_FRONT_MATTER = re.compile(rb"(\xef\xbb\xbf)?(---|\+\+\+)\s")
+_FRONT_MATTER = re.compile(rb"(\xef\xbb\xbf)?(---|\+\+\+)\s(.*\n)*?(title|date) ?[:=]")
 
 
 def is_site(path: Path) -> bool:
@@ -36,8 +36,7 @@ def is_site(path: Path) -> bool:
         return False  # Notes beside repositories must not make pages of all that those hold.
     folders = [path / name for name in (*_WRITING, *_WRITING_IN_ROUTES)]
     pages = [
-        *path.glob("[0-9][0-9][0-9][0-9]-*.md"),
-        *path.glob("index.md"),
+        *(page for page in path.glob("*.md") if not page.stem.isupper()),
         *(page for f in folders if not (f / ".git").exists() for page in f.glob("**/*.md*")),
     ]
     return any(map(_has_front_matter, pages))
@@ -46,7 +45,7 @@ def is_site(path: Path) -> bool:
 def _has_front_matter(page: Path) -> bool:
     try:
         with page.open("rb") as opened:
-            return bool(_FRONT_MATTER.match(opened.read(8)))
+            return bool(_FRONT_MATTER.match(opened.read(1024)))
     except OSError:
         return False
 

@@ -11,12 +11,17 @@ from datspace_importer.repositories import finding, works
 
 SOURCES = (
     SourceKind("the source of a Hugo, Jekyll, Astro or Pelican site", sites.is_site, sites.read),
-    SourceKind("LinkedIn's data export, as the zip or its folder", export.recognises, export.read),
     SourceKind("a JSON Resume file", resumes.recognises, resumes.read),
+    SourceKind("LinkedIn's data export, as the zip or its folder", export.recognises, export.read),
     SourceKind("a .bib file of your own papers", bibliographies.recognises, bibliographies.read),
     SourceKind("a git repository, or a folder of them", finding.recognises, works.read),
     SourceKind("a folder of Markdown", Path.is_dir, sites.read),
 )
+
+
+def rank(path: Path) -> int:
+    """The place of a path's kind in the table. Where two sources differ, the earlier wins."""
+    return next((at for at, kind in enumerate(SOURCES) if kind.recognises(path)), -1)
 
 
 def read_source(path: Path, intake: Intake) -> Found:

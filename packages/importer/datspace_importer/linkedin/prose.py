@@ -28,12 +28,22 @@ def is_contact(text: str) -> bool:
 
 
 def prose(source: Source, row: Row, column: str) -> str:
-    """A cell without its sentences that give an email address, a phone number or a messenger."""
+    """A cell without its sentences that give an address, a phone number or a messenger."""
     parts = _SENTENCE_END.split(row[column])
     sentences = list(zip(["", *parts[1::2]], parts[::2], strict=True))
-    kept = [gap + sentence for gap, sentence in sentences if not is_contact(sentence)]
+    # People put a town there too, which is no secret.
+    street = [
+        part.strip()
+        for part in row["Address"].split(",")
+        if re.search(r"\d.*\s|\s.*\d", part.strip())
+    ]
+    kept = [
+        gap + sentence
+        for gap, sentence in sentences
+        if not (is_contact(sentence) or any(part in sentence for part in street))
+    ]
     if len(kept) < len(sentences):
-        why = "lost a sentence with an email address, a phone number or a messenger"
+        why = "lost a sentence with an address, a phone number or a messenger"
         source.hold(row.file, f"“{column}” {why}", row.line)
     return "".join(kept).strip(" |\n")
 

@@ -17,13 +17,16 @@ from datspace_site.loading.dates import read_date
 
 _ENCODINGS = ["utf_8", "utf_16", "cp1252"]
 _AS_DOWNLOADED = "Import the zip as LinkedIn sent it"
-_INVISIBLE = re.compile("[\x00-\x08\x0e-\x1f\x7f\u200b\ufeff]")
+# Colour codes, controls, and the fence that an assistant puts around a table.
+_NOISE = re.compile(r"\x1b\[[\d;]*m|[\x00-\x08\x0e-\x1f\x7f\u200b\ufeff]|^```\w*\r?$", re.M)
 _NUMERIC_DAY = re.compile(r"(\d\d?)[/.-](\d\d?)[/.-](\d{4}|\d\d)(?: 0?0:00(?::00)?)?")
 # `Mar-21` and `21-Nov-19`. Opened once more, the first is saved as `21-Mar`.
 _SHORT_YEAR = re.compile(r"((?:\d\d?[ -])?[a-z]{3,9})\.?[ '-]+(\d\d)|(\d\d)-([a-z]{3})", re.I)
 _SPREADSHEET_EPOCH = datetime(1899, 12, 30)
 # A degree or a certificate may end in the future.
 _YEARS_AHEAD = 10
+# The profile's last columns, which a spreadsheet may trim.
+_OFTEN_EMPTY = 3
 
 
 @dataclass(frozen=True)
@@ -74,7 +77,7 @@ def read_table(source: Source, file: str, data: bytes, columns: list[str]) -> li
         raise Unreadable(file, f"its encoding is unknown. {_AS_DOWNLOADED}, or save it as UTF-8.")
     if decoded.encoding == "cp1252" and not data.isascii():
         source.note(file, "is not UTF-8, and was read as Windows-1252: check its accents")
-    text = unicodedata.normalize("NFC", _INVISIBLE.sub("", str(decoded)))
+    text = unicodedata.normalize("NFC", _NOISE.sub("", str(decoded)))
     if not text.strip():
         return []
     wanted = set(map(_folded, columns))
@@ -89,9 +92,12 @@ def read_table(source: Source, file: str, data: bytes, columns: list[str]) -> li
     # With one column, the right delimiter is one that splits no row.
     header, body = min(tables, key=lambda table: sum(any(c[len(table[0]) :]) for _, c in table[1]))
     for line, cells in body:
-        # Shifted by a cell, the address or the birth date would be taken for the headline.
-        if any(cells[len(header) :]) or (len(cells) > len(header) > 1 and file == "Profile.csv"):
-            raise Unreadable(f"{file}:{line}", f"it has too many cells. {_AS_DOWNLOADED}.")
+        extra = len(cells) - len(header)
+        # Shifted, or run together by an open quote, the profile's private cells would be shown.
+        is_shifted = file == "Profile.csv" and not -_OFTEN_EMPTY <= extra <= 0
+        if is_shifted or any(cells[len(header) :]):
+            why = f"it has too {'many' if extra > 0 else 'few'} cells"
+            raise Unreadable(f"{file}:{line}", f"{why}. {_AS_DOWNLOADED}.")
     return [
         Row(file, line, dict(zip(header, cells, strict=False)))
         for line, cells in body
