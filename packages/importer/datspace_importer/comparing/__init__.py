@@ -1,0 +1,1 @@
+"""Holds the project against the old site's built output."""
