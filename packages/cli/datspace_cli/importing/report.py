@@ -3,16 +3,24 @@
 from collections.abc import Iterable, Iterator
 from dataclasses import asdict
 
+from datspace_cli.importing.comparing import comparison_json, comparison_lines
 from datspace_cli.importing.grouping import by_file, by_folder, by_key, by_message
 from datspace_cli.output import report
 from datspace_cli.terminal import one_line
 from datspace_contract.registry.lines import Block, Heading, Line
+from datspace_importer.comparing.losses import Comparison
 from datspace_importer.plan import Plan
 from datspace_importer.reading.source import Note
 
 
-def report_import(plan: Plan, *, dry_run: bool, as_json: bool) -> None:
-    report(_summary(plan, dry_run), _lines(plan, dry_run), as_json)
+def report_import(
+    plan: Plan, *, dry_run: bool, as_json: bool, comparison: Comparison | None = None
+) -> None:
+    summary, lines = _summary(plan, dry_run), list(_lines(plan, dry_run))
+    if comparison:
+        summary["comparison"] = comparison_json(comparison)
+        lines += ["", *comparison_lines(comparison)]
+    report(summary, lines, as_json)
 
 
 def _summary(plan: Plan, dry_run: bool) -> dict[str, object]:

@@ -7,10 +7,12 @@ from pathlib import Path
 from filelock import FileLock
 
 from datspace_cli.failure import Failure, Misuse
+from datspace_cli.importing.comparing import compared
 from datspace_cli.importing.questions import choose
 from datspace_cli.importing.report import report_import
 from datspace_cli.project.project import Project
 from datspace_cli.terminal import is_attended, one_line
+from datspace_importer.comparing.old_output import OldOutput
 from datspace_importer.errors import CannotImport
 from datspace_importer.intake.model import Intake
 from datspace_importer.plan import plan_import
@@ -25,8 +27,9 @@ def run_import(
     force: bool = False,
     dry_run: bool = False,
     as_json: bool = False,
+    built: OldOutput | None = None,
 ) -> None:
-    """Raises Failure."""
+    """`built` is the old site to compare the result with. Raises Failure."""
     for path in paths:
         _check_path(path, project.root)
     starter = Path(str(files("datspace_cli.project.starter"))) / "files"
@@ -45,7 +48,11 @@ def run_import(
         if not dry_run:
             plan.changes.apply()
             plan.history.save()
-        report_import(plan, dry_run=dry_run, as_json=as_json)
+        found = None
+        try:
+            found = built and compared(project, built, plan.changes if dry_run else None)
+        finally:
+            report_import(plan, dry_run=dry_run, as_json=as_json, comparison=found)
         if not dry_run:
             try:
                 load(project.root)

@@ -10,7 +10,8 @@ from urllib.parse import quote, unquote, urlsplit
 
 from datspace_contract.hosting.redirects import TABLE_PATH, Redirects, page_key
 from datspace_importer.comparing.old_output import OldOutput
-from datspace_importer.comparing.pages import Page, drop_repeated, read_page, words_in
+from datspace_importer.comparing.pages import Page, drop_repeated, is_date, read_page, words_in
+from datspace_importer.reading.lists import SITEMAP
 from datspace_site.addresses.moved import MAX_HOPS
 from datspace_site.addresses.served import Served
 from datspace_site.output import Copy, bytes_of
@@ -70,6 +71,8 @@ class Comparison:
 class _NewSite:
     def __init__(self, builder: SiteBuilder) -> None:
         self._served = Served(builder)
+        # It is made once the site has a domain, and until then no old address comes here.
+        self._served.add(SITEMAP)
         self._rules = Redirects.loads(bytes_of(builder.files[TABLE_PATH]).decode())
         html = {page_key(quote(n)): f for n, f in builder.files.items() if n.endswith(".html")}
         self.pages = {key: read_page(bytes_of(file), whole=True) for key, file in html.items()}
@@ -111,7 +114,9 @@ def compare(old: OldOutput, builder: SiteBuilder) -> Comparison:
     old_text = "".join(map(_text_of, pages.values()))
     entries = [page for address, page in pages.items() if ends[address] in new.own]
     # Lists have a template of their own, and there may be far more of them than of entries.
-    drop_repeated([page for address, page in pages.items() if ends[address] not in new.own], entries)
+    drop_repeated(
+        [page for address, page in pages.items() if ends[address] not in new.own], entries
+    )
 
     theme = old.theme_files()
     for address, end in sorted(ends.items()):
@@ -125,7 +130,7 @@ def compare(old: OldOutput, builder: SiteBuilder) -> Comparison:
     seen = _Seen()
     # What a list quotes of another page counts once, for that page.
     for address in sorted(pages, key=lambda a: (ends[a] not in new.own, ends[a] is not None, a)):
-        if "://" not in (ends[address] or ""):
+        if address not in theme and "://" not in (ends[address] or ""):
             _judge(result, old, new, address, ends[address], seen)
     result.losses.sort(key=lambda loss: (-loss.lost_words, loss.address))
 
@@ -158,6 +163,8 @@ def _judge(
         if (words := words_in(text)) and (target or not seen.has(words))
         # A block that is nothing but links into the site is navigation.
         if not all(link and old.is_own(link) for link in links)
+        # So are a list's dates and short labels.
+        if target or not (is_date(text) or (len(words) < _RUN and end is not None))
     ]
     # One that the old site itself did not have was not shown.
     found = (old.find(src, address) if old.is_own(src) else src for src in page.pictures)

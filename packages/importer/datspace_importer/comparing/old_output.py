@@ -34,7 +34,7 @@ class OldOutput:
             inner = [name for name in _USUAL_FOLDERS if f"/{name}/index.html" in files]
             advice = f"Try {folder / inner[0]}." if inner else "Build the old site first."
             raise CannotImport(f"{folder} is not a built site with an index.html. {advice}")
-        pages = {name: _page(path) for name, path in files.items() if suffix(name) in HTML}
+        pages = {name: _page(path) for name, path in files.items() if _is_page(path)}
         self.base, self._hosts = _base_of(pages["/index.html"], files)
         self.files = {self._address(name): path for name, path in files.items()}
         self.pages = {self._address(name): page for name, page in pages.items()}
@@ -65,7 +65,7 @@ class OldOutput:
         }
         return {
             address
-            for address in self.files.keys() - self.pages.keys()
+            for address in self.files
             if _THEME_FILES.search(address.removeprefix(self.base))
             or (suffix(address) in PICTURES and address not in shown)
         }
@@ -85,13 +85,17 @@ def _is_built(files: dict[str, Path]) -> bool:
     return "/index.html" in files and "/_config.yml" not in files
 
 
+def _is_page(path: Path) -> bool:
+    if path.suffix:
+        return path.suffix.lower() in HTML
+    with path.open("rb") as file:
+        return b"<html" in file.read(1024).lower()
+
+
 def _page(path: Path) -> Page:
-    try:
-        if path.stat().st_size > MAX_FILE_BYTES:
-            raise CannotImport(f"{path} is over 25 MiB, which is the limit for a page.")
-        return read_page(path.read_bytes())
-    except OSError as error:
-        raise CannotImport(f"{path} cannot be read: {error.strerror}.") from None
+    if path.stat().st_size > MAX_FILE_BYTES:
+        raise CannotImport(f"{path} is over 25 MiB, which is the limit for a page.")
+    return read_page(path.read_bytes())
 
 
 def _base_of(home: Page, files: dict[str, Path]) -> tuple[str, set[str]]:

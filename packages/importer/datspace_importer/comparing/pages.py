@@ -15,7 +15,9 @@ _SIGNS = "\u3040-\u30ff\u3400-\u9fff"
 _WORD = re.compile(rf"[{_SIGNS}]|[^\W_{_SIGNS}]+")
 _NEVER_READ = (
     "script, style, template, noscript, svg, button, form, select, iframe, rp, [hidden], .sr-only,"
-    " .katex-html, semantics > :not(annotation), .lnt, .ln, .lineno, .linenos, .gutter, .gl"
+    " video, audio, .katex-html, semantics > :not(annotation),"
+    # The numbers beside lines of code.
+    " .lnt, .ln, .lineno, .linenos, .gutter, .gl, pre [style*=user-select]"
 )
 _AROUND = "nav, footer, aside, [role=navigation], [role=banner], [role=contentinfo]"
 _THEME_NAME = re.compile(
@@ -37,6 +39,10 @@ _DATE_PART = re.compile(
 
 def words_in(text: str) -> list[str]:
     return _WORD.findall(unicodedata.normalize("NFKC", text).casefold())
+
+
+def is_date(text: str) -> bool:
+    return not _WORD.search(_DATE_PART.sub("", text.lower()))
 
 
 class _Piece(NamedTuple):
