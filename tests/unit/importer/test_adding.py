@@ -116,6 +116,14 @@ def test_an_entry_that_the_owner_changed_does_not_stop_a_new_one(move, change):
     assert move.entry("posts/new")[1] == f"[Hi]({target})"
 
 
+def test_a_job_marked_private_is_not_merged(move, export):
+    bring(move, export)
+    job = RESUME["work"][0] | {"private": True, "location": "Hush"}
+    move.write({"cv.json": json.dumps(RESUME | {"work": [job]})})
+    refused = move.datspace("import", move.old / "cv.json")
+    assert refused.code == 1 and "work.0.private" in refused.err
+
+
 def test_two_blogs_each_keep_their_hello(move):
     other = move.old.parent / "other"
     (other / "blog").mkdir(parents=True)

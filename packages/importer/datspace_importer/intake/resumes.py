@@ -4,6 +4,7 @@ from pathlib import Path
 
 from datspace_importer.errors import CannotImport
 from datspace_importer.intake.model import Found, Intake
+from datspace_importer.profile import problems_in
 from datspace_importer.reading import values
 from datspace_importer.reading.model import OldSite
 from datspace_importer.reading.source import Source
@@ -25,4 +26,7 @@ def read(path: Path, _: Intake) -> Found:
     resume = values.table(source.settings(path.name))
     if not values.text(resume, "basics.name"):
         raise CannotImport(f"{path} is not a JSON Resume: it has no basics.name.")
+    # Before any merge, which would pass over a key that marks an item as private.
+    if problems := problems_in(resume):
+        raise CannotImport("\n  ".join([f"{path} cannot be the CV:", *problems]))
     return source, OldSite("JSON Resume", resume=resume)
