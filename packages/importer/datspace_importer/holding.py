@@ -141,7 +141,8 @@ def hold_back(source: Source, old: OldSite) -> None:
         return ""
 
     for document in old.documents:
-        if not (document.address or document.relink) and document.body.text.strip():
+        was_shown = document.address or document.relink or document.is_rendered
+        if not was_shown and document.body.text.strip():
             document.hold("it had no page, so its text may never have been shown")
         elif document.address and (why := why_absent(document.address, *document.aliases)):
             document.hold(why)

@@ -92,7 +92,8 @@ def _add_source(
         site = site.model_copy(update={"markdown": "python"})
     for document in old.documents:
         with document.body.time_limit():
-            tidy(document, old.generator)
+            if not document.is_rendered:
+                tidy(document, old.generator)
             document.tags = entries.usable_tags(document)
     hold_back(source, old)
 

@@ -67,6 +67,11 @@ class Redirects:
             else:
                 self._exact.setdefault(page_key(rule.source), rule)
 
+    @property
+    def addresses(self) -> Iterable[str]:
+        """The key of each whole address that has a rule."""
+        return self._exact.keys()
+
     def dumps(self) -> str:
         patterns = [rule for _, rule in self._patterns]
         return json.dumps({"exact": self._exact, "patterns": patterns}, separators=(",", ":"))

@@ -46,6 +46,7 @@ class Namesakes:
         self.changes, self.history = changes, history
         self._by_slug: dict[tuple[str, str], Namesake] = {}
         self._by_alias: dict[str, Namesake] = {}
+        self._by_sign: dict[str, Namesake] = {}
         kinds = {kind.folder: kind for kind in KINDS.values()}
         sections = values.table(parse(changes.text_of(SITE_FILE), ".toml"), "sections")
         for folder in (*kinds, *sections):
@@ -59,6 +60,10 @@ class Namesakes:
                 path = kinds[folder].path_of(slug) if folder in kinds else f"/{folder}/{slug}"
                 found = Namesake(file, path, front)
                 self._by_slug[folder, slug] = found
+                for sign in _signs(
+                    front, values.text(front, "feed_id"), values.text(front, "date")
+                ):
+                    self._by_sign[sign] = found
                 for alias in values.words(found.front, "aliases"):
                     self._by_alias[page_key(alias)] = found
 
@@ -70,11 +75,13 @@ class Namesakes:
         return not self.history.had(*_mark(document, slug))
 
     def of(self, entry: Entry, aliases: list[str]) -> Namesake | None:
-        """The project's file for an entry: one of its slug, or one that it was moved to."""
+        """The project's file for an entry: one of its slug, one it was moved to, or its copy."""
         by_alias = (self._by_alias.get(page_key(alias)) for alias in aliases)
         found = self._by_slug.get((entry.file.split("/")[1], entry.slug))
-        moved = (other for other in by_alias if other and not other.differs_from(entry.document))
-        return found or next(moved, None)
+        document = entry.document
+        moved = (other for other in by_alias if other and not other.differs_from(document))
+        signs = _signs(document.front, document.feed_id, document.date or "")
+        return found or next(filter(None, (*moved, *map(self._by_sign.get, signs))), None)
 
     def to_write(
         self, source: Source, texts: dict[Entry, str], aliases: dict[str, list[str]], *, force: bool
@@ -136,6 +143,12 @@ def _relinked(source: Source, entry: Entry, text: str, skipped: dict[str, Namesa
         return new
 
     return _OWN_ADDRESS.sub(mended, text)
+
+
+def _signs(front: dict[str, Any], feed_id: str, date: str) -> list[str]:
+    """What a post keeps under another name and address, as when it was on two blogs."""
+    title = slugify(values.text(front, "title"))
+    return [sign for sign in (feed_id, title and date[9:] and f"{date[:10]} {title}") if sign]
 
 
 def _mark(document: Document, slug: str) -> tuple[object, ...]:

@@ -3,6 +3,7 @@
 from pathlib import Path
 
 from datspace_importer.errors import CannotImport
+from datspace_importer.feeds import reader as feeds
 from datspace_importer.intake import resumes, sites
 from datspace_importer.intake.model import Found, Intake, SourceKind
 from datspace_importer.linkedin import export
@@ -10,9 +11,12 @@ from datspace_importer.papers import bibliographies
 from datspace_importer.repositories import finding, works
 
 SOURCES = (
-    SourceKind("the source of a Hugo, Jekyll, Astro or Pelican site", sites.is_site, sites.read),
+    SourceKind(
+        "the source of a Hugo, Jekyll, Astro, Next.js or Pelican site", sites.is_site, sites.read
+    ),
     SourceKind("a JSON Resume file", resumes.recognises, resumes.read),
     SourceKind("LinkedIn's data export, as the zip or its folder", export.recognises, export.read),
+    SourceKind("an RSS or Atom file, or a WordPress export", feeds.recognises, feeds.read),
     SourceKind("a .bib file of your own papers", bibliographies.recognises, bibliographies.read),
     SourceKind("a git repository, or a folder of them", finding.recognises, works.read),
     SourceKind("a folder of Markdown", Path.is_dir, sites.read),

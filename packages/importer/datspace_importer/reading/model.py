@@ -24,12 +24,12 @@ class Document:
     address: str = ""
     aliases: list[str] = field(default_factory=list)
     date: str | None = None
-    # The id that subscribers know it by.
-    feed_id: str = ""
     is_draft: bool = False
     # The key that kept it out of the old site's lists.
     unlisted_by: str = ""
     tags: list[str] = field(default_factory=list)
+    # The id that subscribers know it by.
+    feed_id: str = ""
     # The files that were published beside it, each with its path from there.
     beside: dict[str, str] = field(default_factory=dict)
     # Files that are served, by address, only if it is published.
@@ -40,6 +40,8 @@ class Document:
     # For a text that was never on a site: turns the address of a link, or of a picture, into a
     # whole one or a file's. Raises Dead.
     relink: Callable[[str, bool], str] | None = None
+    # Its text is what readers were given, as in a feed, and has no generator's markup.
+    is_rendered: bool = False
 
     @property
     def moment(self) -> datetime.datetime:

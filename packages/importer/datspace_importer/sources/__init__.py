@@ -2,12 +2,14 @@
 
 from datspace_importer.reading.model import OldSite
 from datspace_importer.reading.source import Source
-from datspace_importer.sources import astro, hugo, jekyll, markdown, pelican
+from datspace_importer.sources import astro, hugo, jekyll, markdown, nextjs, pelican
 
 
 def read_site(source: Source) -> OldSite:
     if config := source.first(*astro.CONFIGS):
         return astro.Reader(source, config).read()
+    if nextjs.recognises(source):
+        return nextjs.Reader(source).read()
     if source.first("pelicanconf.py"):
         return pelican.Reader(source).read()
     if hugo.recognises(source):

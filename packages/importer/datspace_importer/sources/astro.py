@@ -2,14 +2,10 @@
 
 import posixpath
 import re
-from collections import Counter
 
 from datspace_contract.content.dates import split_dated
-from datspace_contract.registry.routes import SEARCH_PATH
 from datspace_importer.holding import read_marks
-from datspace_importer.markup.mdx import convert_components, convert_mdx, imports_in
-from datspace_importer.markup.other_formats import from_html
-from datspace_importer.markup.tidy import replace_embeds
+from datspace_importer.markup.mdx import convert_mdx
 from datspace_importer.reading import documents, values
 from datspace_importer.reading.body import Body
 from datspace_importer.reading.dates import guess_date
@@ -18,25 +14,19 @@ from datspace_importer.reading.lists import (
     CV,
     FEED,
     HOME,
-    POSTS,
     SITEMAP,
-    TAGS,
     kind_of,
     list_for,
-    page_numbers,
-    tag_page,
 )
 from datspace_importer.reading.model import Document, OldSite
-from datspace_importer.reading.paths import HTML, MARKDOWN, rooted, stem, suffix
+from datspace_importer.reading.paths import HTML, MARKDOWN, rooted, suffix
 from datspace_importer.reading.source import Source
 from datspace_importer.reading.time_limit import time_limit
-from datspace_importer.sources import astro_config
+from datspace_importer.sources import astro_config, routes
 from datspace_importer.sources.astro_config import SCRIPTS, script, string_at
-from datspace_site.loading.slugs import slugify
 
 CONFIGS = tuple(f"astro.config.{ending}" for ending in ("mjs", "ts", "js", "mts", "cjs"))
 _TEXTS = (*MARKDOWN, ".mdx")
-_PARAMETER = re.compile(r"\[(?:\.\.\.)?(\w+)\]")
 _COLLECTION = re.compile(r"(\w+)\s*[=:]\s*defineCollection\(")
 _SCRIPT = re.compile(r"\s*---\n(.*?)^---[ \t]*$", re.DOTALL | re.MULTILINE)
 _GLOBS = re.compile(r"""pattern\s*:\s*((?:\[\s*)?(?:["'`][^"'`]*["'`]\s*,?\s*)+)""")
@@ -45,9 +35,6 @@ _DEFAULT = re.compile(
 )
 _FILTER = re.compile(r"getStaticPaths.{0,600}?params", re.DOTALL)
 _TEST = re.compile(r"""(!?)(?:\w+\.)?data\??\.(\w+)(?:\s*([!=])==?\s*(true|false|["'][\w-]+))?""")
-_TERM_PARAMETERS = ("tag", "tags", "category", "categories")
-# The smallest that themes use, so that no page of a list is missed.
-_PAGE_SIZE = 4
 
 
 class Reader:
@@ -83,7 +70,7 @@ class Reader:
                     self.site.lists[route] = FEED
                     self.source.used.add(file)
             elif "[" in route:
-                self._add_lists(route)
+                routes.add_lists(self.site, route, self._address)
                 self.source.used.add(file)
             elif suffix(file) in _TEXTS:
                 self._add_page(file, route)
@@ -130,8 +117,8 @@ class Reader:
         scores = {}
         kind = kind_of(collection, is_dated=False)
         for file, route in self.routes.items():
-            names = _PARAMETER.findall(route)
-            if suffix(file) != ".astro" or not names or set(names) & {"page", *_TERM_PARAMETERS}:
+            names = routes.PARAMETER.findall(route)
+            if suffix(file) != ".astro" or not routes.has_slug(route):
                 continue
             is_named = re.search(rf"""["'`]{re.escape(collection)}["'`]""", self.source.peek(file))
             folder = route.split("/")[1]
@@ -167,11 +154,7 @@ class Reader:
         if shown_at:
             document.kind, document.address = "page", self._address(shown_at)
         if route:
-            moment = document.moment
-            dates = {"year": f"{moment:%Y}", "month": f"{moment:%m}", "day": f"{moment:%d}"}
-            dates |= {"lang": "", "locale": ""}
-            filled = _PARAMETER.sub(lambda found: dates.get(found[1], name), route)
-            document.address = self._address(filled)
+            document.address = self._address(routes.filled(route, document, name))
             self._apply_filter(document, route)
         self.site.documents.append(document)
 
@@ -221,45 +204,18 @@ class Reader:
             return
         found = _SCRIPT.match(text)
         code, start = (found[1], found.end()) if found else ("", 0)
-        if (
-            route == HOME
-            or re.search(r"getCollection|\.glob\(", code)
-            or list_for(route) in (POSTS, TAGS, SEARCH_PATH)
-        ):
+        if route == HOME or re.search(r"getCollection|\.glob\(", code) or routes.is_list(route):
             shows_jobs = self.site.jobs and route in ("/work", "/experience")
             self.site.lists[self._address(route)] = CV if shows_jobs else list_for(route)
             self.source.note(file, "was not imported: it is a template; our own list stands for it")
             return
         body = Body(self.source, file, text[start:], text.count("\n", 0, start) + 1)
-        front = {"title": string_at(text, "title").partition(" | ")[0]}
-        body.indent_is_code = False
-        replace_embeds(body)
-        convert_components(body, imports_in(code))
-        from_html(body)
-        name = posixpath.basename(route) or stem(file)
-        document = Document(file, front, body, name=name, address=self._address(route))
+        document = routes.page_of(body, text, route, self._address(route))
         if re.search(r"Astro\.(redirect|rewrite|locals|cookies)|new Response", code):
             document.hold("its code decides who may see it")
         if re.search("noindex", text, re.IGNORECASE):
             document.unlisted_by = "noindex"
-        read_marks(document)
         self.site.documents.append(document)
-
-    def _add_lists(self, route: str) -> None:
-        """The addresses of a route that lists tags, or pages of entries."""
-        names = _PARAMETER.findall(route)
-        shown = [d for d in self.site.documents if d.kind != "page" and not d.is_draft]
-        lists = {route: (list_for(route), len(shown))} if names == ["page"] else {}
-        if term := next((name for name in names if name in _TERM_PARAMETERS), None):
-            blank = re.sub(rf"\[(\.\.\.)?{term}\]", "{}", route)
-            for tag, count in Counter(tag for d in shown for tag in d.tags).items():
-                for spelling in (tag, tag.lower(), slugify(tag)):
-                    lists[blank.replace("{}", spelling)] = tag_page(tag), count
-        for pattern, (target, count) in lists.items():
-            first = "" if "[...page]" in pattern else "1"
-            for number in [first, *map(str, page_numbers(count, _PAGE_SIZE))]:
-                address = self._address(rooted(_PARAMETER.sub(number, pattern)))
-                self.site.lists[address] = POSTS if number and target == HOME else target
 
 
 def _job(document: Document) -> dict[str, str]:

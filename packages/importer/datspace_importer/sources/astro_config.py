@@ -79,6 +79,10 @@ def _menu(source: Source, top: str, said: str) -> list[tuple[str, str]]:
         for file in source.under(f"{top}/components")
         if re.search(r"/(header|nav|navbar|navigation)\.astro$", file, re.IGNORECASE)
     ]
+    return menu_in(said, headers)
+
+
+def menu_in(said: str, headers: list[str]) -> list[tuple[str, str]]:
     lists = _MENU.findall(said) + [
         found for header in headers for found in re.findall(r"=\s*\[(.*?)\]", header, re.DOTALL)
     ]

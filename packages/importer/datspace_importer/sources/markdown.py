@@ -96,6 +96,12 @@ def _hold(document: Document, folders: list[str]) -> None:
         code = source.first(*(f"{owner}.11tydata.{ending}" for ending in ("js", "cjs", "mjs")))
         if code and _HOLDS_IN_SCRIPT.search(source.peek(code)):
             document.hold(f"{code} may hold it back")
+    hold_if_private(document, folders)
+
+
+def hold_if_private(document: Document, folders: list[str]) -> None:
+    """Makes it a draft if its front matter, a tag, its name or a folder's says so."""
+    source, file = document.body.source, document.file
     read_marks(document)
     for name in (*folders, stem(file), *document.tags):
         if _PRIVATE_NAME.fullmatch(name.lower().lstrip("#")) and name not in ("_index", "_posts"):

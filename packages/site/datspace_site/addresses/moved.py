@@ -85,16 +85,16 @@ def _fault(rule: Rule, redirects: Redirects, served: Served) -> str | None:
             return None
         following = redirects.find(path) if step.is_redirect else None
         if following is None or following.status >= 400:
-            if _ANY in path and _fits_a_file(path, served):
+            if _ANY in path and _fits_an_address(path, redirects, served):
                 return None
             return f"{rule.target} leads nowhere"
         step = following
     return f"it goes round in a loop, or through more than {MAX_HOPS} redirects"
 
 
-def _fits_a_file(path: str, served: Served) -> bool:
+def _fits_an_address(path: str, redirects: Redirects, served: Served) -> bool:
     start = page_key(path.partition(_ANY)[0])
-    return any(key.startswith(start) for key in served.keys)
+    return any(key.startswith(start) for key in (*served.keys, *redirects.addresses))
 
 
 def _covered(rule: Rule, builder: SiteBuilder) -> str | None:
