@@ -179,7 +179,7 @@ def _add_cases(plan: Plan, name_before: str) -> None:
 
 
 def _counts(layout: Layout) -> dict[str, int]:
-    kinds = Counter(entry.document.kind for entry in layout.public.values())
+    kinds = Counter[str](entry.document.kind for entry in layout.public.values())
     return {
         **{f"{kind}s": kinds[kind] for kind in ("work", "post", "page")},
         **{folder: kinds[kind] for kind, folder in FOLDERS.items() if kinds[kind]},

@@ -68,11 +68,12 @@ def _lines(plan: Plan, dry_run: bool) -> Iterator[Line]:
         yield f"With --json, each of the {len(plan.notes)} notes has its file and line."
     counts = {**plan.counts, "redirects": len(plan.moves)}
     parts = [f"{n} {name[:-1] if n == 1 else name}" for name, n in counts.items() if n]
+    parts += ["a CV"] if plan.has_resume else []
     yield Heading(f"From {plan.generator}: {', '.join(parts)}.")
     if plan.has_resume:
         yield "The CV is content/profile.json. Its street, postal code and phone are not published."
     else:
-        yield "There was no resume.json to use. Write your CV in content/profile.json."
+        yield "This had no CV. Yours is content/profile.json, which a LinkedIn export can fill."
     if dry_run:
         yield "Nothing was written."
     elif changes.written or changes.removed:
