@@ -21,6 +21,7 @@ from datspace_importer.network_paths import LISTS, OUR_FILES, NetworkPaths
 from datspace_importer.papers.sections import FOLDERS, sections_for
 from datspace_importer.reading import values
 from datspace_importer.reading.body import quoted
+from datspace_importer.reading.built_lists import built_lists
 from datspace_importer.reading.lists import CV, HOME, POSTS, SITEMAP, WORKS, list_for, tag_page
 from datspace_importer.reading.model import Document, OldSite
 from datspace_importer.reading.paths import own_name, suffix
@@ -102,7 +103,7 @@ class Layout:
         self.pages = ours.pages([document for document in shown if not document.unlisted_by])
         self._place_files()
         self._live = {page_key(quote(path)) for path in (*self.served, *self.public, *self.pages)}
-        for address, target in old.lists.items():
+        for address, target in (*old.lists.items(), *built_lists(source, old, self.pages)):
             self.moves.setdefault(old.base + address, target)
         self.moves.setdefault(f"{old.base}/", HOME)
         self.moves = {address: self.nearest(new) for address, new in self.moves.items()}

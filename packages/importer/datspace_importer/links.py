@@ -199,7 +199,19 @@ class Links:
         for guess in (f"{base}/{inner}", urljoin(here.rstrip("/"), written)):
             if not urlsplit(path).netloc:
                 found = found or self._of_address(guess, entry)
-        return found or _raise("leads nowhere")
+        return found or self._of_build(address, entry) or _raise("leads nowhere")
+
+    def _of_build(self, address: str, entry: Entry | None) -> str | None:
+        """A picture or download that was put straight into the built site."""
+        if not (entry and suffix(address) in PICTURES + _MEDIA):
+            return None
+        for folder in self.old.output_folders[:1]:
+            file = folder + address.removeprefix(self.old.base)
+            if name := self._of_file(file, entry):
+                if entry.is_public:
+                    self.layout.moves.setdefault(address, f"{entry.path}/{name}")
+                return name
+        return None
 
     def _of_address(self, address: str, entry: Entry | None) -> str | None:
         """Follows the old site's own rules until it meets something that is still there."""

@@ -104,3 +104,27 @@ def test_a_link_out_of_the_build_is_not_followed(built, tmp_path):
 )
 def test_the_words_of_a_page(html, words):
     assert words_in(" ".join(text for text, _ in read_page(html).passages())) == words.split()
+
+
+def test_an_address_that_waits_for_a_draft_names_its_file(move, built):
+    move.write({"content/posts/loom.md": "---\ntitle: Loom\ndate: 2024-04-06\ndraft: true\n---\nA"})
+    found = move.run("--compare", built, "--json").json["comparison"]
+    assert found["dead"] == ["/blog/posts/loom/"]
+    assert found["drafts"] == {"/blog/posts/loom/": "content/posts/loom.md"}
+
+
+def test_what_only_the_build_has_is_kept_but_for_a_drafts_tag(move):
+    pages = ("", "posts/kite/", "2024/", "tag/wind/", "tag/secret/")
+    move(
+        {
+            "hugo.toml": 'baseURL = "https://old.example/"\ntitle = "Weft"',
+            "content/posts/kite.md": "---\ndate: 2024-03-05\ntags: [wind]\n---\n![k](/k.png)",
+            "public/k.png": None,
+            "public/feed/feed.xml": '<feed xmlns="http://www.w3.org/2005/Atom"></feed>',
+            **{f"public/{page}index.html": "<p>Hello</p>" for page in pages},
+        }
+    )
+    assert move.entry("posts/kite")[1] == "![k](k.png)"
+    old = ("/k.png", "/feed/feed.xml", "/2024/", "/tag/wind/", "/tag/secret/")
+    new = ["/posts/kite/k.png", "/feed.xml", "/posts/", "/tags/wind", None]
+    assert list(map(move.leads, old)) == new

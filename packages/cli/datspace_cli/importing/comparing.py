@@ -5,6 +5,7 @@ import shutil
 import tempfile
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from dataclasses import asdict, replace
 from pathlib import Path
 
@@ -54,9 +55,15 @@ def compared(project: Project, old: OldOutput, unwritten: Changes | None = None)
             (root / modules.name).symlink_to(modules)
             replace(unwritten, root=root).apply()
         try:
-            return compare(old, render_pages(load(root), root)[0])
+            content = load(root)
+            builder, _ = render_pages(content, root)
         except ContentError as error:
             raise Failure(f"Nothing was compared, as the site does not build. {error}") from None
+        drafts = []
+        with suppress(ContentError):  # A draft may be unfinished.
+            every = load(root, drafts=True).items if content.left_out else []
+            drafts = [item for item in every if item.is_draft]
+        return compare(old, builder, drafts)
 
 
 def comparison_json(found: Comparison) -> dict[str, object]:
@@ -72,8 +79,12 @@ def comparison_lines(found: Comparison) -> Iterator[Line]:
         for page in found.new_pages
     )
     yield from _section("Published here, and not by the old site:", new)
-    yield from _section("Old addresses that lead nowhere:", found.dead)
-    losses = (line for loss in found.losses for line in _loss_lines(loss))
+    dead = (address for address in found.dead if address not in found.drafts)
+    yield from _section("Old addresses that lead nowhere:", dead)
+    drafts = (f"{address} ({file})" for address, file in found.drafts.items())
+    yield from _section("Old addresses that lead nowhere until you publish a draft:", drafts)
+    changed = (loss for loss in found.losses if loss.address not in found.drafts)
+    losses = (line for loss in changed for line in _loss_lines(loss))
     yield from _section("Pages that lost words or pictures:", losses)
     yield from _section(
         "Not counted: the old site's own redirect pages that lead nowhere:",

@@ -3,7 +3,7 @@
 import posixpath
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
 from urllib.parse import quote, unquote, urlsplit
@@ -14,6 +14,7 @@ from datspace_importer.comparing.pages import Page, drop_repeated, is_date, read
 from datspace_importer.reading.lists import SITEMAP
 from datspace_site.addresses.moved import MAX_HOPS
 from datspace_site.addresses.served import Served
+from datspace_site.loading.items import Item
 from datspace_site.output import Copy, bytes_of
 from datspace_site.pages.builder import SiteBuilder
 
@@ -64,6 +65,8 @@ class Comparison:
     dead: list[str] = field(default_factory=list)
     dead_aliases: list[str] = field(default_factory=list)
     dead_theme_files: list[str] = field(default_factory=list)
+    # The file of each dead address that will work once its draft is published.
+    drafts: dict[str, str] = field(default_factory=dict)
     losses: list[PageLoss] = field(default_factory=list)
     new_pages: list[NewPage] = field(default_factory=list)
 
@@ -107,7 +110,7 @@ class _NewSite:
         return [picture for page in self.pages.values() for picture in page.pictures]
 
 
-def compare(old: OldOutput, builder: SiteBuilder) -> Comparison:
+def compare(old: OldOutput, builder: SiteBuilder, drafts: Iterable[Item]) -> Comparison:
     new, result = _NewSite(builder), Comparison()
     ends = {address: new.end_of(address) for address in old.files}
     pages = {address: page for address, page in old.pages.items() if not page.is_alias}
@@ -126,6 +129,13 @@ def compare(old: OldOutput, builder: SiteBuilder) -> Comparison:
         if end is None:
             other = result.dead_theme_files if address in theme else result.dead
             (result.dead_aliases if is_alias else other).append(address)
+
+    files = {
+        page_key(address): item.source.relative_to(builder.root).as_posix()
+        for item in drafts
+        for address in (item.entry.path, *item.aliases)
+    }
+    result.drafts = {a: files[key] for a in result.dead if (key := page_key(quote(a))) in files}
 
     seen = _Seen()
     # What a list quotes of another page counts once, for that page.

@@ -23,7 +23,7 @@ _AROUND = "nav, footer, aside, [role=navigation], [role=banner], [role=contentin
 _THEME_NAME = re.compile(
     r"(?<![a-z])(nav(bar|igation)?|menu|sidebar|footer|masthead|breadcrumbs?|toc|tableofcontents"
     r"|pagination|pager|paginator|share|sharing|social|related|comments?|meta(data)?|byline|tags"
-    r"|(post|article|entry)[-_]+(info|date)|read(ing)?[-_]?(time|more))(?![a-z])"
+    r"|(post|article|entry|header)[-_]+(info|date)|read(ing)?[-_]?(time|more))(?![a-z])"
 )
 _INLINE = {
     *("a", "abbr", "b", "bdi", "big", "cite", "code", "del", "dfn", "em", "font", "i", "ins"),
