@@ -17,6 +17,7 @@ from datspace_importer.reading.documents import DATE_KEYS, date_in, note_key
 from datspace_importer.reading.model import Document
 from datspace_site.loading.front_matter import MAX_TAGS
 from datspace_site.loading.slugs import slugify
+from datspace_site.markdown import summary_of
 
 _SUMMARY = ("description", "summary", "excerpt", "subtitle", "tagline", "abstract", "desc")
 _UPDATED = (
@@ -91,6 +92,10 @@ def front_matter(entry: Entry, links: Links) -> dict[str, Any]:
         **facts,
     }
     first(*_UPDATED)
+    for key in ("author", "authors"):
+        # Every page is the owner's. Another's name is a fact to report.
+        if values.words(values.items(stated.bare(old), key)) == [links.old.author]:
+            stated.use(values.get(old, key))
     is_stand_in = not document.body.text.strip()
     is_linked = document.kind == "work" or is_stand_in
     outward = _links(old, spent if document.kind == "work" else set()) if is_linked else []
@@ -109,18 +114,25 @@ def front_matter(entry: Entry, links: Links) -> dict[str, Any]:
 
 def _summary(document: Document, said: str) -> str:
     """Markdown, of which the build shows links to the web on the entry's page."""
-    summary = without_html(said)
+    summary = _without_html(said)
     for address in re.findall(r"\]\((?!https?://)([^)\s]+)", summary):
-        document.body.source.note(document.file, f"its summary loses its link to {quoted(address)}")
+        document.body.source.note(
+            document.file, f"its summary no longer leads to {quoted(address)}"
+        )
     return summary
 
 
-def without_html(text: str) -> str:
+def plain_words(text: str) -> str:
+    """The words of a line of Markdown or HTML."""
+    return summary_of(_without_html(text))[0]
+
+
+def _without_html(text: str) -> str:
     """Markdown that may have HTML in it, as Markdown alone."""
 
     def convert(found: re.Match[str]) -> str:
         if found["address"]:
-            return f"[{without_html(found['label'])}]({found['address']})"
+            return f"[{_without_html(found['label'])}]({found['address']})"
         return found["code"] or (" " if found["block"] else "")
 
     return " ".join(html.unescape(_HTML.sub(convert, text)).split())

@@ -7,6 +7,7 @@ import tomlkit
 
 from datspace_contract.content.site import LANGUAGE_PATTERN, MenuItem
 from datspace_importer.colours import find_colours
+from datspace_importer.entries import plain_words
 from datspace_importer.links import Dead, Links
 from datspace_importer.reading.source import Source
 
@@ -18,8 +19,8 @@ def wanted_settings(links: Links, owner: str) -> dict[str, Any]:
     language = old.language.replace("_", "-").partition(".")[0]
     kinds = {entry.document.kind for entry in links.layout.public.values()}
     return {
-        "name": _plain(old.name) or owner,
-        "description": _plain(old.description),
+        "name": plain_words(old.name) or owner,
+        "description": plain_words(old.description),
         "language": language if re.fullmatch(LANGUAGE_PATTERN, language) else "",
         "markdown": "python" if old.generator == "Pelican" else "",
         # With no works, the dial would be empty.
@@ -29,15 +30,11 @@ def wanted_settings(links: Links, owner: str) -> dict[str, Any]:
     }
 
 
-def _plain(text: str) -> str:
-    return " ".join(re.sub(r"<[^>]*>|\]\([^)]*\)|\[", " ", text).split())
-
-
 def _menu(links: Links) -> list[dict[str, str]]:
     menu: dict[str, dict[str, str]] = {}
     for label, address in links.old.menu:
         try:
-            item = MenuItem(label=_plain(label), url=links.link(address, None))
+            item = MenuItem(label=plain_words(label), url=links.link(address, None))
             menu.setdefault(item.url, item.model_dump())
         except ValueError as error:
             why = error if isinstance(error, Dead) else "needs a label and a web address"

@@ -255,6 +255,15 @@ def test_a_jekyll_feed_written_by_hand_has_the_addresses_as_ids(move):
     assert feed(move)[0].findtext("{*}id") == "https://old.test/2024/03/05/weir.html"
 
 
+def test_eleventys_data_gives_the_name_and_the_feed_ids(move):
+    data = 'export default { title: "Weirs", url: "https://old.test/", author: { name: "Sam" } }'
+    files = {"eleventy.config.js": "//", "_data/metadata.js": data, "feed.njk": ""}
+    move(files | {"posts/weir.md": post("date: 2024-03-05", "author: Sam")})
+    assert (move.content.bundle.site.name, cv(move)["basics"]["name"]) == ("Weirs", "Sam")
+    assert feed(move)[0].findtext("{*}id") == "https://old.test/posts/weir/"
+    assert not any(note["key"] for note in move.report["notes"])
+
+
 def test_with_no_address_for_the_site_the_owner_is_told_of_new_ids(move):
     move({"hugo.toml": 'timeZone = "Mars/Base"', "content/posts/a.md": post("date: 2024-03-05")})
     assert move.noted("the settings:0", "subscribers may get old posts again")

@@ -14,7 +14,9 @@ T = TypeVar("T")
 _WIDTH = 100
 _MOST_NAMED = 4
 # What differs between notes of one sort: a tag's arguments, a quotation, an address or a number.
-_PARTICULAR = re.compile(r"(?<=\w) .*(?=[%>}]\})|“.*”|<.*>|\{:.*\}|(?<!\S)\S*?(?:[/#\d]|\.\w)\S*")
+_PARTICULAR = re.compile(
+    r"(?<=\w) .*(?=[%>}]\})|“.*”|<.*>|\{:.*\}|(?<!\S)(?!\")\S*?(?:[/#\d]|\.\w)\S*"
+)
 
 
 def by_message(notes: list[Note], *, is_whole: bool = False) -> Iterator[str]:
@@ -25,7 +27,7 @@ def by_message(notes: list[Note], *, is_whole: bool = False) -> Iterator[str]:
         if len(alike) < 3:
             yield from (f"  {one_line(note)}" for note in alike)
         elif len({note.message for note in alike}) == 1 and len(files) > 1:
-            yield f"  {len(files)} files, of which each {_of_each(alike[0])}"
+            yield f"  Each of {len(files)} files {_of_each(alike[0])}"
             yield from _wrapped(_some(files, len(files) if is_whole else _MOST_NAMED), "    ")
         else:
             yield f"  {one_line(alike[0])}"

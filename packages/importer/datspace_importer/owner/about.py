@@ -5,7 +5,7 @@ import re
 from contextlib import suppress
 from typing import Any
 
-from datspace_importer.entries import without_html
+from datspace_importer.entries import plain_words
 from datspace_importer.links import Links
 from datspace_importer.owner.accounts import accounts_in
 from datspace_importer.owner.availability import availability_in
@@ -13,7 +13,6 @@ from datspace_importer.reading import stated, values
 from datspace_importer.reading.model import Document, OldSite
 from datspace_importer.reading.paths import stem, suffix
 from datspace_importer.reading.source import Source, parse
-from datspace_site.markdown import summary_of
 
 _DATA = re.compile(r"_?data/(socials?|author|profile|authors/(me|admin))\.(ya?ml|toml|json)")
 _ROLE = ("role", "headline", "job_title", "jobTitle", "position", "occupation")
@@ -58,17 +57,13 @@ def _basics(links: Links) -> dict[str, Any]:
     accounts, email = accounts_in(params, people)
     return {
         "name": values.text(page.front, "title") if page else first("name.display", "name"),
-        "label": _words(role),
-        "summary": _words(bio or values.text(greeting, "subtitle", "content")),
-        "location": _words(first("location", top=("location", "author_location"))),
+        "label": plain_words(role),
+        "summary": plain_words(bio or values.text(greeting, "subtitle", "content")),
+        "location": plain_words(first("location", top=("location", "author_location"))),
         "image": _served(links, picture, page),
         "profiles": accounts,
         "email": email,
     }
-
-
-def _words(text: str) -> str:
-    return summary_of(without_html(text))[0]
 
 
 def _authors_page(old: OldSite) -> Document | None:

@@ -11,11 +11,14 @@ from datspace_importer.reading.model import Document, OldSite
 from datspace_importer.reading.paths import stem, suffix
 from datspace_importer.reading.source import Source
 
+_FEED_TEMPLATE = re.compile(
+    r"(^|/)(feed|atom|rss)(\.xml)?\.(njk|liquid|11ty\.js)$|pretty-atom-feed"
+)
 _ID_IN_TEMPLATE = re.compile(r"<(?:id|guid)\b[^>]*>[^<]*?\bpost[._]\w*?(id|url)\b")
 
 
 def add_feed_ids(source: Source, old: OldSite) -> None:
-    if FEED not in old.lists.values():
+    if FEED not in old.lists.values() and not any(map(_FEED_TEMPLATE.search, source.files)):
         return
     news = [d for d in old.documents if d.kind != "page" and d.date and d.address and d.is_public]
     if old.generator == "Jekyll":

@@ -332,9 +332,8 @@ class _Language:
                 target = tag_page(term) if term else TAGS
             self._add_list(address, target, len(members), target)
         for taxonomy in self.taxonomies:
-            terms = Counter(
-                term for page in pages for term in values.words(page.document.front, taxonomy)
-            )
+            fronts = (stated.bare(page.document.front) for page in pages)
+            terms = Counter(term for front in fronts for term in values.words(front, taxonomy))
             address = self._list_address("taxonomy", taxonomy, taxonomy)
             self._add_list(address, TAGS, len(terms), TAGS)
             for term, count in terms.items():

@@ -131,7 +131,7 @@ class Reader:
             document.kind = "work"
         elif not is_page and status != "hidden":
             document.kind = "post"
-        authors = _listed(values.get(front, "authors", "author") or self.site.author)
+        authors = _listed(values.get(stated.bare(front), "authors", "author") or self.site.author)
         terms = [("TAG", tag) for tag in document.tags] + [("AUTHOR", name) for name in authors]
         if category and not is_page:
             document.tags.append(category)

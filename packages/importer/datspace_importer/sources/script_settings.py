@@ -48,6 +48,8 @@ def add_script_settings(source: Source, old: OldSite) -> None:
         own = [values.table(v) for k, v in said.items() if re.search("site|meta|config", k, re.I)]
         for table in (*own, said):
             old.params = table | old.params
+    if old.generator == "Markdown":
+        _describe(old)
     # YAML's times are in UTC, and a theme that names a zone shows them in that.
     if name := values.text(old.params, "timezone"):
         zone = zone_named(source, name)
@@ -56,6 +58,15 @@ def add_script_settings(source: Source, old: OldSite) -> None:
             if document.date and "T" in document.date:
                 shown = zone_named(source, own_name) if own_name else zone
                 document.date = shown_in(shown, document.date)
+
+
+def _describe(old: OldSite) -> None:
+    """Eleventy has no such settings of its own, and sites keep them in a data file."""
+    old.name = old.name or values.text(old.params, "title")
+    old.description = old.description or values.text(old.params, "description")
+    old.language = old.language or values.text(old.params, "language", "lang")
+    old.author = old.author or values.text(old.params, "author.name", "author")
+    old.url = old.url or values.text(old.params, "url")
 
 
 def _table(tokens: Iterator[str], depth: int) -> dict[str, Any]:

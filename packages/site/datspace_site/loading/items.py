@@ -106,7 +106,7 @@ def item_of(
         entry=entry,
         source=file.path,
         html=Markup(rendered.html),
-        has_summary=bool(stated),
+        has_summary=bool(words),
         lede=lede,
         cover=cover,
         cover_alt=front.cover_alt or "",
