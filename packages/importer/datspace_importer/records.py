@@ -1,6 +1,7 @@
 """Many themes keep projects as records in a data file. Each becomes a work."""
 
 import re
+from typing import Any
 
 from datspace_importer.holding import read_marks
 from datspace_importer.reading import documents, values
@@ -14,6 +15,24 @@ _PROJECTS_FILE = re.compile(
 )
 
 
+def _records(said: Any) -> list[Any]:
+    """A list's records. Anatole and others have them in groups, each with a list of its own."""
+    records = []
+    for record in values.items(said):
+        inner = values.items(record, "portfolioitem", "projects", "items")
+        if not inner or not all(isinstance(each, dict) for each in inner):
+            records.append(record)
+            continue
+        # What hides the group hides its records.
+        marks = {
+            key: value
+            for key, value in record.items()
+            if isinstance(value, str) and key not in ("title", "name", "description")
+        }
+        records += [marks | each for each in inner]
+    return records
+
+
 def works_in_data(source: Source) -> list[Document]:
     works = []
     for file in filter(_PROJECTS_FILE.fullmatch, source.files):
@@ -22,7 +41,7 @@ def works_in_data(source: Source) -> list[Document]:
         except ValueError as error:
             source.note(file, f"was not imported: it is not valid ({error})")
             continue
-        records = values.items(values.get(said, "projects", "items", "list") or said)
+        records = _records(values.get(said, "projects", "items", "list", "portfolioitems") or said)
         for number, record in enumerate(records, 1):
             if title := values.text(record, "title", "name"):
                 work = Document(file, record, Body(source, file, "", 0), "work", title)

@@ -78,14 +78,14 @@ def test_a_key_that_is_only_looked_at_is_named(move):
 
 def test_the_report_leads_with_decisions_and_groups_what_repeats(move):
     posts = {
-        f"content/posts/{n}.md": post("date: 2024-03-05", "toc: true", "venue: Hall")
+        f"content/posts/{n}.md": post("date: 2024-03-05", "toc: true", "mood: calm")
         + f" [a](/gone-{n}/)"
         for n in range(31)
     }
     others = {"content/posts/a.md": post("private: true"), "content/posts/b.md": post()}
     move.write({"hugo.toml": HUGO, **posts, **others})
     printed = move.run("--dry-run").out
-    order = ["posts/a.md: became", "posts/b.md: has no date", "`venue`: 31 files", "30 more like"]
+    order = ["posts/a.md: became", "posts/b.md: has no date", "`mood`: 31 files", "30 more like"]
     places = [printed.index(words) for words in (*order, "`toc`: 31 files")]
     assert places == sorted(places)
     assert len(printed.splitlines()) < 45
@@ -262,6 +262,31 @@ def test_eleventys_data_gives_the_name_and_the_feed_ids(move):
     assert (move.content.bundle.site.name, cv(move)["basics"]["name"]) == ("Weirs", "Sam")
     assert feed(move)[0].findtext("{*}id") == "https://old.test/posts/weir/"
     assert not any(note["key"] for note in move.report["notes"])
+
+
+@pytest.mark.parametrize(
+    ("built", "kept"),
+    [
+        ("tag:old.test,2024:7", "tag:old.test,2024:7"),
+        ("http://localhost:1313/posts/weir/", "https://old.test/posts/weir/"),
+    ],
+)
+def test_the_built_feed_gives_the_ids_unless_it_is_a_previews(move, built, kept):
+    item = f"<item><link>https://old.test/posts/weir/</link><guid>{built}</guid></item>"
+    files = {"hugo.toml": HUGO, "public/index.xml": f"<rss><channel>{item}</channel></rss>"}
+    move(files | {"content/posts/weir.md": post("date: 2024-03-05")})
+    assert feed(move)[0].findtext("{*}id") == kept
+
+
+def test_projects_in_groups_become_works(move):
+    groups = [
+        {"title": "Web", "portfolioitem": [{"name": "Kite", "stars": 3}]},
+        {"title": "Paid", "private": True, "portfolioitem": [{"name": "Pump"}]},
+    ]
+    move({"hugo.toml": HUGO, "data/portfolio.json": json.dumps({"portfolioitems": groups})})
+    assert not move.entry("stations/kite")[0].get("draft")
+    assert move.entry("stations/pump")[0]["draft"]
+    assert move.noted("data/portfolio.json:0", "portfolioitems.portfolioitem.stars")
 
 
 def test_with_no_address_for_the_site_the_owner_is_told_of_new_ids(move):

@@ -45,8 +45,13 @@ def by_key(notes: list[Note]) -> Iterator[str]:
 
 
 def by_file(notes: list[Note]) -> Iterator[str]:
+    """Each file with its keys. Many that start alike are counted."""
     for file, own in _grouped(notes, lambda note: note.file).items():
-        yield from _wrapped(f"{file}: {', '.join(note.key for note in own)}", "  ")
+        names = []
+        for start, alike in _grouped(own, lambda note: note.key.partition("_")[0]).items():
+            is_many = len(alike) > 2 * _MOST_NAMED
+            names += [f"{start}_* ({len(alike)})"] if is_many else [note.key for note in alike]
+        yield from _wrapped(f"{file}: {', '.join(names)}", "  ")
 
 
 def by_folder(names: Iterable[str]) -> Iterator[str]:

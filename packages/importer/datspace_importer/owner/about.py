@@ -16,7 +16,14 @@ from datspace_importer.reading.source import Source, parse
 
 _DATA = re.compile(r"_?data/(socials?|author|profile|authors/(me|admin))\.(ya?ml|toml|json)")
 _ROLE = ("role", "headline", "job_title", "jobTitle", "position", "occupation")
-_PICTURE = ("avatar", "avatarURL", "profile_image", "profileImage", "profile_picture", "portrait")
+_PICTURE = (
+    "avatar",
+    "avatarURL",
+    "profile_image",
+    "profileImage",
+    "profile_picture",
+    "profilePicture",
+)
 _PICTURES = (".png", ".jpg", ".jpeg", ".webp", ".avif", ".gif")
 
 
@@ -38,7 +45,7 @@ def _basics(links: Links) -> dict[str, Any]:
     source, old = links.source, links.old
     params, page = old.params, _authors_page(old)
     people = [values.table(params, key) for key in ("author", "owner", "profile")]
-    people += [*_data(source), *([page.front] if page else [])]
+    people += [*_only_author(source, old), *_data(source), *([page.front] if page else [])]
     home = next((d.front for d in old.documents if d.address == "/" and d.is_public), {})
     is_profile = values.flag(params, "profileMode.enabled")
     greeting = values.table(params, "profileMode" if is_profile else "homeInfoParams")
@@ -51,9 +58,12 @@ def _basics(links: Links) -> dict[str, Any]:
     # al-folio's home page has the picture, and the role above it.
     if not role and values.table(home, "profile"):
         role = values.text(stated.bare(home), "subtitle")
-    bio = first("bio", "about", "summary", "description", top=("bio", "author_bio", "about"))
+    bio = first(
+        "bio", "about", "summary", "description", top=("bio", "author_bio", "about", "homeSubtitle")
+    )
     picture = first(*_PICTURE, "image", "picture", "photo", top=_PICTURE)
     picture = picture or values.text(greeting, "imageUrl") or values.text(home, "profile.image")
+    picture = picture or values.text(params, "portrait.path", "portrait")
     accounts, email = accounts_in(params, people)
     return {
         "name": values.text(page.front, "title") if page else first("name.display", "name"),
@@ -70,6 +80,13 @@ def _authors_page(old: OldSite) -> Document | None:
     """Hugo Blox has a page for each author, and marks the owner's."""
     pages = (d for d in old.documents if d.is_public and not (d.language or d.unlisted_by))
     return next((page for page in pages if values.flag(page.front, "superuser")), None)
+
+
+def _only_author(source: Source, old: OldSite) -> list[Any]:
+    """Some Astro themes have a collection of authors. One alone is the owner."""
+    authors = [d for d in old.documents if d.file.startswith("src/content/authors/")]
+    is_alone = len(source.under("src/content/authors")) == 1
+    return [d.front for d in authors if is_alone and d.is_public and not d.unlisted_by]
 
 
 def _data(source: Source) -> list[Any]:

@@ -2,7 +2,9 @@
 
 import posixpath
 import re
-from urllib.parse import quote, urlsplit
+from contextlib import suppress
+from urllib.parse import quote, unquote, urlsplit
+from xml.etree import ElementTree
 
 from datspace_contract.content.dates import split_dated
 from datspace_importer.reading import values
@@ -23,6 +25,10 @@ def add_feed_ids(source: Source, old: OldSite) -> None:
     news = [d for d in old.documents if d.kind != "page" and d.date and d.address and d.is_public]
     if old.generator == "Jekyll":
         news = [document for document in news if "_posts/" in document.file]
+    built = _built_ids(source, old)
+    for document in news:
+        document.feed_id = document.feed_id or built.pop(old.base + document.address, "")
+    news = [document for document in news if not document.feed_id]
     site = urlsplit(old.url)
     if news and not site.hostname:
         why = "so subscribers may get old posts again; set it there and import again"
@@ -38,8 +44,27 @@ def add_feed_ids(source: Source, old: OldSite) -> None:
         else:
             id = f"{site.scheme or 'https'}://{site.netloc.rpartition('@')[2]}{path}"
         if id not in taken:
-            document.feed_id = document.feed_id or id
+            document.feed_id = id
             taken.add(id)
+
+
+def _built_ids(source: Source, old: OldSite) -> dict[str, str]:
+    """The ids in the built site's feeds, by each post's path. A theme may have made its own."""
+    names = (
+        f"{top}{a}" for top in old.output_folders[:1] for a, to in old.lists.items() if to == FEED
+    )
+    ids: dict[str, str] = {}
+    for file in filter(source.first, names):
+        with suppress(ElementTree.ParseError, ValueError):
+            feed = ElementTree.fromstring(source.peek(file).lstrip())
+            for item in (*feed.iterfind("{*}entry"), *feed.iterfind("channel/item")):
+                id = (item.findtext("{*}id") or item.findtext("guid") or "").strip()
+                # A preview's build has ids that no subscriber has seen.
+                if id and id.isprintable() and (urlsplit(old.url).hostname or "\n") in id:
+                    for link in item.iterfind("{*}link"):
+                        path = urlsplit(link.get("href") or link.text or "").path
+                        ids.setdefault(unquote(path), id)
+    return ids
 
 
 def _uses_post_id(source: Source, old: OldSite) -> bool:

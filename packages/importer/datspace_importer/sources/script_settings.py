@@ -46,6 +46,7 @@ def add_script_settings(source: Source, old: OldSite) -> None:
             continue
         # Such as `SITE` in AstroPaper, and `siteMetadata`.
         own = [values.table(v) for k, v in said.items() if re.search("site|meta|config", k, re.I)]
+        own += [values.table(table, "site") for table in own]
         for table in (*own, said):
             old.params = table | old.params
     if old.generator == "Markdown":
@@ -76,14 +77,16 @@ def _table(tokens: Iterator[str], depth: int) -> dict[str, Any]:
     for token in tokens:
         if token == "}" and depth:
             break
-        if last in (":", "=") and name and (value := _value(token, tokens, depth)) is not None:
+        if last == ":" and name and not depth and token == "{":
+            _table(tokens, 1)  # A type, which its value follows.
+        elif last in (":", "=") and name and (value := _value(token, tokens, depth)) is not None:
             table[name], name = value, ""
         elif token == "{" and depth < _DEEPEST:
             inner = _table(tokens, depth + 1)
             table |= {name: inner} if name and depth else inner
         elif token in (",", ";", "export", "const", "let"):
             name = ""
-        elif token in (":", "=") and not name and "." not in last:
+        elif token in (":", "=") and not name and re.fullmatch(r"""[\w$]+|["'].*""", last):
             name = last.strip("\"'")
             # Its value may be code, which has only a name to report.
             table.setdefault(name, ["code"] if depth else None)
