@@ -158,6 +158,22 @@ def test_emphasis_and_formulas_keep_their_meaning():
     )
 
 
+def test_what_a_script_would_have_shown_is_kept():
+    html = """<p>By <span data-attrs='{"name":"Ada"}'></span>: <span class="katex"><math><mi>x</mi>
+    <annotation encoding="application/x-tex">x_1</annotation></math><b class="katex-html">x1</b>
+    </span></p><div data-attrs='{"persistentExpression":"a^2"}'></div>
+    <div data-attrs='{"gallery":{"images":[{"src":"a.png"}],"caption":"Pots"}}'></div>"""
+    text = to_markdown(html, lambda address, _: address, [])
+    assert text.split() == ["By", "Ada:", r"\(x_1\)", "$$", "a^2", "$$", "![](a.png)", "Pots"]
+
+
+def test_htmls_entities_and_addresses_that_differ_by_their_query(feed):
+    posts = (item(f"caf&eacute;{n}", "<p>Hot.</p>", link=f"{HOST}/read.php?id={n}") for n in "12")
+    moved = feed(rss(*posts).replace("&Eacute;", "&eacute;"))
+    assert moved.entry("posts/cafe2")[0]["title"] == "Café2"
+    assert moved.leads("/read.php") is None
+
+
 def test_a_post_that_is_cut_short_says_so(feed):
     paid = item("paid", f'<p>It begins.</p><p><a href="{HOST}/2021/paid/">Read more</a></p>')
     brief = item("brief", "", "<description>Only a line.</description>")
@@ -263,7 +279,7 @@ def test_wordpress_paragraphs_shortcodes_blocks_and_addresses(feed):
     assert moved.entry("pages/me")[1] == "Me here[^1]\n\nUsed again.\n\n[^1]: A *note*"
     assert moved.leads("/2021/first/") == "/posts/classic"
     assert moved.leads("/tag/raku/") == "/tags/raku"
-    assert said(moved, "addresses such as /?p=1 now lead to the home page")
+    assert said(moved, "addresses such as ?p=1 have no redirect")
 
 
 def test_only_the_uploads_that_published_posts_name_are_served(feed):

@@ -28,6 +28,8 @@ from datspace_site.loading.slugs import slugify
 
 _ROOTS = ("rss", "feed", "rdf:RDF")
 _START = re.compile(rb"<(rss|feed|rdf:RDF)[\s>]|<!DOCTYPE (rss|feed)")
+# A page that only its query tells from the others.
+_SCRIPT = re.compile(r"\.(php|aspx?|cgi|pl|jsp)$")
 # The id that Medium puts after a post's name.
 _MEDIUM_ID = re.compile(r"-(?=[a-f]*\d)[0-9a-f]{10,12}$")
 
@@ -117,8 +119,8 @@ class _Reader:
             losses.append(f"these were not imported: {left}")
         if self.by_query:
             losses.append(
-                f"addresses such as /?{next(iter(self.by_query))} now lead to the home page, as a "
-                "redirect cannot read a query. Links of that kind in your posts were mended"
+                f"addresses such as ?{next(iter(self.by_query))} have no redirect, as one cannot "
+                "read a query. Links of that kind in your posts were mended"
             )
         if count := self.uploads.count_left():
             losses.append(f"uploaded files that no post names were not copied ({count})")
@@ -142,7 +144,8 @@ class _Reader:
         """A link's path from the home page. Empty if no redirect could stand for it."""
         url = _split(link)
         path = unquote(url.path).removeprefix(self.site.base)
-        is_page = path.strip("/") not in ("", "index.php") and path.isprintable()
+        is_page = bool(path.strip("/")) and path.isprintable()
+        is_page &= not (url.query and _SCRIPT.search(path))
         return rooted(path) if is_page and self._is_own(url) else ""
 
     def _name(self, post: Post) -> str:

@@ -1,8 +1,10 @@
 """A post's HTML as Markdown. Its text was shown as it is, so nothing in it may become markup."""
 
 import html
+import json
 import re
 from collections.abc import Callable
+from contextlib import suppress
 from typing import Any
 from urllib.parse import unquote
 
@@ -10,6 +12,7 @@ from markdownify import MarkdownConverter
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 from datspace_importer.markup import snippets
+from datspace_importer.reading import values
 
 # The hosts' own buttons and forms: Substack's, dev.to's, Ghost's, and FeedBurner's.
 _FURNITURE = (
@@ -17,7 +20,8 @@ _FURNITURE = (
     ".button-wrapper:has(a[href*='/subscribe']), .button-wrapper:has(a[href*='action=share']), "
     ".highlight__panel, .kg-signup-card, .kg-bookmark-metadata, .kg-bookmark-thumbnail, "
     ".kg-video-player-container, .kg-audio-player, .feedflare, .footnotes > hr, .footnotes-sep, "
-    "td.gutter, .lineno, .lnt, style, link, button, noscript, template, picture > source"
+    ".katex-html, td.gutter, .lineno, .lnt, "
+    "style, link, button, noscript, template, picture > source"
 )
 # Those that get a paragraph here, and that markdownify takes for parts of a line.
 _BLOCKS = {"figure", "figcaption", "iframe", "embed", "script", "video", "audio", "details", "hr"}
@@ -128,9 +132,33 @@ class _Converter(MarkdownConverter):
         if number:
             self.footnotes.append(f"[^{number}]: " + re.sub(r"\n(?=.)", "\n    ", text.strip()))
             return ""
-        # Substack leaves an embed's element empty, for its script to fill.
-        url = re.search(r'"url":"(http[^"]+)', node.get("data-attrs", ""))
-        return f"\n\n{self._embed(url[1])}\n\n" if url and not text.strip() else text
+        return self._unfilled(node) if node.get("data-attrs") and not text.strip() else text
+
+    def _unfilled(self, node: Any) -> str:
+        """Substack leaves some elements empty, for its script to fill from their JSON."""
+        said = None
+        with suppress(ValueError):
+            said = json.loads(node["data-attrs"])
+        if tex := values.text(said, "persistentExpression"):
+            return f"\n\n$$\n{tex}\n$$\n\n"
+        if node.name == "span":
+            return self.escape(values.text(said, "name"), set())
+        if pictures := [values.text(each, "src") for each in values.items(said, "gallery.images")]:
+            shown = [self.convert_img({"src": address}, "", set()) for address in pictures]
+            caption = self.escape(values.text(said, "gallery.caption"), set())
+            return "\n\n".join(["", *shown, caption, ""])
+        if address := values.text(said, "url"):
+            return f"\n\n{self._embed(address)}\n\n"
+        self._notes.append("something that only the old site's script could show was left out")
+        return ""
+
+    def convert_math(self, el: Any, text: str, parent_tags: set[str]) -> str:
+        tex = el.find("annotation", encoding="application/x-tex")
+        if tex is None:
+            self._notes.append("a formula in MathML became plain letters")
+            return text
+        formula = " ".join(tex.get_text().split())
+        return f"\n\n$$\n{formula}\n$$\n\n" if el.get("display") == "block" else rf"\({formula}\)"
 
     def convert_em(self, el: Any, text: str, parent_tags: set[str]) -> str:
         mark, words = _EMPHASIS[el.name], text.strip()

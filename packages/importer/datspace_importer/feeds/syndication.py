@@ -6,7 +6,7 @@ import io
 import re
 from contextlib import suppress
 from typing import Any
-from urllib.parse import urljoin, urlsplit
+from urllib.parse import urljoin
 
 import feedparser
 
@@ -22,6 +22,8 @@ _CUT_SHORT = re.compile(
     r"|\bThis post is for (pa\w+ )?(subscribers|members)\b.{0,150})$"
 )
 _LOCKED = re.compile(r"post-password-form|no excerpt because this is a protected post")
+# A longer part may be a subscriber's key.
+_FEED_PATH = re.compile(r"(/[\w.-]{1,12})+/?")
 _REST = "paste the rest into its file"
 
 
@@ -43,11 +45,11 @@ def read(data: bytes) -> Blog:
             blog.authors.add(author.get("name", ""))
         else:
             blog.left_out[kind] += 1
+    home = blog.link.partition("?")[0].rstrip("/")
     for link in feed.get("links", []):
-        if link.get("rel") == "self":
-            with suppress(ValueError):
-                if (own := urlsplit(link.get("href", ""))).netloc == urlsplit(blog.link).netloc:
-                    blog.lists[own.path.removeprefix(urlsplit(blog.link).path.rstrip("/"))] = FEED
+        path = link.get("href", "").removeprefix(home).partition("?")[0]
+        if link.get("rel") == "self" and _FEED_PATH.fullmatch(path):
+            blog.lists[path] = FEED
     if not any("blogger_type" in entry for entry in parsed.entries):
         blog.notes.append(
             f"has {len(blog.posts)} of the blog's posts. A feed often has only the latest: "

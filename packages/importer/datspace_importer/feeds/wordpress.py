@@ -47,7 +47,7 @@ def read(root: Element, file: str) -> Blog:
                 blog.left_out[status if kind else type_] += 1
             continue
         post = _post(item, kind, library)
-        with time_limit(file, len(post.html)):
+        with time_limit(f"{file}#{post.name}", len(post.html)):
             post.html = to_html(post, _text(item, "wp:post_id"), _meta(item, "footnotes"), library)
         blog.posts.append(post)
         if not (post.is_draft or post.doubts):

@@ -1,5 +1,6 @@
 """Reads an XML file that came from elsewhere, within limits, and nothing that it names."""
 
+import html
 import re
 from pathlib import Path
 from typing import NoReturn
@@ -53,6 +54,9 @@ def read_xml(path: Path) -> tuple[bytes, Element]:
         )
 
     parser.buffer_text = True
+    # Feeds use HTML's entities, such as &nbsp;. With no handler for it, no DTD is read.
+    parser.UseForeignDTD(True)
+    parser.SkippedEntityHandler = lambda name, _: builder.data(html.unescape(f"&{name};"))
     parser.StartElementHandler, parser.EndElementHandler = start, end
     parser.CharacterDataHandler, parser.StartDoctypeDeclHandler = builder.data, doctype
     try:
