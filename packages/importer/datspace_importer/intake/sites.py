@@ -4,6 +4,7 @@ import re
 from pathlib import Path
 
 from datspace_importer.intake.model import Found, Intake
+from datspace_importer.notebooks.posts import write_cells
 from datspace_importer.papers.finding import find_papers
 from datspace_importer.reading import values
 from datspace_importer.reading.source import Source
@@ -55,6 +56,7 @@ def read(path: Path, intake: Intake) -> Found:
     old = read_site(source)
     titles = {values.text(document.front, "title") for document in old.documents}
     old.documents += [work for work in works_in_data(source) if work.name not in titles]
+    write_cells(old, intake.scratch)
     find_papers(source, old)
     add_script_settings(source, old)
     add_feed_ids(source, old)

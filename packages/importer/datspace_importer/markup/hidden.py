@@ -4,6 +4,7 @@ import re
 
 from datspace_importer.markup import snippets
 from datspace_importer.markup.alerts import KINDS, NAMES
+from datspace_importer.notebooks.marks import included
 from datspace_importer.reading.body import Body
 
 _KEPT = "was not converted; the text inside it was kept"
@@ -79,6 +80,8 @@ def other_tag(
 
     A guess from its arguments is reported, and is written in place of the `{}` in `form`.
     """
+    if (notebook := included(body, found, said)) is not None:
+        return notebook
     if known := snippets.embed(name, said):
         return known
     if guess := snippets.by_its_arguments(said):

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from typing import Any
 
 from datspace_importer.errors import Unreadable
-from datspace_importer.markup import hidden, snippets
+from datspace_importer.markup import hidden, maths, snippets
 from datspace_importer.reading import values
 from datspace_importer.reading.body import Body, Edit
 from datspace_importer.reading.paths import MARKDOWN, suffix
@@ -25,9 +25,8 @@ _NO_EFFECT = ("markdownify", "escape", "strip", "uri_escape", "smartify", "bust_
 _OPENERS = ("if", "unless", "case", "comment", "capture")
 _CLOSERS = ("else", "when", "#", "endif", "endunless", "endcase")
 _NO_WORDS = re.compile(r"\{%-?\s*for\b.*?endfor\s*-?%\}|\{%[^%]*%\}|<[^<>]*>", re.DOTALL)
-_CONDITION = re.compile(
-    r"""((?:site|page|jekyll)\.[\w.-]+)(?:\s*([=!]=)\s*("[^"]*"|'[^']*'|true))?"""
-)
+_CONDITION = re.compile(r"""([\w.-]+)(?:\s*([=!]=)\s*("[^"]*"|'[^']*'|true))?""")
+_FILE_EXISTS = re.compile(r"\s*\{%-?\s*file_exists\s+([^{}]+?)\s*-?%\}\s*")
 _MADE_BY_JEKYLL = re.compile(r"site\.(data|posts|pages|tags|categories|github)\b|.*\.size$")
 
 
@@ -85,6 +84,8 @@ class Liquid:
         found = _CONDITION.fullmatch(condition.strip())
         if not found or _MADE_BY_JEKYLL.match(found[1]):
             return None
+        if not (re.match(r"(site|page|jekyll)\.", found[1]) or self.names.get(found[1])):
+            return None
         value = values.get(self.names, found[1])
         if found[2]:
             return (values.line(value) == found[3].strip("\"'")) == (found[2] == "==")
@@ -101,7 +102,15 @@ class Liquid:
         if name == "highlight":
             code = snippets.fenced(_RAW_MARK.sub("", inner), "".join(first))
             return snippets.as_block(found, code, closing.end())
-        if name == "capture" and first and not _TAG.search(inner):
+        if name in maths.TAGS:
+            after = found.string[closing.end() : closing.end() + 3]
+            inner = _RAW_MARK.sub("", inner)
+            if "{%" in inner:
+                self.body.doubt(found)
+            return maths.from_tag(name, inner, snippets.arguments(found["arguments"]), after)
+        if name == "capture" and first and (asked := _FILE_EXISTS.fullmatch(inner)):
+            self.names[first[0]] = str(asked[1].lstrip("/") in self.body.source.files).lower()
+        elif name == "capture" and first and not _TAG.search(inner):
             self.names[first[0]] = inner
         elif name != "comment":
             self.has_loop |= name == "for"
@@ -114,6 +123,8 @@ class Liquid:
             return value
         if name in ("link", "post_url"):
             return self.find(self._filled(rest).strip("\"'"))
+        if name is None and self.body.is_formula(found.start()):
+            return found[0]
         if self.body.is_code(found.start()):
             self.body.left_out(found, "is in code, and was left as it is")
             return found[0]
@@ -199,7 +210,7 @@ class Liquid:
 def _closing(found: re.Match[str]) -> re.Match[str] | None:
     """The end of a block that is taken whole."""
     name = found["name"]
-    if name not in ("raw", "comment", "highlight", "for", "tablerow", "capture"):
+    if name not in ("raw", "comment", "highlight", "for", "tablerow", "capture", *maths.TAGS):
         return None
     marks = re.compile(rf"\{{%-?\s*(end)?{name}\b.*?%\}}", re.DOTALL)
     depth = 1

@@ -12,7 +12,7 @@ _IMPORT = re.compile(r"""import\s+(\w+)\s+from\s+["']([^"']+)["']""")
 _MARKUP = re.compile(
     rf"""<(?P<end>/?)(?P<name>[A-Z][\w.]*|img\b|a\b)"""
     rf"""(?P<attributes>(?:"[^"]*"|'[^']*'|{_BRACES}|[^>"'{{])*?)(?P<empty>/?)>"""
-    rf"|\$\$[^$]+\$\$|(?<!\\)(?:\{{\s*/\*(?s:.*?)\*/\s*\}}|{_BRACES}|\{{)"
+    rf"|(?<!\\)(?:\{{\s*/\*(?s:.*?)\*/\s*\}}|{_BRACES}|\{{)"
 )
 _IN_BRACES = re.compile(rf"=\s*({_BRACES})")
 _STRING = re.compile(r"""\{\s*(?:"([^"]*)"|'([^']*)'|`([^`$]*)`)\s*\}""")
@@ -93,9 +93,7 @@ def _expression(body: Body, found: re.Match[str]) -> str:
         return "".join(string.groups(""))
     if re.fullmatch(r"\{\s*/\*.*\*/\s*\}", found[0], re.DOTALL):
         return ""
-    line_so_far = found.string[found.string.rfind("\n", 0, found.start()) + 1 : found.start()]
-    is_maths = found[0].startswith("$") or line_so_far.count("$") % 2 == 1
-    if is_maths or found[0].startswith("{#"):
+    if found[0].startswith("{#"):
         return found[0]
     if found[0] == "{":  # Its end was not found.
         body.doubt(found)

@@ -20,18 +20,21 @@ _RST_SETTINGS = {
     "syntax_highlight": "none",
     "initial_header_level": 2,
     "embed_stylesheet": False,
+    "math_output": "MathJax none",
     "output_encoding": "unicode",
 }
+_SIGN = re.compile(r"[\\|*\[`$]|(?<![^\W_])_")
 
 
 def from_html(body: Body) -> None:
     body.indent_is_code = False
     replace_embeds(body)
-    body.replace_all(_markdown(body.text))
+    body.replace_all(markdown_of(body.text))
     body.indent_is_code = True
 
 
-def _markdown(html: str) -> str:
+def markdown_of(html: str, *, is_literal: bool = False) -> str:
+    """With `is_literal`, no sign in the text is left to be read as Markdown."""
     tree = LexborHTMLParser(html)
     tree.strip_tags(["head", "svg", "template"])
     main = tree.css_first("main") or tree.body
@@ -45,8 +48,10 @@ def _markdown(html: str) -> str:
     )
     # The converter writes text as it is, where `<` would start a tag.
     for node in list(main.traverse(include_text=True)) if main else []:
-        if node.is_text_node and "<" in (node.text_content or "") and not _is_in_code(node):
-            node.replace_with((node.text_content or "").replace("<", "&lt;"))
+        text = (node.text_content or "") if node.is_text_node else ""
+        new = (_SIGN.sub(r"\\\g<0>", text) if is_literal else text).replace("<", "&lt;")
+        if new != text and not _is_in_code(node):
+            node.replace_with(new)
     return str(converter.convert((main.html if main else "") or "")).strip()
 
 

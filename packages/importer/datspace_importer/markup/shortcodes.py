@@ -6,7 +6,7 @@ from collections import defaultdict
 from collections.abc import Callable
 from typing import Any
 
-from datspace_importer.markup import alerts, hidden, snippets
+from datspace_importer.markup import alerts, hidden, maths, snippets
 from datspace_importer.reading import values
 from datspace_importer.reading.body import Body, Edit
 from datspace_importer.reading.model import Document
@@ -57,6 +57,13 @@ def convert_shortcodes(document: Document, params: Any, find: Callable[[str], st
         elif body.is_code(found.start()) and not (name == "comment" and closing):
             body.left_out(found, "is in code, and was left as it is")
             continue
+        elif name in maths.TAGS and not (
+            closing and _OPENING.search(body.text, position, closing.start())
+        ):
+            # With no end, it has the formula as its argument, or only loads the theme's script.
+            position = (closing or found).end()
+            inner = body.text[found.end() : closing.start()] if closing else said.get("0", "")
+            new = maths.from_tag(name, inner, said, body.text[position : position + 3])
         elif name in (*_CODE, "comment") and closing:
             position = closing.end()
             new = _enclosed(found, closing, said)

@@ -3,8 +3,9 @@
 import html
 import re
 
-from datspace_importer.markup import hidden, snippets
+from datspace_importer.markup import hidden, maths, snippets
 from datspace_importer.markup.alerts import convert_alerts
+from datspace_importer.markup.html_blocks import convert_inside_html
 from datspace_importer.reading import values
 from datspace_importer.reading.body import Body, quoted
 from datspace_importer.reading.model import Document
@@ -22,9 +23,10 @@ _ATTRIBUTES = re.compile(
     r"\{:[^}\n]*\}|(?:^|(?<=\)))\{ *(?:[.#][a-zA-Z]|(?:class|width|style|target)=)[^}\n]*\}",
     re.MULTILINE,
 )
+_AS_IT_IS = re.compile(r"\{::nomarkdown\}|\{:/(?:nomarkdown)?\}")
 _TITLE = re.compile(r"\A\s*(?:# +(.+?)[ #]*|(.+)\n=+[ \t]*)(?:\n|\Z)")
+_STYLES = "was left out: it styles the old theme"
 _GAP = re.compile(r"\n{3,}")
-_MATHS = re.compile(r"\$\$.+?\$\$", re.DOTALL)
 _DIRECTIVE = re.compile(r"^:{2,}[a-z].*", re.MULTILINE)
 
 
@@ -34,29 +36,24 @@ def tidy(document: Document, generator: str) -> None:
     def heading(found: re.Match[str]) -> str:
         return f'{found[1]}<a id="{html.escape(found[2])}"></a>'
 
+    maths.tidy_maths(body)
     hidden.doubt_front_matter(body)
     hidden.remove_comments(body, is_note=generator == "Markdown")
     if generator not in ("Hugo", "Jekyll"):
         hidden.doubt_templates(body)
+    body.sub(_AS_IT_IS, lambda _: "")
     replace_embeds(body)
     convert_alerts(body)
     body.sub(_CONTENTS, lambda found: body.left_out(found, "was left out: a table of contents"))
     # In the dialect that a Pelican site gets, our renderer reads `{: .lists}` itself.
     if generator != "Pelican":
         body.sub(_HEADING_ID, heading)
-        body.sub(_ATTRIBUTES, lambda found: _without_attributes(body, found))
+        body.sub(_ATTRIBUTES, lambda found: body.left_out(found, _STYLES))
     for found in body.outside_code(_DIRECTIVE):
         body.left_out(found, "is a directive, which shows as it is typed")
-    if formula := next(body.outside_code(_MATHS), None):
-        body.left_out(formula, "is mathematics; it and any more show as they are typed")
+    convert_inside_html(body)
     _take_title(document)
     body.sub(_GAP, lambda _: "\n\n")
-
-
-def _without_attributes(body: Body, found: re.Match[str]) -> str:
-    if found.string.count("$$", 0, found.start()) % 2:
-        return found[0]
-    return body.left_out(found, "was left out: it styles the old theme")
 
 
 def _take_title(document: Document) -> None:
@@ -91,5 +88,6 @@ def replace_embeds(body: Body) -> None:
             body.note(found.start(), f"<{tag}> became a link to {quoted(address)}")
         return f'<a href="{html.escape(address)}">{html.escape(label)}</a>'
 
+    maths.from_elements(body)
     hidden.doubt_hidden(body)
     body.sub(_ACTIVE, convert)

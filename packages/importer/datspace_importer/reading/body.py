@@ -3,13 +3,15 @@
 import re
 from bisect import bisect_right
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import AbstractContextManager
+from contextlib import AbstractContextManager, suppress
 from itertools import accumulate
 
 from markdown_it import MarkdownIt
 
 from datspace_importer.reading.source import Source
 from datspace_importer.reading.time_limit import time_limit
+from datspace_site.markdown import find_formulas
+from datspace_site.markdown.dialects import TooMuch
 
 Edit = tuple[int, int, str]
 _BLOCKS = MarkdownIt("commonmark").disable("inline")
@@ -17,6 +19,8 @@ _INLINE_CODE = re.compile(
     r"(?<![`\\])(`+)(?!`)(?:(?!\n[ \t]*\n).)+?(?<!`)\1(?!`)|<(pre|code)\b.*?</\2>", re.DOTALL
 )
 _FENCED = re.compile(r"^[ \t]*(`{3,}|~{3,})[^`\n]*\n.*?^[ \t]*\1", re.DOTALL | re.MULTILINE)
+# Two dollars must not shelter a comment that stands between them.
+_NEVER_TEX = re.compile(r"\{\s*/\*|\{::|<!--|%%.*%%|<script")
 _LONGEST_QUOTE = 80
 
 
@@ -33,6 +37,7 @@ class Body:
         self.text, self._origins = text, origins
         self._starts = [0, *accumulate(len(line) + 1 for line in text.split("\n"))]
         self._code: bytearray | None = None
+        self._formulas: list[tuple[int, int]] | None = None
 
     def _row(self, offset: int) -> int:
         return bisect_right(self._starts, offset) - 1
@@ -60,6 +65,35 @@ class Body:
             self._code = self._find_code()
         return bool(self._code[offset])
 
+    def formulas(self) -> list[tuple[int, int]]:
+        """Where each starts and ends, with its delimiters."""
+        if self._formulas is None:
+            spans = []
+            with suppress(TooMuch):  # The build's refusal is reported later.
+                spans = find_formulas(self._without_code(), str)
+            self._formulas = [span for span in spans if not _NEVER_TEX.search(self.text, *span)]
+        return self._formulas
+
+    def _without_code(self) -> str:
+        """The text, in which a sign that is code can open no formula. It is as long as before."""
+        return re.sub(
+            r"[$\\<]", lambda sign: " " if self.is_code(sign.start()) else sign[0], self.text
+        )
+
+    def is_formula(self, offset: int) -> bool:
+        place = bisect_right(self.formulas(), (offset, len(self.text) + 1))
+        return place > 0 and offset < self.formulas()[place - 1][1]
+
+    def html_blocks(self) -> list[tuple[int, int]]:
+        return self._blocks("html_block") if "<" in self.text else []
+
+    def _blocks(self, *types: str) -> list[tuple[int, int]]:
+        return [
+            (self._starts[token.map[0]], self._starts[token.map[1]] - 1)
+            for token in _BLOCKS.parse(self.text)
+            if token.map and token.type in types
+        ]
+
     def is_comment(self, offset: int) -> bool:
         start = self.text.rfind("<!--", 0, offset)
         return start >= 0 and self.text.find("-->", start) > offset and not self.is_code(start)
@@ -68,11 +102,7 @@ class Body:
         code = bytearray(len(self.text) + 1)
         blocks = [found.span() for found in _FENCED.finditer(self.text)]
         if self.indent_is_code:
-            blocks = [
-                (self._starts[token.map[0]], self._starts[token.map[1]] - 1)
-                for token in _BLOCKS.parse(self.text)
-                if token.map and token.type in ("fence", "code_block")
-            ]
+            blocks = self._blocks("fence", "code_block")
         position = 0
         for start, end in [*blocks, (len(self.text), len(self.text))]:
             spans = [found.span() for found in _INLINE_CODE.finditer(self.text, position, start)]
@@ -97,11 +127,11 @@ class Body:
             self._set("".join(parts), origins)
 
     def outside_code(self, pattern: re.Pattern[str]) -> Iterator[re.Match[str]]:
-        """Each match that starts outside code."""
+        """Each match that starts outside code and formulas."""
         position = 0
         while position < len(self.text) and (found := pattern.search(self.text, position)):
             position = found.start() + 1
-            if not self.is_code(found.start()):
+            if not (self.is_code(found.start()) or self.is_formula(found.start())):
                 position = max(position, found.end())
                 yield found
 

@@ -3,6 +3,7 @@
 import re
 from typing import Any
 
+from datspace_importer.notebooks.posts import read_post
 from datspace_importer.reading import values
 from datspace_importer.reading.body import Body
 from datspace_importer.reading.model import Document
@@ -32,6 +33,8 @@ def read_document(source: Source, file: str, *, is_yaml: bool = True) -> Documen
     Without `is_yaml`, a `#` begins no comment, and front matter that does not parse is left in the
     text.
     """
+    if suffix(file) == ".ipynb":
+        return read_post(source, file)
     text = source.text(file)
     if text is None:
         return None

@@ -10,6 +10,7 @@ from typing import Any
 from datspace_contract.content.dates import split_dated, start_of
 from datspace_importer.errors import Unreadable
 from datspace_importer.holding import read_marks
+from datspace_importer.markup import maths
 from datspace_importer.markup.other_formats import from_html
 from datspace_importer.markup.shortcodes import convert_shortcodes
 from datspace_importer.markup.snippets import file_address
@@ -369,10 +370,23 @@ class _Language:
         if page.is_list and page.path.partition("/")[0] in self.taxonomies:
             self.source.note(document.file, "was not imported: a tag has no text of its own")
             return
+        self._convert_maths(document)
         convert_shortcodes(document, self.site.params, lambda name: self._find(page, name))
         if suffix(document.file) in HTML:
             from_html(document.body)
         self.site.documents.append(document)
+
+    def _convert_maths(self, document: Document) -> None:
+        is_raw = values.flag(self.config, "markup.goldmark.extensions.passthrough.enable")
+        if not (is_raw or suffix(document.file) in HTML):
+            maths.undo_escapes(document.body)
+        if self._has_maths_in_code:
+            maths.out_of_code(document.body)
+
+    @cached_property
+    def _has_maths_in_code(self) -> bool:
+        layouts = (file for file in self.source.under("layouts") if suffix(file) in HTML)
+        return any("math-code" in self.source.peek(file) for file in layouts)
 
     @cached_property
     def _by_path(self) -> dict[str, _Page]:

@@ -10,6 +10,8 @@ from urllib.parse import unquote
 
 from datspace_contract.content.dates import split_dated, start_of
 from datspace_importer.holding import read_marks
+from datspace_importer.markup import maths
+from datspace_importer.markup.html_blocks import open_blocks
 from datspace_importer.markup.liquid import Liquid
 from datspace_importer.markup.other_formats import from_html
 from datspace_importer.markup.snippets import file_address
@@ -48,7 +50,6 @@ _BARE_TIME = re.compile(
     r"^date *: *[\d-]{10}[ T]+\d\d?:\d\d:\d\d(\.\d+)? *(Z|[+-]00:?00)? *(#.*)?$", re.MULTILINE
 )
 _TIGHT_HEADING = re.compile(r"^(#{1,6})(?=[^\s#!])", re.MULTILINE)
-_MARKDOWN_INSIDE = re.compile(r"""<\w+[^<>]*\bmarkdown=["']?(?:1|block)["']?[^<>]*>\n(?!\n)""")
 
 
 class Reader:
@@ -106,7 +107,11 @@ class Reader:
         is_markdown = suffix(file) in MARKDOWN
         if collection in ("posts", "drafts"):
             is_post = collection == "drafts" or split_dated(stem(file))[0]
-            if is_post and suffix(file) in (*MARKDOWN, *HTML):
+            if (
+                is_post
+                and suffix(file) in (*MARKDOWN, *HTML, ".ipynb")
+                and not self._has_twin(file)
+            ):
                 self._add(file, path, collection, inner)
         elif not has_front and _HOUSEKEEPING.fullmatch(path):
             return
@@ -122,8 +127,15 @@ class Reader:
             address = values.text(template.front, "permalink") if template else ""
             self.site.lists[rooted(address or path)] = FEED
 
+    def _has_twin(self, file: str) -> bool:
+        """Whether it is a notebook that was converted to a post already."""
+        names = (f"{folder}/{stem(file)}.md" for folder in ("_posts", posixpath.dirname(file)))
+        return suffix(file) == ".ipynb" and bool(self.source.first(*names))
+
     def _collection_of(self, path: str) -> tuple[str, str]:
         """A file's collection, which is empty for a page, and its path in that."""
+        if found := re.fullmatch(r"_notebooks/(.*\.ipynb)", path):  # Of fastpages.
+            return "posts", found[1]
         if found := re.search(r"(?:^|/)_(posts|drafts)/(.*)", path):
             return found[1], found[2]
         below = values.text(self.config, "collections_dir").strip("/")
@@ -136,7 +148,7 @@ class Reader:
         if path in (*self.included, "_redirects"):
             return False
         # Jekyll never finds the `_posts` of a folder that it passes over.
-        above = re.split("(?:^|/)_(?:posts|drafts)/", path)[0] if inner != path else ""
+        above = re.split("(?:^|/)_(?:posts|drafts|notebooks)/", path)[0] if inner != path else ""
         above = "" if above == path or above == self.config.get("collections_dir") else above
         parts = [part for part in f"{above}/{inner}".split("/") if part not in self.included]
         is_built = path.partition("/")[0] in self.site.output_folders
@@ -167,7 +179,9 @@ class Reader:
         document.date = self._shown_date(document, written) if written else guess_date(document)
         document.is_draft = collection == "drafts"
         document.section = collection or path.partition("/")[0] if "/" in path else collection
-        folders = re.split(r"_(?:posts|drafts)/", path)[0].split("/")[:-1] if is_post else []
+        folders = (
+            re.split(r"_(?:posts|drafts|notebooks)/", path)[0].split("/")[:-1] if is_post else []
+        )
         folders = [f for f in folders if f != values.text(self.config, "collections_dir")]
         categories = list(dict.fromkeys(folders + _terms(front, "category", "categories")))
         document.tags = _terms(front, "tag", "tags") + categories
@@ -261,6 +275,11 @@ class Reader:
 
     def _convert(self, document: Document) -> None:
         body = document.body
+        is_kramdown = values.text(self.config, "markdown").lower() in ("", "kramdown")
+        if suffix(document.file) in MARKDOWN:
+            is_all = values.flag(self.config, "kramdown.parse_block_html") or not is_kramdown
+            open_blocks(body, is_all_markdown=is_all or 'parse_block_html="true"' in body.text)
+            maths.undo_escapes(body, spared=("$$",) if is_kramdown else ())
         if values.flag(document.front, "render_with_liquid") is not False:
             page = {"url": document.address} | document.front
             names = {"site": self.config, "page": page, "jekyll": {"environment": "production"}}
@@ -270,10 +289,11 @@ class Reader:
                 self.site.lists[document.address] = list_for(document.address)
         if suffix(document.file) in HTML:
             from_html(body)
-        else:
-            # kramdown takes both of these, and CommonMark needs the space.
+        elif suffix(document.file) in MARKDOWN:
+            # kramdown needs no space after the #.
             body.sub(_TIGHT_HEADING, lambda found: f"{found[1]} ")
-            body.sub(_MARKDOWN_INSIDE, lambda found: f"{found[0]}\n")
+            if is_kramdown:
+                maths.from_kramdown(body)
 
     @cached_property
     def _posts(self) -> dict[str, str]:

@@ -48,6 +48,8 @@ def read(source: Source) -> OldSite:
             site.static[f"/{rest}"] = file
         elif suffix(file) in (*MARKDOWN, ".mdx") and file.startswith(top):
             _add(source, site, file, top, is_eleventy=is_eleventy)
+        elif suffix(file) == ".ipynb" and not config and f"{file[:-6]}.md" not in source.files:
+            _add(source, site, file, top, is_eleventy=False)
     is_choosy = re.search("ExplicitPublish|explicit-publish\\s+enabled: true", config)
     chosen = {d for d in site.documents if any(values.flag(d.front, key) for key in _CHOSEN)}
     for document in site.documents:
@@ -103,6 +105,8 @@ def hold_if_private(document: Document, folders: list[str]) -> None:
     """Makes it a draft if its front matter, a tag, its name or a folder's says so."""
     source, file = document.body.source, document.file
     read_marks(document)
+    if suffix(file) == ".ipynb" and not document.front:
+        document.hold("it is a notebook with no front matter, so it may never have been a post")
     for name in (*folders, stem(file), *document.tags):
         if _PRIVATE_NAME.fullmatch(name.lower().lstrip("#")) and name not in ("_index", "_posts"):
             document.hold(f"“{name}” marks it as not for readers")

@@ -56,6 +56,7 @@ class Reader:
     def read(self) -> OldSite:
         for file, path in self.source.under(self.top).items():
             is_text = suffix(file) in (*MARKDOWN, *HTML, ".rst")
+            is_text |= suffix(file) == ".ipynb" and "ipynb" in str(self.settings.get("MARKUP"))
             is_page = self._is_in(path, "PAGE_PATHS") and not self._is_in(path, "PAGE_EXCLUDES")
             is_article = self._is_in(path, "ARTICLE_PATHS")
             is_article &= not self._is_in(path, "ARTICLE_EXCLUDES")
@@ -97,7 +98,8 @@ class Reader:
 
     def _add(self, file: str, path: str, is_page: bool) -> None:
         document = documents.read_document(self.source, file, is_yaml=False)
-        if document is None:
+        # A notebook with no metadata is there for a post to include.
+        if document is None or (suffix(file) == ".ipynb" and not document.front):
             return
         if not document.front:
             document.front = self.source.stated[file] = stated.tracked(_metadata(document))
@@ -182,7 +184,10 @@ class Reader:
                 document.static[rooted(path)] = file
             return file_address(file)
 
-        if "liquid_tags" in str(self.settings.get("PLUGINS")):
+        if (
+            re.search(r"liquid", str(self.settings.get("PLUGINS")))
+            or "{% notebook" in document.body.text
+        ):
             Liquid(document.body, {}, file_address).convert_tags()
         document.body.indent_is_code = False
         document.body.sub(_LINK, address)

@@ -1,0 +1,1 @@
+"""Jupyter notebooks, which become Markdown with their saved outputs. Nothing is run."""
