@@ -143,3 +143,13 @@ if a:
 def test_a_picture_in_hugos_html_shows(move, picture):
     page = article(move(hugo(f"<center>\n{picture}\n</center>") | {"static/rig.png": None}))
     assert page.css_first("img").attributes["src"] == "/rig.png"
+
+
+def test_an_alert_may_have_its_words_as_an_argument(move):
+    body = move(hugo("{{< alert `Mind the weir` warning >}}")).entry("posts/a")[1]
+    assert body == "> [!WARNING]\n> Mind the weir"
+
+
+def test_the_language_of_indented_code_is_no_directive(move):
+    text = "Title: A\nDate: 2024-03-05\n\n* Run:\n\n    :::bash\n    ls\n"
+    assert "draft" not in move({"pelicanconf.py": "", "content/a.md": text}).entry("posts/a")[0]

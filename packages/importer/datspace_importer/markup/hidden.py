@@ -42,6 +42,9 @@ _DOUBTFUL = re.compile(
     r"|^[ \t]*:{3,} ?\{?\.?(?P<name>[a-z][\w-]*)",
     re.DOTALL | re.MULTILINE | re.IGNORECASE,
 )
+# Python-Markdown's way to name the language of indented code.
+_CODE_LANGUAGE = re.compile(r"(?: {4}|\t)[ \t]*:::(?!privat|secret|hid|comment|draft)")
+_DIRECTIVE_END = re.compile(r"^[ \t]*:{3,}[ \t]*$", re.MULTILINE)
 _TEMPLATE = re.compile(
     r"\{%-?\s*(?:end(?!raw|highlight)|comment|#)(\w*)|\{\{[<%]\s*/(?!\*)([\w./-]+)|\{\{!|\{#\s|<%"
 )
@@ -104,6 +107,8 @@ def remove_comments(body: Body, *, is_note: bool) -> None:
 def doubt_hidden(body: Body) -> None:
     for found in body.outside_code(_DOUBTFUL):
         name = (found["name"] or "note").lower()
+        if _CODE_LANGUAGE.match(found[0]) and not _DIRECTIVE_END.search(body.text, found.end()):
+            continue
         if found["mark"] or not (name in (*NAMES, *KINDS) or only_shows(name)):
             body.doubt(found)
 

@@ -117,6 +117,9 @@ def _single(body: Body, found: re.Match[str], said: dict[str, str], *, is_paired
         return "\n\n</details>\n" if found["end"] else opening
     if name in alerts.NAMES and (found["end"] or is_paired):
         return alerts.CLOSING if found["end"] else alerts.opening(name, said)
+    if name in alerts.NAMES and (words := [text for text in said.values() if " " in text]):
+        kind = next((word for word in said.values() if word in alerts.KINDS), "")
+        return alerts.opening(name, {"type": kind}) + "\n\n".join(words) + alerts.CLOSING
     if found["end"] or name in _WRAPPERS:
         return ""
     if name == "figure" and said.get("src"):

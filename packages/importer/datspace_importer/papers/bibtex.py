@@ -47,18 +47,19 @@ class Record:
 
 def read_records(source: Source, file: str, *, is_shown: bool) -> list[Record]:
     """`is_shown` says that a page listed the file, with its remarks."""
-    import bibtexparser
+    from bibtexparser.entrypoint import parse_string
+    from bibtexparser.model import Entry
 
     text = source.text(file) or ""
     logging.getLogger("bibtexparser").setLevel(logging.CRITICAL)  # The report says it.
     read = {*_READ, *(_REMARKS if is_shown else ())}
     records, unread = [], set[str]()
     with time_limit(file, len(text) * _SLOWNESS):
-        library = bibtexparser.parse_string(_COMMENT.sub(lambda c: "\n" * c[0].count("\n"), text))
+        library = parse_string(_COMMENT.sub(lambda c: "\n" * c[0].count("\n"), text))
         entries = list(library.entries)
         for block in library.failed_blocks:
             # A key or a field that is there twice does no harm.
-            if isinstance(block.ignore_error_block, bibtexparser.model.Entry):
+            if isinstance(block.ignore_error_block, Entry):
                 entries.append(block.ignore_error_block)
             elif not block.ignore_error_block:
                 start = quoted((block.raw or "").partition(",")[0])
