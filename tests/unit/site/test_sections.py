@@ -189,3 +189,15 @@ def test_a_kind_is_its_folder_in_the_singular():
     folders = ["talks", "case-studies", "stories", "movies", "news", "series", "press", "teaching"]
     names = ["talk", "case-study", "story", "movie", "news", "series", "press", "teaching"]
     assert [Section().as_kind(folder).name for folder in folders] == names
+
+
+def test_a_key_loses_its_comments_and_its_link_to_a_draft(tmp_path):
+    keys = {"abstract": "Silt <!-- SECRET --> settles.", "authors": ["Lee", "<!-- SECRET -->"]}
+    files = {
+        "papers/silt.md": entry("Silt", code="/posts/secret", **keys),
+        "posts/secret.md": entry("Secret", draft=True),
+    }
+    site = build_site(tmp_path, files, SECTIONS)
+    assert [dd.text() for dd in site.page("/papers/silt").css("dd")] == ["Lee", "Silt settles."]
+    assert "secret" not in site.text("/papers/silt.md").lower()
+    assert "silt.md: code: /posts/secret is a draft" in site.warnings[0]

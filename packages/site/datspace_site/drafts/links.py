@@ -54,18 +54,21 @@ class DraftLinks:
             return text if gone else value
         if not isinstance(value, list | dict | BaseModel):
             return value
-        # A model is iterated: `dict` would take a section, which has `keys`, for a mapping.
+        # Given a model itself, `dict` would call a field that is named `keys`.
         pairs = value.items() if isinstance(value, dict) else iter(value)
         parts: dict[Any, Any] = dict(enumerate(value) if isinstance(value, list) else pairs)
+        fields = type(value).model_fields if isinstance(value, BaseModel) else {}
+        typed = {name: field.alias for name, field in fields.items() if field.alias}
         new = {
-            name: self._without(part, f"{key}.{name}".lstrip("."), source, page_path)
+            name: self._without(
+                part, f"{key}.{typed.get(name, name)}".lstrip("."), source, page_path
+            )
             for name, part in parts.items()
         }
         changed = {name: part for name, part in new.items() if part is not parts[name]}
         if not changed:
             return value
         if isinstance(value, BaseModel):
-            fields = type(value).model_fields
             for name in [name for name, part in changed.items() if part is _GONE]:
                 if name in fields and fields[name].is_required():
                     return _GONE

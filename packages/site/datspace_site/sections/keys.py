@@ -13,6 +13,7 @@ from datspace_contract.content.site import LOCAL_PATH_PATTERN
 from datspace_contract.core.model import Model, Text, Trimmed, Url
 from datspace_site.loading.front_matter import EntryFile, FrontMatter, as_list
 from datspace_site.loading.reading import Reader
+from datspace_site.markdown import without_comments
 from datspace_site.markdown.targets import Targets
 
 _KEY = re.compile(r"[A-Za-z][A-Za-z0-9_-]{0,59}")
@@ -22,7 +23,7 @@ _WEB = re.compile(r"https?://[^\s/]\S*", re.IGNORECASE)
 
 
 def _one_line(text: str) -> str:
-    return " ".join(text.split())
+    return " ".join(without_comments(text).split())
 
 
 def _items(value: Any) -> Any:
@@ -90,6 +91,7 @@ def details_of(reader: Reader, targets: Targets, file: EntryFile, section: Secti
         type, text, url = section.keys[key].type, value, None
         files: dict[str, Path] = {}
         if type == "list":
+            value = list(filter(None, value))
             text = ("; " if any("," in item for item in value) else ", ").join(value)
         elif type == "doi":
             url = f"https://doi.org/{quote(value)}"
