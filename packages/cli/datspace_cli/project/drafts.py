@@ -134,6 +134,7 @@ def _revised(
 def _private_notes(body: str, dialect_name: str) -> list[str]:
     """What the build leaves out, and so the model never saw: comments and unused footnotes."""
     from datspace_site.markdown.dialects import DIALECTS
+    from datspace_site.markdown.document import inner_comments
     from datspace_site.markdown.notes import Notes
     from datspace_site.markdown.source import cut, find_comments, without_unseen
 
@@ -142,6 +143,8 @@ def _private_notes(body: str, dialect_name: str) -> list[str]:
     comments = [body[start:end] for start, end in spans]
     notes = [each if each.endswith("-->") else f"{each} -->" for each in comments]
     rest = cut(body, spans)
+    inner = (rest[start:end].strip("\n\t> ") for start, end in inner_comments(rest, dialect))
+    notes += [f"<!-- {each.replace('-->', '-- >')} -->" for each in inner]
     lines, seen = rest.split("\n"), without_unseen(rest, dialect).split("\n")
     changes = difflib.SequenceMatcher(None, lines, seen, autojunk=False).get_opcodes()
     notes += [

@@ -1,16 +1,23 @@
 """Puts a drawing above each `mermaid` fence, and folds the fence away beneath it."""
 
+import re
 from dataclasses import dataclass
 from html import escape
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 from datspace_site.drawings.mermaid import Drawing
+from datspace_site.markdown.dialects import Dialect
+from datspace_site.markdown.source import Span, in_fences
 
 # The room for a drawing, in the column of text and on a phone.
 _COLUMN, _PHONE = 792, 328
 # Any smaller and a label could not be read, so a wider drawing scrolls.
 _SMALLEST, _SCROLLED = 0.55, 0.75
+# Not in a quoted label, and not a directive.
+_COMMENT = re.compile(r'"[^"\n]*+"|(?<![^\s>;])(%%(?!\{).*)')
+_FRONT_MATTER = re.compile(r"(?i)mermaid.*\n[\s>]*+---[ \t]*\n(?:[^`~\n]*\n)*?[ \t>]*---")
+_YAML_COMMENT = re.compile(r"""\"[^"\n]*+"|'[^'\n]*+'|(?<=\s)(#.*)""")
 
 
 @dataclass(frozen=True)
@@ -22,6 +29,16 @@ class Diagram:
 
 def fences(tree: LexborHTMLParser) -> list[LexborNode]:
     return tree.css('pre > code[class="language-mermaid" i]:only-child')
+
+
+def comments_in(markdown: str, dialect: Dialect) -> list[Span]:
+    """Each leaves its line, so that the line which an error names is the owner's."""
+    if "mermaid" not in markdown.lower():
+        return []
+    found = list(_COMMENT.finditer(markdown))
+    for front in _FRONT_MATTER.finditer(markdown):
+        found += _YAML_COMMENT.finditer(markdown, *front.span())
+    return in_fences(markdown, dialect, "mermaid", sorted(m.span(1) for m in found if m[1]))
 
 
 def show(fence: LexborNode, diagram: Diagram) -> None:

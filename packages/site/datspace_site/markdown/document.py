@@ -4,10 +4,11 @@ import re
 
 from selectolax.lexbor import LexborHTMLParser
 
-from datspace_site.markdown import blocks, code, raw_html, references
+from datspace_site.markdown import blocks, code, diagrams, raw_html, references
 from datspace_site.markdown.dialects import MAX_DEPTH, Dialect, TooMuch, commonmark, has_html
 from datspace_site.markdown.maths import formulas
 from datspace_site.markdown.notes import Notes
+from datspace_site.markdown.source import Span, replaced
 
 MAX_HTML_CHARACTERS = 4_000_000
 
@@ -32,6 +33,16 @@ def parse(markdown: str, dialect: Dialect, notes: Notes) -> LexborHTMLParser:
     references.drop_unsafe(tree, notes)
     blocks.dress(tree, notes)
     return tree
+
+
+def inner_comments(markdown: str, dialect: Dialect) -> list[Span]:
+    """Those in its formulas and diagrams. Raises TooMuch."""
+    spans = formulas.comments_in(markdown, dialect) + diagrams.comments_in(markdown, dialect)
+    return sorted(spans)
+
+
+def without_inner_comments(markdown: str, dialect: Dialect) -> str:
+    return replaced(markdown, [(*span, "") for span in inner_comments(markdown, dialect)])
 
 
 def html_of(tree: LexborHTMLParser) -> str:

@@ -8,7 +8,8 @@ Note = tuple[int, str]
 MAX_NOTES = 200
 
 _DIAGRAM = re.compile(r"(?i:(?:```|~~~)[ {.]*mermaid).*\n((?s:.*?))(?:```|~~~|\Z)")
-_INDENTS = re.compile(r"[\s>]+")
+# With its comments, which the code that was drawn has lost.
+_INDENTS = re.compile(r"[\s>]|(?:%%|#).*")
 
 
 class Notes:

@@ -86,7 +86,9 @@ class Renderer:
         self, body: str, references: References, notes: Notes, heading: str | None = None
     ) -> Rendered:
         comments = find_comments(body, self._dialect, notes)
-        shown = cut(body, comments, keep_breaks=True)
+        shown = document.without_inner_comments(
+            cut(body, comments, keep_breaks=True), self._dialect
+        )
         tree = document.parse(shown, self._dialect, notes)
         if self._wording:
             blocks.translate(tree, self.targets.labels)
@@ -96,7 +98,8 @@ class Renderer:
         words, lead = text.take_words(tree, plain)
         if self._dialect is commonmark:
             _report_unused_footnotes(shown, words, notes)
-        markdown = without_unseen(cut(body, comments), self._dialect)
+        markdown = document.without_inner_comments(cut(body, comments), self._dialect)
+        markdown = without_unseen(markdown, self._dialect)
         if references.moved:
             markdown = readdress(markdown, self._around_formulas, references.moved)
         return Rendered(html, markdown, words, lead, references.files, notes.in_order())

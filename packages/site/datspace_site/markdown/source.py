@@ -18,6 +18,8 @@ Edit = tuple[int, int, str]  # A span, and what takes its place.
 _MARK = "zq{}qz"
 _MARKS = re.compile(r"zq(\d+)qz")
 _OPENING = re.compile(r"<!--(?<!\\<!--)")  # With the look-behind first, it is far slower.
+# A diagram's arrow ends no comment that holds all of the diagram.
+_END_OR_DIAGRAM = re.compile(r"-->|\n[ \t]*(```|~~~)[ {.]*(?i:mermaid).*?\1", re.DOTALL)
 _BLANK_LINE = re.compile(r"\n[ \t\r]*\n")
 _CODE = re.compile(r"<code\b[^<>]*>([^<]*)</code>")
 _ADDRESS = re.compile(
@@ -56,7 +58,8 @@ def find_comments(markdown: str, dialect: Dialect, notes: Notes) -> list[Span]:
         if number in in_code or start < spans[-1][1]:
             continue
         if last_end >= opening - 2:  # <!--> is a whole comment.
-            end = markdown.index("-->", opening - 2) + len("-->")
+            ends = (m.end() for m in _END_OR_DIAGRAM.finditer(markdown, opening - 2) if not m[1])
+            end = next(ends, last_end + len("-->"))
             spans.append((start, end))
             # The <!-- may be meant as words, and the --> as an arrow far below.
             if not _starts_line(markdown, start) and _BLANK_LINE.search(markdown, start, end):
@@ -126,6 +129,15 @@ def marks_in(pieces: Iterable[str]) -> set[int]:
 
 def marks_in_code(rendered: str) -> set[int]:
     return marks_in(_CODE.findall(rendered))
+
+
+def in_fences(markdown: str, dialect: Dialect, language: str, spans: list[Span]) -> list[Span]:
+    """Those that start in a block of code in that language."""
+    if not spans or language not in markdown.lower():
+        return []
+    rendered = dialect(marked(markdown, [start for start, _ in spans]))
+    inside = marks_in(re.findall(rf'(?i)<code class="language-{language}">([^<]*)', rendered))
+    return [span for number, span in enumerate(spans) if number in inside]
 
 
 def marked(markdown: str, offsets: list[int]) -> str:

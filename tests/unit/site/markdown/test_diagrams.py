@@ -129,3 +129,20 @@ def test_only_a_picture_that_would_be_lost_asks_for_a_ground(project):
     rendered = project.render("\n".join(f"![{name}]({name})" for name in expected))
     found = LexborHTMLParser(rendered.html).css("img")
     assert {img.attrs["alt"]: img.attrs.get("data-lines") for img in found} == expected
+
+
+def test_a_comment_in_a_diagram_is_published_nowhere(render):
+    front = "---\n# SECRET\ntitle: 'Pot #1' # SECRET\n---\n"
+    rendered = render(fence(f'{front}graph TD\n  %% SECRET\n  A["5 %% 2"] --> B %% SECRET'))
+    assert "SECRET" not in repr(rendered) + drawn(rendered)
+    assert "5 %% 2" in rendered.markdown and "Pot #1" in rendered.markdown
+
+
+def test_a_comment_in_an_example_of_a_diagram_is_code(render):
+    body = f"````markdown\n{fence('%% shown')}\n````"
+    assert render(body).markdown == body
+
+
+def test_an_arrow_does_not_end_the_comment_around_its_diagram(render):
+    rendered = render(f"<!--\n{fence(SIMPLE)}\nKiln, again.\n-->\n\nAfter.")
+    assert "Kiln" not in repr(rendered) and rendered.text == "After."

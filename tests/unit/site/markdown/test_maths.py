@@ -209,3 +209,28 @@ def test_in_a_build(tmp_path):
     assert "So $a<b^2$." in built.text("/posts/sums.md")
     assert "&lt;code&gt;$a&amp;lt;b^2$&lt;/code&gt;" in built.text("/feed.xml")
     assert [each[:34] for each in built.warnings] == ["content/posts/sums.md: line 7: the"]
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        "$$\nx^2 % SECRET\n% SECRET\n+ 1\n$$",
+        "> $$\n> % SECRET\n> x^2 \\\\% SECRET\n> + 1\n> $$",
+        "Take $x^2 % SECRET\n+1$ now.",
+        "```math\n% SECRET\nx^2 % SECRET\n+ 1\n```",
+    ],
+)
+def test_a_comment_in_a_formula_is_published_nowhere(render, body):
+    rendered = render(body)
+    assert "SECRET" not in repr(rendered) and not rendered.warnings
+    assert "<mn>1</mn>" in rendered.html
+
+
+@pytest.mark.parametrize("body", ["$p = 95%$ of\nthem", "$$\np = 95% + 1\n$$", r"$p = 95\%$"])
+def test_a_per_cent_sign_is_no_comment(render, body):
+    rendered = render(body)
+    assert ">%<" in rendered.html and rendered.markdown == body
+
+
+def test_a_spreadsheets_cell_is_no_formula(render):
+    assert "$A$1 and $B$2:$C$10" in render("Sum $A$1 and $B$2:$C$10.").html

@@ -77,6 +77,14 @@ def test_private_notes_are_kept_and_stay_private(run, drafted, kiln, tmp_path, d
     assert load(tmp_path).network.catalog.entry("post:kiln").body.strip() == draft
 
 
+def test_a_comment_in_a_formula_is_kept_too(run, drafted, kiln, tmp_path):
+    id = drafted(lambda text: "New.")["revision"]
+    kiln.write_text(f"{FRONT}\n\n$$\nx^2 % private --> still\n$$\n")
+    run("review", "--accept", id, "--force")
+    assert "<!-- % private -- > still -->" in kiln.read_text()
+    assert load(tmp_path).network.catalog.entry("post:kiln").body.strip() == "New."
+
+
 def test_a_draft_that_would_publish_a_private_footnote_is_refused(run, drafted, kiln):
     id = drafted(lambda text: "New.[^1]")["revision"]
     kiln.write_text(before := f"{FRONT}\n\nOld.\n\n[^1]: private\n")

@@ -12,7 +12,7 @@ from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 from datspace_site.markdown.blocks import element
 from datspace_site.markdown.dialects import Dialect, TooMuch, commonmark
-from datspace_site.markdown.source import Span, marked, marks_in, replaced
+from datspace_site.markdown.source import Span, in_fences, marked, marks_in, replaced
 
 MAX_FORMULAS = 10_000
 
@@ -41,6 +41,8 @@ _PROSE = re.compile(rf"{_WORD}[,.:;]?\s|\s{_WORD}|</|\]\(|[\u3000-\u9fff]|^[\d.,
 _NEW_BLOCK = re.compile(r"\n[ \t>]*(?:[-*+|]|#+|\d+[.)]) ")
 _BLANK_LINE = re.compile(r"\n[ \t\r>]*\n")
 _OWN_LINES = re.compile(r"[ \t\r]*\n.*\n[ \t>]*", re.DOTALL)
+# With its line, if it has one to itself. After a digit, or before the formula's end, % is a sign.
+_COMMENT = re.compile(r"\\[^\n]|\d%|(?:\n[ \t>]*+)?(%).*+(?=\n)")
 _JOINED = re.compile(r"[A-Za-z0-9]")
 # Code, or the inside of a tag. Python-Markdown copies a heading's text into its id.
 _NOT_TEXT = re.compile(
@@ -66,6 +68,16 @@ def find_formulas(markdown: str, dialect: Dialect = commonmark) -> list[Span]:
         if number not in not_text and span[0] >= spans[-1][1]:
             spans.append(span)
     return spans[1:]
+
+
+def comments_in(markdown: str, dialect: Dialect) -> list[Span]:
+    """TeX's, in each formula and block of `math`. Raises TooMuch."""
+    if "%" not in markdown:
+        return []
+    formulas = find_formulas(markdown, dialect)
+    found = [m.span() for span in formulas for m in _COMMENT.finditer(markdown, *span) if m[1]]
+    anywhere = [(m.start(1), m.end()) for m in _COMMENT.finditer(markdown) if m[1]]
+    return found + in_fences(markdown, dialect, "math", anywhere)
 
 
 def tex_of(typed: str) -> tuple[str, bool]:
@@ -148,7 +160,7 @@ def _is_maths(formula: re.Match[str]) -> bool:
     if is_tex:
         return True
     if kind == "inline" and re.fullmatch("[A-Za-z]", inside) and not _JOINED.match(before):
-        return True  # The $n$th.
+        return not after[:1].isdigit()  # The $n$th, but not a spreadsheet's $A$1.
     if _JOINED.match(before) or re.match(r"[A-Za-z0-9{(]", after):
         return False
     if _OPERATOR.search(inside):

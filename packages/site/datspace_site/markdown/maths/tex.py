@@ -29,6 +29,7 @@ _RESPELLED = {
     r"\\(begin|end)\{smallmatrix\}": r"\\\1{matrix}",
     r"\\[mh]box\b": r"\\text",
     r"\\ref\b": r"\\eqref",
+    r"(?<!\\)%": r"\\%",  # Comments are gone by now.
     r"\\cr\b": r"\\\\",
     r"\\\\\[ *-?[\d.]+ *[a-z]{2} *\]": r"\\\\",  # Else the gap between rows is printed.
     r"\\DeclareMathOperator(\*?)\{(\\\w+)\}\{([^{}]*)\}": r"\\def\2{\\operatorname\1{\3}}",
