@@ -10,7 +10,7 @@ from datspace_cli.project.build import build
 from datspace_cli.project.project import Project
 from datspace_cli.project.toolchain import Toolchain
 from datspace_contract.tools import TOOLS
-from datspace_site.cv.dates import iso_date
+from datspace_site.cv.dates import is_current, iso_date
 from datspace_site.cv.page import as_resume
 from datspace_site.cv.profile import cv_entry, read_profile
 from datspace_site.loading.content import load
@@ -104,6 +104,10 @@ def test_a_file_as_people_save_it_reads_like_a_clean_one(read, saved):
         (changed("work", location="7 Quince Yard, Unst"), False, "the address is withheld, but"),
         (changed("basics", summary="Post to ze94qx"), False, "the postalCode is withheld, but"),
         (changed("references", private=True), False, "references.0.private: would not keep"),
+        (changed("availability", until="2020-06"), False, "availability.until: is not read, so"),
+        (changed("availability", available=False), False, "would be shown as available"),
+        (changed("availability", status="Not looking"), False, "would be shown as available"),
+        (changed("availability", available="now"), True, "is not a key of the CV"),
         (changed("work", visible=False), False, "work.0.visible: would not keep"),
         (changed("work", endDat="2021"), False, "work.0.endDat: is not a key of the CV; write"),
         (changed("basics", image="data:image/png;base64,AA"), True, "basics.image: is left out"),
@@ -147,7 +151,7 @@ def test_a_job_with_an_unclear_end_has_still_ended(read):
 @pytest.mark.parametrize("key", ["end", "until", "end_year"])
 def test_an_end_by_another_name_ends_a_job(read, key):
     [job] = read(changed("work", **{key: "2022"}))[0].work
-    assert (job.endDate, job.is_current) == ("2022", False)
+    assert (job.endDate, is_current(job)) == ("2022", False)
 
 
 def test_an_end_with_no_year_is_not_given_as_a_job_that_goes_on(read):

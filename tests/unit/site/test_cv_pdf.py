@@ -151,3 +151,11 @@ def test_an_old_address_keeps_working(tmp_path, rule, old, new):
     assert Redirects.loads(site.text(TABLE_PATH)).find(old).target == new
     assert (site.out / "cv.pdf").exists() == (old != "/cv.pdf")
     assert not site.warnings
+
+
+@pytest.mark.parametrize("target", ["/cv", "/cv/#work", "https://weft.example/cv"])
+def test_the_download_does_not_lead_back_to_its_page(tmp_path, target):
+    domain = '[domains]\nio = "weft.example"'
+    site = built(tmp_path, WHOLE, {"_redirects": f"/cv.pdf {target}"}, domain)
+    assert (site.out / "cv.pdf").read_bytes().startswith(b"%PDF")
+    assert Redirects.loads(site.text(TABLE_PATH)).find("/cv.pdf") is None

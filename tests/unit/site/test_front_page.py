@@ -120,3 +120,14 @@ def test_a_post_carries_linked_data_and_may_name_its_first_address(tmp_path):
 def test_a_canonical_address_is_a_whole_web_address(tmp_path, address):
     with pytest.raises(ContentError, match=r"copy\.md.*canonical"):
         build_site(tmp_path, {"posts/copy.md": entry("Copy", canonical=address)})
+
+
+def test_the_present_job_is_one_that_has_begun_and_not_ended(tmp_path):
+    jobs = [
+        {"name": "Next", "startDate": "2999-01"},
+        {"name": "Term", "startDate": "2020-01", "endDate": "2998-12"},
+    ]
+    site = build_site(tmp_path, {"profile.json": json.dumps(CV | {"work": jobs})}, PROFILE)
+    assert texts(site, ".lines bdi") == ["Jan 2020 – Dec 2998", "Jan 2999 –"]
+    person = json.loads(texts(site, '[type="application/ld+json"]')[0])
+    assert [each["name"] for each in person["worksFor"]] == ["Term"]

@@ -63,10 +63,6 @@ class Job(Model):
     description: str | None = None
     url: str | None = None
 
-    @property
-    def is_current(self) -> bool:
-        return bool(self.name and self.startDate and not self.endDate)
-
 
 class Project(Model):
     name: Stated

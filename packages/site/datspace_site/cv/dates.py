@@ -1,8 +1,9 @@
 """A CV's dates, which may give only a year or a month."""
 
+import datetime
 import re
 
-from datspace_contract.cv.profile import Profile
+from datspace_contract.cv.profile import Job, Profile
 from datspace_contract.cv.sections import DATE_KEYS, SECTIONS, texts_of
 from datspace_site.labels.language import SiteLabels
 from datspace_site.loading.dates import read_date
@@ -21,6 +22,16 @@ def iso_date(written: str) -> str | None:
     is_whole = len(re.findall(r"\d+", text)) <= len(date.split("-"))
     # The years that JSON Resume's schema takes.
     return date if is_whole and date[0] in "12" else None
+
+
+def is_ahead(written: str | None) -> bool:
+    return (iso_date(written or "") or "") > str(datetime.date.today())
+
+
+def is_current(job: Job) -> bool:
+    """Whether it has begun, and has no end or one that is yet to come."""
+    has_begun = bool(job.name and job.startDate) and not is_ahead(job.startDate)
+    return has_begun and (not job.endDate or is_ahead(job.endDate))
 
 
 def dates_in(profile: Profile) -> dict[str, str]:

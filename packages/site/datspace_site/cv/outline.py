@@ -7,7 +7,7 @@ from typing import Any
 from datspace_contract.cv.profile import Availability, Profile
 from datspace_contract.cv.sections import DATE_KEYS, SECTIONS, Section, line_of, texts_of
 from datspace_contract.hosting.labels import N_
-from datspace_site.cv.dates import iso_date, month_of
+from datspace_site.cv.dates import is_ahead, iso_date, month_of
 from datspace_site.labels.language import ENGLISH, SiteLabels
 
 
@@ -75,7 +75,9 @@ def bare(url: str) -> str:
 def _item(record: dict[str, Any], section: Section, labels: SiteLabels) -> Item:
     start, end = (month_of(line_of(record, keys), labels) for keys in (DATE_KEYS, "endDate"))
     is_span = "startDate" in record and start != end
-    span = f"{start} – {end}" if end else labels.gettext("%(start)s – present", start=start)
+    span = f"{start} – {end}".strip()
+    if not (end or is_ahead(record.get("startDate"))):
+        span = labels.gettext("%(start)s – present", start=start)
     return Item(
         title=line_of(record, section.heading),
         body=line_of(record, section.body),

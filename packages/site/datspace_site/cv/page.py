@@ -7,7 +7,7 @@ from urllib.parse import unquote, urlsplit
 from datspace_contract.content.bundle import Bundle
 from datspace_contract.cv.profile import CV, PDF_PATH, Profile
 from datspace_contract.cv.sections import DATE_KEYS
-from datspace_site.cv.dates import iso_date, year_of
+from datspace_site.cv.dates import is_current, iso_date, year_of
 from datspace_site.cv.outline import bare, outline, ways_to_reach
 from datspace_site.cv.profile import profile_file
 from datspace_site.loading.slugs import slugify
@@ -61,7 +61,7 @@ def as_resume(profile: Profile) -> dict[str, Any]:
 def person(bundle: Bundle) -> dict[str, Any]:
     """The owner, as schema.org JSON-LD."""
     profile, basics = bundle.profile, bundle.profile.basics
-    employers = dict.fromkeys(job.name for job in profile.work if job.is_current)
+    employers = dict.fromkeys(job.name for job in profile.work if is_current(job))
     schools = dict.fromkeys(each.institution for each in profile.education or [])
     facts = {
         "@context": "https://schema.org",

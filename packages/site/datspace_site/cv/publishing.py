@@ -2,9 +2,10 @@
 
 import sys
 from contextlib import AbstractContextManager, nullcontext
+from urllib.parse import urlsplit
 
-from datspace_contract.cv.profile import PDF_PATH
-from datspace_contract.hosting.redirects import Redirects
+from datspace_contract.cv.profile import CV, PDF_PATH
+from datspace_contract.hosting.redirects import Redirects, page_key
 from datspace_site.addresses.moved import arrives
 from datspace_site.addresses.rules import read_rules
 from datspace_site.addresses.served import Served
@@ -14,6 +15,7 @@ from datspace_site.cv.pdf import KeptPdf, sheet_of
 from datspace_site.cv.profile import profile_file
 from datspace_site.loading.reading import Reader
 from datspace_site.pages.builder import SiteBuilder
+from datspace_site.pages.masthead import has_cv
 from datspace_site.parallel import Background
 
 
@@ -54,4 +56,7 @@ class PublicPdf:
         rule = redirects.find(PDF_PATH)
         if rule is None or (rule.is_pattern and not rule.target.endswith(".pdf")):
             return False  # One such as `/* /` was not written for this address.
+        if page_key(urlsplit(rule.target).path) == CV.path and has_cv(self._builder.content):
+            # That page's button would lead back to it.
+            return urlsplit(rule.target).netloc not in ("", *self._builder.site.domains.values())
         return arrives(PDF_PATH, redirects, served)

@@ -158,6 +158,15 @@ def _is_end(key: str, keys: dict[str, Any], record: dict[str, Any]) -> bool:
     return is_lacking and bool(get_close_matches(_folded(key), ["enddate"], cutoff=0.8))
 
 
+def _ends_availability(key: str, part: Any) -> bool:
+    """Whether a key that `availability` has not got gives it an end, or says that there is none."""
+    name, said = _folded(key), str(part).strip().lower()
+    if re.fullmatch(r"(available|valid|open)?(until|till|to|through)|end(s|date)?|expir\w+", name):
+        return True
+    is_state = re.fullmatch(r"(is)?(available|open|opentowork|looking)|status", name)
+    return bool(is_state and re.match(r"false|no|un|closed|booked", said) and said != "now")
+
+
 class _Tidier:
     """Renames, converts and drops what the models would refuse, and says so by field."""
 
@@ -216,6 +225,10 @@ class _Tidier:
         if may_hold_back(key, part):
             problem = "would not keep this from being published; take out the item, or the key"
             self.reader.report(self.path, f"{where}.{key}: {problem}".lstrip("."))
+            return
+        if where == "availability" and _ends_availability(key, part):
+            problem = "is not read, so you would be shown as available; say it in note, or take out"
+            self.reader.report(self.path, f"{where}.{key}: {problem} availability")
             return
         meant = nearest(key, keys)
         hint = f"; did you mean {meant}?" if meant else ""

@@ -2,6 +2,7 @@
 
 from datspace_contract.content.page import PAGE
 from datspace_contract.content.work import WORK
+from datspace_site.cv.dates import is_current
 from datspace_site.cv.outline import Item as Fact
 from datspace_site.cv.outline import outline, ways_to_reach
 from datspace_site.cv.page import person, portrait_of
@@ -60,7 +61,7 @@ def _from_the_cv(builder: SiteBuilder) -> dict[str, list[Fact]]:
     """The CV's sections in its own words, with present roles first and the rate left to the CV."""
     profile, dates = builder.bundle.profile, builder.bundle.cv_dates
     jobs = sorted(
-        profile.work, key=lambda job: (job.is_current, dates.get(job.startDate, "")), reverse=True
+        profile.work, key=lambda job: (is_current(job), dates.get(job.startDate, "")), reverse=True
     )
     elsewhere = dict.fromkeys(("rate", "note", "booking"))
     terms = profile.availability and profile.availability.model_copy(update=elsewhere)
