@@ -125,6 +125,12 @@ def test_the_title_and_the_summary_are_found(move, text, title, summary):
     assert (work.title, work.summary) == (title, summary)
 
 
+def test_badges_in_a_rest_title_are_no_part_of_it(move):
+    text = "Seeds |ci|\n==========\n\n.. |ci| image:: https://img.shields.io/ci.svg\n   :alt: CI"
+    repository(move.old / "lib", {"README.rst": text})
+    assert works(move({}))["lib"].title == "Seeds"
+
+
 def test_only_pictures_that_git_tracks_there_are_copied(move, tmp_path):
     private = picture("red")
     (tmp_path / "outside.png").write_bytes(private)

@@ -74,7 +74,9 @@ def from_rst(body: Body) -> dict[str, str]:
     front = {}
     for part in list(tree.children):
         if isinstance(part, nodes.title):
-            front["title"] = part.astext()
+            for image in list(part.findall(nodes.image)):
+                image.parent.remove(image)  # Or a badge's description would join the title.
+            front["title"] = part.astext().strip()
             tree.remove(part)
         elif isinstance(part, nodes.docinfo):
             for field in part.children:
