@@ -32,6 +32,7 @@ A clock that shows **how long** the beach has left.
 
 ![The face](https://raw.githubusercontent.com/ada/tide/main/docs/face.png)
 Read [the guide](docs/guide.md#start), [the code](./src/) and [the plan](gone.md).
+[Ask](../../issues)
 
 ```md
 ![CI](https://img.shields.io/x.svg)
@@ -88,6 +89,7 @@ def test_a_readme_becomes_a_work(move, answer):
     assert "![The face](face.png)" in body and "[Use](#how-to-use)" in body
     guide, code = f"{TIDE}/blob/HEAD/docs/guide.md#start", f"{TIDE}/blob/HEAD/src"
     assert f"Read [the guide]({guide}), [the code]({code}) and the plan." in body
+    assert f"[Ask]({TIDE}/issues)" in body
     assert body.count("shields.io") == 1
     copied = {path.name for path in (move.project / "content/stations").rglob("*.*")}
     assert copied == {"index.md", "logo.png", "face.png"} and b"s3cret" not in everything(move)
@@ -253,6 +255,14 @@ def test_another_import_undoes_no_edit_or_choice(move, answer):
     assert move.run("--force").code == 0
     assert works(move)["b"].summary == "About b." and works(move)["d"].title == "By hand"
     assert set(works(move)) == {"a", "b", "c", "d", "d-2"}
+
+
+def test_odd_folders_stop_no_other(move):
+    repository(move.old / ".dots", {"README.md": "![](a.png)", "a.png": picture()})
+    repository(move.old / "cafe", {"README.md": "![](a.png)", "a.png": picture()})
+    (move.old / "cafe").rename(move.old / "caf\udce9")
+    (move.old / "loop").symlink_to("loop")
+    assert {work.title for work in works(move({})).values()} == {".dots", "caf\ufffd"}
 
 
 def test_on_another_machine_a_work_is_known_by_its_link_or_its_date(move):

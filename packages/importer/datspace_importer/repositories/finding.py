@@ -35,7 +35,7 @@ def find_repositories(folder: Path, depth: int = 0) -> Findings:
         return Findings([folder])
     found = Findings()
     if depth < _DEEPEST and not (depth and folder.is_symlink()) and os.access(folder, os.X_OK):
-        for path in sorted(path for path in folder.glob("*") if _is_own(path.name)):
+        for path in sorted(p for p in folder.glob("*") if _is_own(p.name) or is_repository(p)):
             inner = find_repositories(path, depth + 1)
             found.repositories += inner.repositories
             found.others += inner.others

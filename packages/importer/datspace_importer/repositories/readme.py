@@ -74,7 +74,7 @@ class Readme:
         file = self._extract(self._path) if self._path else None
         document = documents.read_document(self._source, file) if file else None
         if document is None:
-            self._source.note(self._label, "has no README in Markdown or reST, so it has no text")
+            self._source.note(self._label, "has no README that can be read, so it has no text")
             document = Document(self._label, {}, Body(self._source, self._label, ""))
         document.kind, document.relink = "work", self._relink
         body, is_rst = document.body, suffix(self._path) == ".rst"
@@ -128,6 +128,8 @@ class Readme:
             return f"#{url.fragment}"
         if not self._remote:
             raise Dead("is in the repository, which has no public address")
+        if re.fullmatch(r"\.\./\.\./\w[\w/.-]*", path):  # The host's own, as ../../issues is.
+            return f"{self._remote.url}/{path.removeprefix('../../')}"
         files = self._repository.files
         if not (path in (".", *files) or any(file.startswith(f"{path}/") for file in files)):
             raise Dead("is not in the repository")

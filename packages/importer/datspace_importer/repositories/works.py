@@ -1,6 +1,7 @@
 """Makes a work of each repository that is new to the project, and asks which to publish."""
 
 import datetime
+import os
 from collections.abc import Container, Iterator
 from dataclasses import dataclass
 from functools import cached_property
@@ -10,6 +11,7 @@ from typing import Any
 
 from datspace_contract.content.work import WORK
 from datspace_importer.adding.history import History
+from datspace_importer.errors import CannotImport
 from datspace_importer.examples import STARTER_OWNER
 from datspace_importer.intake.model import Found, Intake
 from datspace_importer.reading import values
@@ -41,7 +43,7 @@ class _Candidate:
     def name(self) -> str:
         if self.remote:
             return self.remote.path.rpartition("/")[2]
-        return _folder_name(self.repository.folder)
+        return _readable(_folder_name(self.repository.folder))
 
     @property
     def keys(self) -> list[str]:
@@ -69,7 +71,7 @@ def read(path: Path, intake: Intake) -> Found:
             continue
         try:
             work = _work(candidate, source)
-        except GitFailed as why:
+        except (GitFailed, CannotImport) as why:
             source.leave(candidate.label, f"was not imported: {why}")
             continue
         work.name = own or _free_slug(candidate, there, history)
@@ -117,12 +119,13 @@ def _candidates(path: Path, source: Source, intake: Intake) -> Iterator[_Candida
     """Each repository once, however many worktrees and clones it has."""
     found = find_repositories(path)
     for other in found.others:
-        if other.resolve() != intake.root.resolve():
+        if os.path.realpath(other) != os.path.realpath(intake.root):
             source.note(other.relative_to(path).as_posix(), "is not in a git repository")
     seen: dict[object, str] = {}
     # A worktree's .git is a file. It comes last, as it is seldom on the main branch.
     for folder in sorted(found.repositories, key=lambda folder: (folder / ".git").is_file()):
         label = folder.relative_to(path).as_posix() if folder != path else _folder_name(folder)
+        label = _readable(label)
         if folder.resolve() == intake.root.resolve():
             continue
         try:
@@ -189,3 +192,7 @@ def _is_anothers(repository: Repository, owner: set[str]) -> bool:
 def _folder_name(folder: Path) -> str:
     folder = folder.resolve()
     return (folder.parent if folder.name == ".git" else folder).name.removesuffix(".git")
+
+
+def _readable(name: str) -> str:
+    return os.fsencode(name).decode("utf-8", "replace")
