@@ -275,7 +275,8 @@ def test_on_another_machine_a_work_is_known_by_its_link_or_its_date(move):
 
 
 def test_namesakes_from_two_paths_both_come(move, datspace):
-    paths = [repository(move.old / where / "a", {"README.md": where}) for where in "xy"]
+    days = {"x": "2020-01-02", "y": "2022-03-04"}
+    paths = [repository(move.old / at / "a", {"README.md": at}, day=days[at]) for at in days]
     assert datspace("import", *paths, paths[0]).code == 0
     assert {slug: work.summary for slug, work in works(move).items()} == {"a": "x", "a-2": "y"}
 
