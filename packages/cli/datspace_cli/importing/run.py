@@ -50,7 +50,8 @@ def run_import(
             plan.history.save()
         found = None
         try:
-            found = built and compared(project, built, plan.changes if dry_run else None)
+            if built:
+                found = compared(project, built, plan.changes if dry_run else None)
         finally:
             report_import(plan, dry_run=dry_run, as_json=as_json, comparison=found)
         if not dry_run:
