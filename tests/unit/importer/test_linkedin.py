@@ -59,8 +59,6 @@ SAVED = {
     "zip": None,
     "BOM and CRLF": lambda text: text.replace("\n", "\r\n").encode("utf-8-sig"),
     "CR": lambda text: text.replace("\n", "\r").encode(),
-    "Windows-1252": lambda text: text.encode("cp1252"),
-    "UTF-16": lambda text: text.encode("utf-16"),
     "notes above": lambda text: f'Notes:\n"Some, are; missing"\n\n{text}'.encode(),
 }
 
@@ -103,6 +101,7 @@ def test_a_month_after_a_spreadsheet(said):
             "too few",
         ),
         ({"Profile.csv": "Hush,Hush"}, "no line names the columns"),
+        ({"Skills.csv": "Name\nDvořák".encode("cp1250")}, "encoding"),
         ({"Skills.csv": "Name\nЛюди и жизнь людей".encode("cp1251")}, "encoding"),
     ],
 )

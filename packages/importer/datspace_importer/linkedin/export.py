@@ -128,7 +128,7 @@ def read(path: Path, _: Intake) -> Found:
     resume: Item = {}
     for file, data in files.items():
         section, columns, item_of = _TABLES[file]
-        rows = read_table(source, file, data, columns)
+        rows = read_table(file, data, columns)
         items = [{k: v for k, v in item_of(source, row).items() if v} for row in rows]
         # An export repeats some rows.
         if items := list({repr(item): item for item in items if item}.values()):

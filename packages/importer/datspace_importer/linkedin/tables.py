@@ -8,14 +8,11 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import date, datetime, timedelta
 
-from charset_normalizer import from_bytes
 
 from datspace_contract.core.errors import echo
 from datspace_importer.errors import Unreadable
-from datspace_importer.reading.source import Source
 from datspace_site.loading.dates import read_date
 
-_ENCODINGS = ["utf_8", "utf_16", "cp1252"]
 _AS_DOWNLOADED = "Import the zip as LinkedIn sent it"
 # Colour codes, controls, and the fence that an assistant puts around a table.
 _NOISE = re.compile(r"\x1b\[[\d;]*m|[\x00-\x08\x0e-\x1f\x7f\u200b\ufeff]|^```\w*\r?$", re.M)
@@ -70,14 +67,14 @@ def _whole_year(digits: str) -> int:
     return int(digits) if len(digits) == 4 else latest - (latest - int(digits)) % 100
 
 
-def read_table(source: Source, file: str, data: bytes, columns: list[str]) -> list[Row]:
+def read_table(file: str, data: bytes, columns: list[str]) -> list[Row]:
     """The rows below the first line that names `columns`. No message quotes a line."""
-    decoded = from_bytes(data, cp_isolation=_ENCODINGS).best()
-    if decoded is None:
-        raise Unreadable(file, f"its encoding is unknown. {_AS_DOWNLOADED}, or save it as UTF-8.")
-    if decoded.encoding == "cp1252" and not data.isascii():
-        source.note(file, "is not UTF-8, and was read as Windows-1252: check its accents")
-    text = unicodedata.normalize("NFC", _NOISE.sub("", str(decoded)))
+    try:
+        text = unicodedata.normalize("NFC", _NOISE.sub("", data.decode("utf-8-sig")))
+    except UnicodeDecodeError:
+        # The same byte is ê to one spreadsheet and ę to another, so a name would be a guess.
+        fix = f'{_AS_DOWNLOADED}, or save it as "CSV UTF-8".'
+        raise Unreadable(file, f"its encoding is not UTF-8. {fix}") from None
     if not text.strip():
         return []
     wanted = set(map(_folded, columns))
