@@ -43,6 +43,13 @@ PLANTED = {
         ASTRO | {"src/config.ts": 'export const SITE: Site = { title: "W", zz_token: "hunter2" }'},
         "src/content/blog/weir.md",
     ),
+    "Next.js": (
+        {
+            "next.config.js": 'module.exports = { zz_token: "hunter2" };',
+            "pages/posts/[slug].js": 'const folder = "_posts";',
+        },
+        "_posts/weir.md",
+    ),
     "Markdown": (
         {"eleventy.config.js": 'export const config = { zz_token: "hunter2" };'},
         "posts/weir.md",
