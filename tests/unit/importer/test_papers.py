@@ -16,7 +16,7 @@ BIB = r"""---
 @Article{silt2024,
   Title = {Silt in {W}eirs: 50% of the flow \& more},
   author = {M{\"u}ller, J\'{e}r\^ome and van der Berg, Ada and {Weirs and Locks Ltd} and others},
-  journal = wl, volume = 3, number = {2}, pages = {10--19}, year = 2024, month = mar,
+  journal = wl, volume = 3, number = {2}, pages = {10--19}, year = 2024, month = mar, % ZZSECRET
   doi = {https://doi.org/10.1000/a\_b}, pdf = {silt.pdf}, arxiv = {2403.00001},
   abstract = {We measure \emph{silt} at $\beta$.},
   file = {:/home/sam/ZZSECRET.pdf:PDF}, annote = {ZZSECRET weak},

@@ -66,7 +66,11 @@ def read_records(source: Source, file: str, *, is_shown: bool) -> list[Record]:
                 why = "was not imported: a brace, a quote or a comma is missing"
                 source.note(file, f"{start} {why}", (block.start_line or 0) + 1)
         for entry in entries:
-            fields = {field.key.lower(): str(field.value).strip() for field in entry.fields}
+            # The parser takes a remark at the end of a line for a part of the next field's name.
+            fields = {
+                field.key.rpartition("\n")[2].strip().lower(): str(field.value).strip()
+                for field in entry.fields
+            }
             unread |= {key for key, value in fields.items() if value} - read
             body = Body(source, file, "", (entry.start_line or 0) + 1)
             front = _front({key: fields[key] for key in read if fields.get(key)})
