@@ -187,10 +187,11 @@ def test_what_a_theme_keeps_about_its_owner_reaches_the_cv(move, files, basics):
     assert "image" not in found or (move.built / found["image"][1:]).is_file()
 
 
-@pytest.mark.parametrize("template", ["{{ site.Data.availability }}", "{{ .Title }}"])
+@pytest.mark.parametrize("template", ["{{ site.Data.availability }}", "{{ .Title }}", ""])
 def test_availability_is_carried_over_if_a_template_showed_it(move, template):
     data = '{"open_to": ["contract"], "day_rate_eur": 850, "floor": 500}'
     files = {"data/availability.json": data, "layouts/index.html": template}
+    files = {name: text for name, text in files.items() if text}
     move({"hugo.toml": HUGO, "content/weir.md": post(), **files})
     terms = move.content.bundle.profile.availability
     if "availability" in template:

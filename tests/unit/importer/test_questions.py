@@ -58,7 +58,10 @@ def test_each_question_is_answered_within_two_calls_and_6_kb(shared, datspace, m
     assert datspace("init", "mine").code == 0
     monkeypatch.chdir("mine")
     assert datspace("import", old).code == 0
+    # The old site's own invention, which its owner moves by hand.
     cv = json.loads(Path("content/profile.json").read_bytes())
+    cv["availability"] = json.loads((old / "data/availability.json").read_bytes())
+    Path("content/profile.json").write_text(json.dumps(cv))
     private = [cv["basics"]["phone"], *map(cv["basics"]["location"].get, ["address", "postalCode"])]
     questions = re.findall(r"^\| (.+\?) \|", (old / "questions.md").read_text(), re.MULTILINE)
 

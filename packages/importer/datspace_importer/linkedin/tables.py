@@ -8,7 +8,6 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import date, datetime, timedelta
 
-
 from datspace_contract.core.errors import echo
 from datspace_importer.errors import Unreadable
 from datspace_site.loading.dates import read_date

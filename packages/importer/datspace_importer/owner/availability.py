@@ -19,8 +19,10 @@ def availability_in(source: Source) -> dict[str, Any]:
     if file is None:
         return {}
     templates = [source.peek(name) for name in filter(_TEMPLATES.fullmatch, source.files)]
-    if source.is_ignored(file) or (templates and not any("availability" in t for t in templates)):
-        source.hold(file, "was not imported: no template shows it, or an ignore file names it")
+    if source.is_ignored(file) or not any("availability" in text for text in templates):
+        why = "no template was seen to show it, or an ignore file names it"
+        fix = "to publish it, put it under `availability` in content/profile.json"
+        source.hold(file, f"was not imported: {why}; {fix}")
         return {}
     try:
         said = values.table(source.track(file, parse(source.text(file) or "", suffix(file))))
