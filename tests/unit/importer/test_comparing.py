@@ -128,3 +128,14 @@ def test_what_only_the_build_has_is_kept_but_for_a_drafts_tag(move):
     old = ("/k.png", "/feed/feed.xml", "/2024/", "/tag/wind/", "/tag/secret/")
     new = ["/posts/kite/k.png", "/feed.xml", "/posts/", "/tags/wind", None]
     assert list(map(move.leads, old)) == new
+
+
+def test_a_work_is_kept_though_a_draft_post_has_its_title(move):
+    move(
+        {
+            "hugo.toml": 'title = "Weft"',
+            "content/posts/kite.md": "---\ntitle: Kite\ndate: 2024-03-05\ndraft: true\n---\nSoon.",
+            "data/projects.yaml": f"- name: Kite\n  description: {KITE}",
+        }
+    )
+    assert move.report["counts"]["works"] == 1

@@ -54,7 +54,9 @@ def _has_front_matter(page: Path) -> bool:
 def read(path: Path, intake: Intake) -> Found:
     source = Source(path, skipped=intake.root)
     old = read_site(source)
-    titles = {values.text(document.front, "title") for document in old.documents}
+    # A draft post about a work does not stand for it.
+    described = (d for d in old.documents if d.kind == "work" or not d.is_draft)
+    titles = {values.text(document.front, "title") for document in described}
     old.documents += [work for work in works_in_data(source) if work.name not in titles]
     write_cells(old, intake.scratch)
     find_papers(source, old)
