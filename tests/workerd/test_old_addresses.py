@@ -13,8 +13,9 @@ pytestmark = pytest.mark.slow
 MANY = [f"/archive/{number}/" for number in range(2500)]
 FILES = {
     "posts/warp.md": entry("Warp", "[Me](/about)", date="2024-05-01", aliases=["/o café/", *MANY]),
+    "posts/quiet.md": entry("Quiet", unlisted=True, aliases=["/2020/quiet/"]),
     "static/_redirects": "/index.xml /feed.xml 301\n/gone /404.html 410",
-    "_redirects": "/first /blog/warp/\n/blog/* /posts/:splat 301\n/bio /about 200",
+    "_redirects": "/first /blog/warp/\n/blog/* /posts/:splat 301\n/bio /about 200\n/hush /2020/quiet/",
     "static/.well-known/security.txt": "Contact: mailto:ada@example.com",
     "static/my cv.pdf": "%PDF-",
     "static/re\u0301sume\u0301.txt": "Saved on a Mac",
@@ -46,6 +47,13 @@ def test_every_old_address_ends_at_its_page(moved):
     assert moved.http.get("/bio").text == moved.http.get("/about").text
     assert moved.http.get("/gone").status_code == 410
     assert moved.http.get("/blog/lost", follow_redirects=True).status_code == 404
+
+
+def test_an_unlisted_entrys_old_address_works_and_is_in_no_list(moved):
+    for path in ("/2020/quiet", "/hush"):
+        assert moved.http.get(path, follow_redirects=True).url.path == "/posts/quiet"
+    table = moved.http.get("/_moved.json").text
+    assert "warp" in table and "quiet" not in table and "hush" not in table
 
 
 def test_static_files(moved):

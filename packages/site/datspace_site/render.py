@@ -61,7 +61,7 @@ def render_pages(
     warn_of_namesakes(builder, reader)
     publish_files(builder, served, reader)
     pdf.publish(served, reader)
-    redirects = write_redirects(builder, served, reader)
+    redirects = builder.redirects = write_redirects(builder, served, reader)
     if problems := [*reader.problems, *dict.fromkeys(broken_links(builder, served, redirects))]:
         raise ContentError(problems, reader.warnings)
     names = [name for kind in builder.network.kinds.values() for name in (kind.name, kind.title)]

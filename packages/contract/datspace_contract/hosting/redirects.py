@@ -8,6 +8,7 @@ import json
 import re
 import unicodedata
 from collections.abc import Iterable
+from hashlib import sha256
 from typing import NamedTuple
 from urllib.parse import quote, unquote, urlsplit
 
@@ -36,6 +37,11 @@ class Rule(NamedTuple):
 def page_key(path: str) -> str:
     """The same for `/a`, `/a/`, `/a.html` and `/a/index.html`, however they are encoded."""
     return _decoded(path).removesuffix("/index.html").removesuffix(".html").rstrip("/")
+
+
+def own_table_path(path: str) -> str:
+    """The file for one rule that leads to an unlisted entry. Only its old address finds it."""
+    return f"/_moved/{sha256(page_key(path).encode()).hexdigest()}.json"
 
 
 def pattern_of(source: str) -> re.Pattern[str]:

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from urllib.parse import quote, unquote, urlsplit
 
-from datspace_contract.hosting.redirects import TABLE_PATH, Redirects, page_key
+from datspace_contract.hosting.redirects import page_key
 from datspace_importer.comparing.old_output import OldOutput
 from datspace_importer.comparing.pages import Page, drop_repeated, is_date, read_page, words_in
 from datspace_importer.reading.lists import SITEMAP
@@ -76,7 +76,7 @@ class _NewSite:
         self._served = Served(builder)
         # It is made once the site has a domain, and until then no old address comes here.
         self._served.add(SITEMAP)
-        self._rules = Redirects.loads(bytes_of(builder.files[TABLE_PATH]).decode())
+        self._rules = builder.redirects
         html = {page_key(quote(n)): f for n, f in builder.files.items() if n.endswith(".html")}
         self.pages = {key: read_page(bytes_of(file), whole=True) for key, file in html.items()}
         # The pages that hold the owner's words, and are no lists of them.

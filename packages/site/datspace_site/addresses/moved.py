@@ -8,6 +8,7 @@ from datspace_contract.hosting.redirects import (
     Redirects,
     Rule,
     filled,
+    own_table_path,
     page_key,
     pattern_of,
 )
@@ -43,9 +44,25 @@ def write_redirects(builder: SiteBuilder, served: Served, reader: Reader) -> Red
         sound.append(stated.rule)
         if stated.rule.is_pattern and (covered := _covered(stated.rule, builder)):
             stated.warn(reader, f"does not apply to {covered}, which is an address of the network")
-    redirects = Redirects(sound)
-    builder.write(TABLE_PATH, redirects.dumps())
-    return redirects
+    hidden = _to_unlisted(sound, builder)
+    for rule in hidden:
+        builder.write(own_table_path(rule.source), Redirects([rule]).dumps())
+    builder.write(TABLE_PATH, Redirects(rule for rule in sound if rule not in hidden).dumps())
+    return Redirects(sound)
+
+
+def _to_unlisted(rules: list[Rule], builder: SiteBuilder) -> set[Rule]:
+    """Those that lead to an unlisted entry, in any number of hops. The table is public."""
+    entries = (item.entry for item in builder.content.items)
+    keys = {page_key(entry.path) for entry in entries if entry.is_unlisted}
+    found: set[Rule] = set()
+    while keys:
+        leading = {
+            r for r in rules if not r.is_pattern and page_key(urlsplit(r.target).path) in keys
+        }
+        keys = {page_key(rule.source) for rule in leading - found}
+        found |= leading
+    return found
 
 
 def arrives(path: str, redirects: Redirects, served: Served) -> bool:

@@ -29,6 +29,7 @@ from typing import Any
 
 from datspace_contract.content.site import Band
 from datspace_contract.hosting.hosts import UNKNOWN_ORIGIN, host_of
+from datspace_contract.hosting.redirects import Redirects
 from datspace_site.assets import pictures
 from datspace_site.assets.glyph import Glyph, glyph_of
 from datspace_site.assets.hashed import Assets, hashed
@@ -95,6 +96,7 @@ class SiteBuilder:
         self.templates = Templates(root, self.labels, self.site.language)
         self.own_glyph = next((station.slug for station in self.bundle.stations), "home")
         self.pages: list[Page] = []
+        self.redirects = Redirects(())
         self.palette = palette_of(self.site.colours)
         self._menu = masthead.menu_of(content, self.labels)
         self._contact = masthead.contact_link(content, self.labels)

@@ -10,7 +10,7 @@ from workers import Request, Response, WorkerEntrypoint
 
 from datspace_contract.hosting.feed import BLANK_ORIGIN, FEED_PATH, FEED_TYPE, unfilled_path
 from datspace_contract.hosting.hosts import Hosts
-from datspace_contract.hosting.redirects import TABLE_PATH, Redirects
+from datspace_contract.hosting.redirects import TABLE_PATH, Redirects, Rule, own_table_path
 
 # Written by the build.
 _NETWORK = json.loads((Path(__file__).parents[2] / "network.txt").read_bytes())
@@ -51,8 +51,7 @@ class Default(WorkerEntrypoint):
             location = f"/{quote(composed.lstrip('/'))}{'?' if url.query else ''}{url.query}"
             headers = {"location": location, "access-control-allow-origin": "*"}
             return Response(None, status=301, headers=headers)
-        table = await self.env.ASSETS.fetch(origin + TABLE_PATH)
-        rule = redirects_in(await table.text()).find(url.path) if table.ok else None
+        rule = await self._rule_for(origin, url.path)
         if rule and rule.is_redirect:
             target = urlsplit(rule.target)
             location = target._replace(query=target.query or url.query).geturl()
@@ -67,6 +66,12 @@ class Default(WorkerEntrypoint):
             if page.ok:
                 return with_status(page, rule.status)
         return with_status(await self.env.ASSETS.fetch(f"{origin}/404"), 404)
+
+    async def _rule_for(self, origin: str, path: str) -> Rule | None:
+        if (own := await self.env.ASSETS.fetch(origin + own_table_path(path))).ok:
+            return Redirects.loads(await own.text()).find(path)
+        table = await self.env.ASSETS.fetch(origin + TABLE_PATH)
+        return redirects_in(await table.text()).find(path) if table.ok else None
 
     async def _filled(self, file: Response, origin: str) -> Response:
         text = (await file.text()).replace(BLANK_ORIGIN, quote(origin, safe=":/[]"))

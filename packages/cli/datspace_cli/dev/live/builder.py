@@ -16,7 +16,6 @@ from datspace_cli.failure import Failure
 from datspace_cli.project.build import render, web_network, write_workers, writing_catalog
 from datspace_cli.project.project import Project
 from datspace_cli.terminal import note
-from datspace_contract.hosting.redirects import TABLE_PATH
 from datspace_site.loading.cache import LoadCache
 from datspace_site.loading.content import Content, load
 from datspace_site.loading.reading import ContentError
@@ -26,7 +25,7 @@ from datspace_site.parallel import Background
 
 _HERE = Path(__file__).parent
 # wrangler or the web Worker reads these itself, so the overlay cannot stand in for them.
-_RULES = ("/_headers", "/_redirects", TABLE_PATH)
+_RULES = ("/_headers", "/_redirects")
 
 
 @dataclass(frozen=True)
@@ -144,7 +143,11 @@ class _Rebuilder:
 
 
 def _rules_of(builder: SiteBuilder) -> list[object]:
-    return [web_network(builder.network), *map(builder.files.get, _RULES)]
+    return [
+        web_network(builder.network),
+        builder.redirects.dumps(),
+        *map(builder.files.get, _RULES),
+    ]
 
 
 def _write_network(content: Content, folder: Path) -> None:
