@@ -14,8 +14,8 @@ MANY = [f"/archive/{number}/" for number in range(2500)]
 FILES = {
     "posts/warp.md": entry("Warp", "[Me](/about)", date="2024-05-01", aliases=["/o café/", *MANY]),
     "posts/quiet.md": entry("Quiet", unlisted=True, aliases=["/2020/quiet/"]),
-    "static/_redirects": "/index.xml /feed.xml 301\n/gone /404.html 410",
-    "_redirects": "/first /blog/warp/\n/blog/* /posts/:splat 301\n/bio /about 200\n/hush /2020/quiet/",
+    "static/_redirects": "/index.xml /feed.xml 301\n/gone /404.html 410\n/hush /2020/quiet/",
+    "_redirects": "/first /blog/warp/\n/blog/* /posts/:splat 301\n/bio /about 200",
     "static/.well-known/security.txt": "Contact: mailto:ada@example.com",
     "static/my cv.pdf": "%PDF-",
     "static/re\u0301sume\u0301.txt": "Saved on a Mac",

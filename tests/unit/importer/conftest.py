@@ -10,7 +10,7 @@ from PIL import Image
 
 from datspace_cli.project.starter import write_starter
 from datspace_contract.hosting.feed import FEED_PATH
-from datspace_contract.hosting.redirects import TABLE_PATH, Redirects, page_key
+from datspace_contract.hosting.redirects import TABLE_PATH, Redirects, own_table_path, page_key
 from datspace_site.loading.content import load
 from support.command import datspace
 from support.network import ROOT
@@ -72,9 +72,10 @@ class Move:
         """Where a visitor to an old address ends, or None for a 404."""
         files = [f"/{path.relative_to(self.built)}" for path in self.built.rglob("*.*")]
         files.append(FEED_PATH)
-        rules = Redirects.loads((self.built / TABLE_PATH[1:]).read_text())
         while page_key(address) not in map(page_key, files):
-            rule = rules.find(address)
+            tables = (self.built / path[1:] for path in (own_table_path(address), TABLE_PATH))
+            table = next(each for each in tables if each.exists())
+            rule = Redirects.loads(table.read_text()).find(address)
             if rule is None or not rule.target.startswith("/"):
                 return rule and rule.target
             address = rule.target
