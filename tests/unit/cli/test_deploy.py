@@ -10,10 +10,11 @@ import pytest
 from datspace_ai.features.ledger.deploys import Running
 from datspace_cli import Client
 from datspace_cli.audit.checks import assistants
-from datspace_cli.deploy import feeds, live, preflight, removals, sequence
+from datspace_cli.deploy import preflight, sequence
 from datspace_cli.deploy.account import Account as RealAccount
 from datspace_cli.deploy.account import DomainChanges
 from datspace_cli.deploy.cloudflare import Cloudflare
+from datspace_cli.deploy.running import feeds, live, removals
 from datspace_objects.ledger.log import Ledger
 from support.accounts import ACCOUNT, FROM_HOME, IN_CI, account, steps
 from support.command import NOWHERE, edit, playing, refusal, stub

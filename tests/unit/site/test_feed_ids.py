@@ -8,7 +8,7 @@ from uuid import NAMESPACE_URL, uuid5
 import feedparser
 import pytest
 
-from datspace_cli.deploy.feeds import name_changed_ids, remember_live_feeds
+from datspace_cli.deploy.running.feeds import name_changed_ids, remember_live_feeds
 from datspace_cli.project.project import Project
 from datspace_site.loading.content import load
 from datspace_site.loading.reading import ContentError

@@ -16,7 +16,7 @@ _TOOLS = {tool.command: tool for tool in TOOLS.values()}
 # The modules here that have `COMMANDS`, with their first words. One is imported when it is typed.
 _MODULES = {
     "backup": ["backup", "export", "reerase"],
-    "cite": ["cite"],
+    "ledger.cite": ["cite"],
     "cv": ["cv"],
     "deploy": ["deploy", "check"],
     "importing": ["import"],
@@ -26,9 +26,9 @@ _MODULES = {
     "reviews": ["review", "reviews"],
     "secrets": ["console", "trail", "rotate"],
     "studio": ["studio"],
-    "verify": ["verify"],
-    "watch": ["watch", "hewitt"],
-    "witness": ["witness"],
+    "ledger.verify": ["verify"],
+    "ledger.watch": ["watch", "hewitt"],
+    "ledger.witness": ["witness"],
 }
 _OTHERS = "Run your site"
 # The panels of --help, in order. A first word that is not here goes under `_OTHERS`.

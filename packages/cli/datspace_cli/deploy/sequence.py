@@ -22,14 +22,15 @@ from datspace_cli.client.actions import act
 from datspace_cli.client.arrival import Arrival
 from datspace_cli.client.client import Client
 from datspace_cli.client.connection import address
-from datspace_cli.deploy import domains, feeds, preflight, stores
+from datspace_cli.deploy import domains, preflight, stores
 from datspace_cli.deploy.account import Account
 from datspace_cli.deploy.cloudflare import Cloudflare
-from datspace_cli.deploy.continuity import Continuity
-from datspace_cli.deploy.live import Live
 from datspace_cli.deploy.login import Login
 from datspace_cli.deploy.plan import Plan
 from datspace_cli.deploy.roll_back import RollBack
+from datspace_cli.deploy.running import feeds
+from datspace_cli.deploy.running.continuity import Continuity
+from datspace_cli.deploy.running.live import Live
 from datspace_cli.deploy.secrets import Secrets
 from datspace_cli.failure import ApiError, Failure, OtherSite
 from datspace_cli.options import connect

@@ -8,9 +8,9 @@ from datspace_ai.features.ledger.deploys import RUNNING
 from datspace_cli.audit.trust import recall
 from datspace_cli.backup.export_file import HAS_EVENTS, newest_event
 from datspace_cli.client.actions import act
-from datspace_cli.deploy import removals
-from datspace_cli.deploy.continuity import ON_PURPOSE, Continuity
 from datspace_cli.deploy.plan import Plan
+from datspace_cli.deploy.running import removals
+from datspace_cli.deploy.running.continuity import ON_PURPOSE, Continuity
 from datspace_cli.deploy.secrets import Secrets
 from datspace_cli.failure import ApiError, Failure, Unreachable
 from datspace_cli.options import connect
