@@ -17,6 +17,8 @@ from wsproto.utilities import ProtocolError
 # reload.js opens it. A WebSocket, since a request left open would keep a page from being idle.
 _NEWS_LINE = b"GET /__dev/news "
 _CHUNK = 2**16
+# A Worker's first request waits for its Python to start.
+_LAST_REPLY_SECONDS = 20
 _UNAVAILABLE = (
     b"HTTP/1.1 503 Service Unavailable\r\ncontent-type: text/plain; charset=utf-8\r\n"
     b"x-content-type-options: nosniff\r\nrefresh: 2\r\nconnection: close\r\n\r\n"
@@ -33,6 +35,7 @@ class Proxy:
         self._pages: dict[StreamWriter, WSConnection] = {}
         # The clients that have sent something since they last got something.
         self._awaiting: set[StreamWriter] = set()
+        self._sockets: set[StreamWriter] = set()
         self._loop = asyncio.new_event_loop()
         self._server = self._loop.run_until_complete(
             asyncio.start_server(self._visit, sock=listener, backlog=socket.SOMAXCONN)
@@ -40,8 +43,15 @@ class Proxy:
         Thread(target=self._loop.run_forever, daemon=True).start()
 
     def hold(self) -> None:
-        """Requests wait until `open`."""
-        self._loop.call_soon_threadsafe(self._is_open.clear)
+        """New requests wait until `open`. Returns once those under way have their replies."""
+
+        async def hold() -> None:
+            self._is_open.clear()
+            deadline = self._loop.time() + _LAST_REPLY_SECONDS
+            while self._awaiting - self._sockets and self._loop.time() < deadline:
+                await asyncio.sleep(0.02)
+
+        asyncio.run_coroutine_threadsafe(hold(), self._loop).result()
 
     def open(self) -> None:
         self._loop.call_soon_threadsafe(self._is_open.set)
@@ -72,6 +82,7 @@ class Proxy:
         try:
             while data:
                 await self._is_open.wait()
+                self._awaiting.add(writer)
                 if inner is None or inner.is_closing():
                     try:
                         back, inner = await asyncio.open_connection("127.0.0.1", self._inner_port)
@@ -80,11 +91,11 @@ class Proxy:
                         return
                     replies = asyncio.create_task(self._pass_back(back, inner, writer))
                 inner.write(data)
-                self._awaiting.add(writer)
                 await inner.drain()
                 data = await reader.read(_CHUNK)
         finally:
             self._awaiting.discard(writer)
+            self._sockets.discard(writer)
             if inner and replies:
                 replies.cancel()
                 inner.close()
@@ -92,15 +103,15 @@ class Proxy:
     async def _pass_back(
         self, back: StreamReader, inner: StreamWriter, client: StreamWriter
     ) -> None:
-        is_websocket = False
         with suppress(OSError):
             while data := await back.read(_CHUNK):
-                is_websocket = is_websocket or data.startswith(b"HTTP/1.1 101 ")
+                if data.startswith(b"HTTP/1.1 101 "):
+                    self._sockets.add(client)
                 self._awaiting.discard(client)
                 client.write(data)
                 await client.drain()
         inner.close()
-        if self._is_open.is_set() or is_websocket or client in self._awaiting:
+        if self._is_open.is_set() or client in self._sockets | self._awaiting:
             client.close()
 
     async def _keep_informed(self, first: bytes, reader: StreamReader, page: StreamWriter) -> None:
