@@ -14,6 +14,7 @@ def test_a_reader_searches_opens_a_result_and_goes_back(visit, tmp_path):
         page = visit(network.url, viewport=PHONE, java_script_enabled=False)
         page.screenshot(path=tmp_path / "front.png")
         page.get_by_role("link", name="Search").click()
+        expect(page.get_by_role("searchbox")).to_be_focused()
         page.keyboard.type("synthesizer pythn")
         page.keyboard.press("Enter")
         expect(page.locator("mark").first).to_be_visible()
