@@ -20,6 +20,8 @@ from datspace_contract.skills.sources import Hit, Sources
 SCHEMA = "CREATE TABLE skills (label TEXT PRIMARY KEY, judged TEXT)"
 # Reading a passage costs about as much as looking this many up in the terms' places.
 _READING = 12
+# Judging an entry's sentence costs as much as four readings more.
+_JUDGING = 4 * _READING
 _MOST_SOURCES = 12
 _MOST_TERMS, _SHARED_BY_FORMS = 4, 3
 _FIELD, _WORKS = " development", ("work", "project")
@@ -158,6 +160,7 @@ class _Reading:
         if self.is_product and not self.sources.is_label(place):
             # "Metal" is not met by "a metal band".
             spans = [span for span in spans if not is_common_noun(wording.text, *span)]
+        self.steps_left -= _JUDGING if place >= 0 else 0
         if source.only_mentions or not any(self.sources.claims(place, wording, s) for s in spans):
             self.mentions.append(source.id)
             return None
