@@ -38,8 +38,10 @@ class SecretsFile:
     def generate(self, names: Iterable[str]) -> None:
         """Makes each of these secrets that the file does not name."""
         with self._lock():
-            for name in [name for name in names if name not in self.read()]:
-                self._write(name, new_secret())
+            kept = self.read()
+            for name in names:
+                if name not in kept:
+                    self._write(name, new_secret())
 
     def _lock(self) -> AbstractContextManager[object]:
         from filelock import FileLock  # 50 ms, which a command that only reads need not wait for
