@@ -15,7 +15,14 @@ from typing import Any
 from urllib.parse import urlsplit
 
 import pytest
-from playwright.sync_api import Browser, BrowserContext, ConsoleMessage, Page, sync_playwright
+from playwright.sync_api import (
+    Browser,
+    BrowserContext,
+    ConsoleMessage,
+    Page,
+    expect,
+    sync_playwright,
+)
 
 from datspace_cli.audit.checks.pages import WCAG, find_chromium
 
@@ -48,6 +55,9 @@ HOW_TO_GET_IT = (
     "or set CHROME_PATH"
 )
 _LOOPBACK = re.compile(r"(.+\.)?localhost|127\.0\.0\.1")
+
+# As long as Playwright waits for a click. Its five seconds for an assertion fail a busy machine.
+expect.set_options(timeout=30_000)
 
 
 class Visitor:

@@ -1,5 +1,9 @@
-"""Runs a call or a command in a process of its own, under caps on CPU time and memory."""
+"""Runs a call or a command in a process of its own, under caps on CPU time and memory.
 
+The caps catch runaway work, and measure nothing: speed belongs to `make bench`.
+"""
+
+import gc
 import multiprocessing
 import resource
 import signal
@@ -7,7 +11,8 @@ import subprocess
 import sys
 from pathlib import Path
 
-CPU_SECONDS = 2
+# The same work costs several times the CPU on a slow or shared core. The dearest case takes 1.4 s.
+CPU_SECONDS = 30
 MEMORY_BYTES = 300 * 2**20
 
 _COMMAND = """
@@ -25,6 +30,8 @@ sys.exit(main())
 
 def cap():
     """Caps this process from here on. Past the time it dies; past the memory, MemoryError."""
+    # Or a forked child's collector would walk, and so copy, all that earlier tests left in pytest.
+    gc.freeze()
     if sys.platform == "linux":  # macOS does not enforce this limit.
         pages = int(Path("/proc/self/statm").read_text().split()[0])
         most = pages * resource.getpagesize() + MEMORY_BYTES

@@ -11,8 +11,6 @@ from support.browser import DESK, PHONE, axe_violations, scrolls_sideways, until
 from support.interruptions import WATCH_SOUND, come_back, halt_sound
 from support.listening import HOUSE, Listener, press_play, reply_for
 
-expect.set_options(timeout=30_000)
-
 # Listens at the speakers, in real time.
 TAP = """
 const connect = AudioNode.prototype.connect;

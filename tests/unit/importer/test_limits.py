@@ -1,4 +1,4 @@
-"""A small, strange file is read, or refused by name, within 2 s and 300 MB."""
+"""A small, strange file is read, or refused by name, within the caps on time and memory."""
 
 import pytest
 

@@ -95,9 +95,12 @@ def test_what_is_within_the_limits_is_read():
     assert load_toml(text) == {"a": {"b": dots}, "c": f'"{dots}"', "d": [1.5] * 99}
 
 
-@pytest.mark.parametrize(
-    ("call", "said"), [(lambda: sum(range(10**12)), "CPU"), (lambda: bytearray(2**29), "bytes")]
-)
-def test_the_caps_hold(call, said):
-    with pytest.raises(AssertionError, match=said):
-        capped_call(call)
+def test_the_cap_on_time_holds(monkeypatch):
+    monkeypatch.setattr("support.caps.CPU_SECONDS", 0.1)
+    with pytest.raises(AssertionError, match="CPU"):
+        capped_call(sum, range(10**12))
+
+
+def test_the_cap_on_memory_holds():
+    with pytest.raises(AssertionError, match="bytes"):
+        capped_call(bytearray, 2**29)
