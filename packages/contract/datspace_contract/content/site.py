@@ -149,7 +149,9 @@ class Site(Model):
     witnessed: Annotated[list[LogKey], Field(max_length=MAX_WITNESSED)] = Field(
         default=[], description="The keys of the logs that this network is a witness for."
     )
-    source: Url | None = Field(default=None, description="A link to the code, on the dev band.")
+    source: Url | None = Field(
+        default=None, description="Your repository. The dev band and the console link to it."
+    )
     catalogue: Annotated[str, Field(pattern=CATALOGUE_PATTERN)] = Field(
         default="CAT", description="The prefix of the music band's numbers."
     )

@@ -10,6 +10,7 @@ from typing import Any
 
 from datspace_contract.content.answerability import Case
 from datspace_contract.content.bundle import Bundle, Clock
+from datspace_contract.content.edit_links import SETTINGS, SKILLS, write_file_names
 from datspace_contract.content.entry import MAX_CATALOG_BYTES, Kind
 from datspace_contract.content.site import Site
 from datspace_contract.content.work import WORK, Work
@@ -45,6 +46,7 @@ _ICONS = ("favicon.svg", "favicon.ico", "favicon.png")
 
 @dataclass(frozen=True)
 class Content:
+    root: Path
     bundle: Bundle
     # Kind by kind: works along the dial and then newest first, the others newest first.
     # The unlisted are among them, so whatever makes a list reads `listed`.
@@ -86,12 +88,21 @@ class Content:
         db = sqlite3.connect(":memory:", check_same_thread=False)
         entries = [item.entry for item in self.items]
         write_catalog(db, entries, self.bundle, self.registry.kinds, self.skills)
+        write_file_names(db, self._file_names())
         query = "SELECT page_count * page_size FROM pragma_page_count, pragma_page_size"
         (size,) = db.execute(query).fetchone()
         if size > MAX_CATALOG_BYTES:
             sizes = f"{size:,} bytes; the limit is {MAX_CATALOG_BYTES:,}"
             raise ContentError([f"content: with its search index it takes {sizes}"])
         return db
+
+    def _file_names(self) -> dict[str, str]:
+        """By id. A symbolic link gives way to its target, if that is in the project."""
+        root, folder = self.root.resolve(), self.root / "content"
+        files = {item.entry.id: item.source for item in self.items}
+        files |= {SETTINGS: folder / "site.toml", SKILLS: folder / "skills.toml"}
+        real = {id: file.resolve() for id, file in files.items() if file.exists()}
+        return {id: f.relative_to(root).as_posix() for id, f in real.items() if root in f.parents}
 
 
 def load(root: Path, *, drafts: bool = False, cache: LoadCache | None = None) -> Content:
@@ -163,6 +174,7 @@ def load(root: Path, *, drafts: bool = False, cache: LoadCache | None = None) ->
         params = {"params": params}
     icon = next((f"/{name}" for name in _ICONS if (folder / "static" / name).is_file()), None)
     return Content(
+        root,
         bundle,
         items,
         cases,

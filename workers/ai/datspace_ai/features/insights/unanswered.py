@@ -10,7 +10,10 @@ from datspace_ai.calls.unanswered import Unanswered
 from datspace_ai.storage.withdrawals import Withdrawals
 from datspace_ai.web.views import View, back_to
 from datspace_contract.budget import BudgetApi, WordCount
+from datspace_contract.content.catalog import Catalog
+from datspace_contract.content.edit_links import SETTINGS, SKILLS, EditLinks
 from datspace_contract.core.model import Model, Whole
+from datspace_contract.cv.profile import CV
 from datspace_contract.insights.unanswered import JOB, KEPT_DAYS
 from datspace_contract.registry.action import Action, Command, InConsole
 from datspace_contract.registry.extension import Extension
@@ -49,8 +52,12 @@ async def forget(unanswered: Unanswered, withdrawals: Withdrawals) -> Words:
     return Words(bool(unanswered.tools), [], False)
 
 
-def _screen(result: Words, wanted: WordsQuery) -> View:
+def _screen(result: Words, wanted: WordsQuery, catalog: Catalog) -> View:
+    link = EditLinks(catalog).link
+    # Where another name for a word goes, by tool. Those in site.toml serve for skills too.
+    aliases = {"search": link(SETTINGS), "check_skills": link(SKILLS) or link(SETTINGS)}
     values = vars(result) | {"kept_days": KEPT_DAYS, "limit": wanted.limit}
+    values |= {"edit_cv": link(CV.name), "edit_aliases": aliases}
     return View("insights/unanswered.html", "Unanswered", values)
 
 

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Annotated
 
-from datspace_ai.features.reviews import screens
+from datspace_ai.features.reviews import entries_screen, screens
 from datspace_ai.features.reviews.kept import KeptReviews, ReviewIds, entry_named, id_named
 from datspace_ai.features.reviews.queue import JOB, QueueState, ReviewQueue
 from datspace_ai.features.reviews.reviewer import Reviewer, Run
@@ -113,7 +113,8 @@ ENQUEUE = Action(
 extension = Extension(
     actions=[RUN, LIST, SHOW, LIST_QUEUE, ENQUEUE],
     routes=[
-        Route("GET", PATH, screens.reviews_screen, ReviewsQuery, access="session", menu="Reviews")
+        entries_screen.ROUTE,
+        Route("GET", PATH, screens.reviews_screen, ReviewsQuery, access="session", menu="Reviews"),
     ],
     jobs={JOB: ReviewQueue},
     checks={"Models": check_models},

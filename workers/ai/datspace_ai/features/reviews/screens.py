@@ -8,6 +8,7 @@ from datspace_ai.web.forms import Form
 from datspace_ai.web.http import Reply
 from datspace_ai.web.views import View, see_other
 from datspace_contract.content.catalog import Catalog
+from datspace_contract.content.edit_links import EditLinks
 from datspace_contract.content.entry import Listing
 from datspace_contract.core.errors import Problem
 from datspace_contract.reviews.models import PASS_MARK, SCORES, OneReview, ReviewPage, ReviewsQuery
@@ -37,8 +38,9 @@ async def _overview(
     newest: dict[str, Row] = {}
     for review in page.reviews:
         newest.setdefault(review.entry, review.plain())
+    link = EditLinks(catalog).link
     values = vars(await queue.state()) | {
-        "entries": [(review, _listing(catalog, id)) for id, review in newest.items()],
+        "entries": [(review, _listing(catalog, id), link(id)) for id, review in newest.items()],
         "older": _older(page),
         "has_model": queue.reviewer.models.is_bound,
         "suggested": catalog.db.execute(
@@ -56,6 +58,7 @@ async def _of_entry(id: str, query: ReviewsQuery, catalog: Catalog, kept: KeptRe
     values = {
         "id": id,
         "entry": entry,
+        "edit": EditLinks(catalog).link(id),
         "scored": [review.plain() for review in page.reviews if not review.draft],
         "drafts": [review.plain() for review in page.reviews if review.draft],
         "older": _older(page, entry=id),
@@ -63,13 +66,14 @@ async def _of_entry(id: str, query: ReviewsQuery, catalog: Catalog, kept: KeptRe
     return View("reviews/entry_reviews.html", entry["title"] if entry else id, _SHARED | values)
 
 
-def draft_screen(result: OneReview) -> Reply | View:
+def draft_screen(result: OneReview, catalog: Catalog) -> Reply | View:
     """A draft beside the present text."""
     review = result.review
     if not review.draft:
         return see_other(f"{PATH}?{urlencode({'entry': review.entry})}")
     title = "Draft page" if review.of == "page" else "Draft revision"
-    values = {"review": review.plain(), "present": result.present}
+    edit = EditLinks(catalog).link(review.entry)
+    values = {"review": review.plain(), "present": result.present, "edit": edit}
     return View("reviews/draft.html", title, _SHARED | values)
 
 
