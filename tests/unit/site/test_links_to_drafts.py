@@ -75,6 +75,46 @@ def test_every_kind_of_link_leaves_its_words(tmp_path, dialect, held):
         assert "is a draft" in warning
 
 
+DIAGRAMS = {
+    "flowchart LR\n  A --> B\n  ": [
+        'click A "{}" "Zq title"',
+        'click A href "https://example.org{}" _blank',
+        "click A call visit({})",
+        'B --> C; click A "{}"; C --> D',
+        "C[\"<a href='{}'>Plan</a>\"]",
+        'C["https://example.org{}"]',
+        'B --> C\n  C@{{ img: "{}/chart.png", label: "Plan" }}',
+    ],
+    "classDiagram\n  class A\n  ": ['link A "{}" "Zq title"'],
+    "sequenceDiagram\n  A->>B: Hi\n  ": ["link A: Zq title @ {}", 'links A: {{"Zq title": "{}"}}'],
+    "C4Context\n  ": ['Person(a, "Ada", $link="{}")'],
+}
+
+
+@pytest.mark.parametrize("dialect", ["commonmark", "python"])
+def test_a_diagram_loses_its_links_to_a_draft_and_is_still_drawn(tmp_path, dialect):
+    sources = [top + line for top, lines in DIAGRAMS.items() for line in lines]
+    files = {
+        f"posts/p{n}.md": entry("Open", f"```mermaid\n{source.format('/posts/zq-plan')}\n```")
+        for n, source in enumerate(sources)
+    }
+    built = site(tmp_path, files, f'markdown = "{dialect}"')
+    assert naming_the_draft(built) == []
+    assert [each for each in built.warnings if "is a draft" not in each] == []
+    assert len(built.warnings) == len(sources)
+    assert all(built.page(f"/posts/p{n}").css(".diagram img") for n in range(len(sources)))
+    assert "B --> C;  C --> D" in built.text("/posts/p3.md")
+
+
+def test_a_diagram_keeps_its_labels_and_other_links_and_a_sample_stays_whole(tmp_path):
+    kept = 'flowchart LR\n  link --> B["zq-plan"]\n  click B "/posts/open"\n'
+    sample = '```text\nclick A "/posts/zq-plan"\n```'
+    body = f'```mermaid\n{kept}  %% A; click A "/posts/zq-plan"\n```\n\n{sample}'
+    built = site(tmp_path, {"posts/open.md": entry("Open", body)})
+    assert built.warnings == []
+    assert kept in built.text("/posts/open.md") and sample in built.text("/posts/open.md")
+
+
 def test_other_links_code_and_lines_stay(tmp_path):
     kept = "[a](/posts/open) [b](https://else.example/posts/zq-plan) [c](/cv) `[d](/posts/zq-plan)`"
     body = f"{kept} <!-- [e](/posts/zq-plan) -->\n\n[f]: /posts/zq-plan\n\n$\\nope$"

@@ -2,8 +2,10 @@
 
 import re
 from collections.abc import Callable, Iterator
-from itertools import islice
+from itertools import chain, islice
 
+from datspace_site.drafts import diagrams
+from datspace_site.markdown.diagrams import comments_in
 from datspace_site.markdown.dialects import Dialect, TooMuch
 from datspace_site.markdown.maths.formulas import hide
 from datspace_site.markdown.notes import Notes
@@ -11,6 +13,7 @@ from datspace_site.markdown.source import (
     Edit,
     addresses_in,
     find_comments,
+    in_fences,
     marked,
     marks_in_code,
     replaced,
@@ -37,7 +40,8 @@ def unlink(
 
     A link's title and its label go with it, as they may name what it led to.
     """
-    links = list(islice(_links(markdown, is_gone), MAX_LINKS + 1))
+    found = chain(_links(markdown, is_gone), _diagrams_links(markdown, dialect, is_gone))
+    links = list(islice(found, MAX_LINKS + 1))
     if not links:
         return markdown, []
     if len(links) > MAX_LINKS:
@@ -45,7 +49,10 @@ def unlink(
     links.sort()
     with_marks = marked(markdown, [offset for offset, _, _ in links])
     in_code = marks_in_code(dialect(hide(with_marks, dialect)[0]))
-    comments = find_comments(markdown, dialect, Notes(markdown))
+    # A diagram is no sample of code: a link in its label is meant as one.
+    in_diagrams = in_fences(markdown, dialect, "mermaid", [(at, at) for at, _, _ in links])
+    in_code -= {number for number, (at, _, _) in enumerate(links) if (at, at) in in_diagrams}
+    comments = find_comments(markdown, dialect, Notes(markdown)) + comments_in(markdown, dialect)
     real = [
         link
         for number, link in enumerate(links)
@@ -87,6 +94,16 @@ def _links(markdown: str, is_gone: Callable[[str], bool]) -> Iterator[_Link]:
     for bare in _BARE.finditer(markdown) if "://" in markdown else ():
         if is_gone(address := bare[1] or bare[2]):  # Its words are the address.
             yield bare.end(), address, [(*bare.span(), "…")]
+
+
+def _diagrams_links(
+    markdown: str, dialect: Dialect, is_gone: Callable[[str], bool]
+) -> Iterator[_Link]:
+    if "mermaid" in markdown.lower():
+        found = diagrams.links_in(markdown)
+        gone = {edit[:2]: (edit[0], to, [edit]) for edit, to in found if is_gone(to)}
+        for span in in_fences(markdown, dialect, "mermaid", sorted(gone)):
+            yield gone[span]
 
 
 def _opening(markdown: str, reach: int, close: int) -> int | None:
