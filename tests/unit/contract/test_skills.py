@@ -110,6 +110,7 @@ def test_a_common_word_or_a_near_one_is_never_evidence(skill, text):
         ([("Jan 2020", "December 2020")], 1, "2020-12"),
         ([("2026-01", "2030-01")], 1, "2026-12"),
         ([("2027-03", None)], None, None),
+        ([("2026-12-16", None)], None, None),
         ([("", None)], None, None),
         ([("some time ago", "2020-05")], None, "2020-05"),
     ],
@@ -118,6 +119,20 @@ def test_years_count_each_month_once(spans, years, last_used):
     jobs = [job(*span) for span in spans] + [job("2001", "2009", "Routing in Java.")]
     finding = one(catalog_of(work=jobs), "Python")
     assert (finding.found, finding.years, finding.lastUsed) == (True, years, last_used)
+
+
+@pytest.mark.parametrize(
+    ("span", "said"),
+    [
+        (["2027-03"], "from 2027-03"),
+        (["2026-12-16"], "from 2026-12-16"),
+        (["2026-12-15"], "2026-12-15 to now"),
+        (["2026"], "2026 to now"),
+        (["2027-03", "2027-09"], "2027-03 to 2027-09"),
+    ],
+)
+def test_a_job_runs_to_now_only_once_it_has_begun(span, said):
+    assert one(catalog_of(work=[job(*span)]), "Python").evidence[0].date == said
 
 
 def test_each_kind_of_evidence_has_its_id_and_quote():

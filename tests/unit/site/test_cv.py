@@ -313,3 +313,11 @@ def test_a_cv_with_little_in_it_keeps_the_tools_schema_and_shows_no_stand_in(tmp
 
 def test_the_tools_listing_is_small():
     assert len(json.dumps(TOOLS["get_profile"].listing(), separators=(",", ":"))) < 3600
+
+
+@pytest.mark.parametrize("start", ["2999-01", "Spring 2999"])
+def test_a_job_that_is_yet_to_begin_is_not_told_as_the_present_one(read, start):
+    profile, _ = read(SPARSE | {"work": [{"name": "Mill", "startDate": start}]})
+    entry = cv_entry(profile, example.BUNDLE.site, has_page=True)
+    assert f"Mill, from {start}" in entry.text and "present" not in entry.markdown
+    assert not is_current(profile.work[0])

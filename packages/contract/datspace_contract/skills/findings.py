@@ -104,7 +104,7 @@ class Screening:
             return Grade(skill=skill, found=False, match="related" if via else "none", via=via)
         records = [self.sources.records[at] for at in {at for hit in hits for at in hit.records}]
         this_month = self.today.isoformat()[:7]
-        dates = [record.last_active(this_month) for record in records] + [h.date for h in hits]
+        dates = [record.last_active(self.today) for record in records] + [h.date for h in hits]
         latest = max(filter(None, dates), default=None)
         is_named = any(hit.is_named for hit in hits)
         return Grade(
@@ -145,12 +145,13 @@ class Screening:
     def _evidence(self, hit: Hit) -> Evidence:
         source = self.sources.at(hit.place)
         jobs = [self.sources.records[at].title for at in hit.records if at != source.record]
+        record = None if source.record is None else self.sources.records[source.record]
         return Evidence(
             id=source.id,
             kind=source.kind,
             title=clipped(source.title, _LONGEST_TITLE),
             quote=clipped(self.sources.quote(hit.place), _LONGEST_QUOTE, [hit.clue]),
-            date=source.date,
+            date=record.when(self.today) if record else source.date,
             via=hit.via,
             job=clipped(jobs[0], _LONGEST_TITLE) if jobs else None,
         )

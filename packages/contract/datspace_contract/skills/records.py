@@ -21,16 +21,18 @@ class Record(NamedTuple):
     end: str | None
     is_current: bool
 
-    def last_active(self, this_month: str) -> str | None:
-        """None for one that has no date, or is yet to begin."""
-        if self.start and self.start[:7] > this_month:
-            return None
-        return this_month if self.is_current else self.end
+    def is_ahead(self, today: date) -> bool:
+        return (self.start or "") > today.isoformat()
 
-    @property
-    def when(self) -> str | None:
+    def last_active(self, today: date) -> str | None:
+        """None for one that has no date, or is yet to begin."""
+        if self.is_ahead(today):
+            return None
+        return today.isoformat() if self.is_current else self.end
+
+    def when(self, today: date) -> str | None:
         if self.is_current:
-            return f"{self.start} to now"
+            return f"from {self.start}" if self.is_ahead(today) else f"{self.start} to now"
         if self.start and self.end and self.start != self.end:
             return f"{self.start} to {self.end}"
         return self.end or self.start
@@ -68,7 +70,7 @@ def years_in(jobs: Iterable[Record], today: date) -> float:
     now = today.year * 12 + today.month
     months: set[int] = set()
     for job in jobs:
-        if job.start and job.end:
+        if job.start and job.end and not job.is_ahead(today):
             first = _month(job.start, _MID_YEAR + 1)
             last = now if job.is_current else _month(job.end, _MID_YEAR)
             if job.start[:4] == job.end[:4] and last < first and not job.is_current:

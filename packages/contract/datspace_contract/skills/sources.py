@@ -37,6 +37,7 @@ class Source(NamedTuple):
     id: str
     kind: str
     title: str
+    # An entry's. A record's dates are worded on the day of the call.
     date: str | None
     # Its number among the CV's records.
     record: int | None = None
@@ -86,7 +87,7 @@ class Sources:
         if place >= 0:
             return self._entry(self.index.document_at(place))
         record = self.records[number := self.lines[place].record]
-        return Source(CV.id_of(CV.name), record.kind, record.title, record.when, number)
+        return Source(CV.id_of(CV.name), record.kind, record.title, None, number)
 
     def text(self, place: int) -> str:
         return self.index.passage(place) if place >= 0 else self.lines[place].text
@@ -111,8 +112,8 @@ class Sources:
         source = self.at(place)
         jobs = self.jobs_of.get(source.key, [])
         own = [] if source.record is None else [source.record]
-        day = None if own else source.date
-        return Hit(place, source.key, self._rank(place, source, jobs), day, own + jobs, clue)
+        rank = self._rank(place, source, jobs)
+        return Hit(place, source.key, rank, source.date, own + jobs, clue)
 
     def _rank(self, place: int, source: Source, jobs: Sequence[int]) -> Rank:
         if jobs or (source.record is not None and source.kind == JOB):

@@ -25,7 +25,8 @@ def iso_date(written: str) -> str | None:
 
 
 def is_ahead(written: str | None) -> bool:
-    return (iso_date(written or "") or "") > str(datetime.date.today())
+    date = written and (iso_date(written) or year_of(written))
+    return (date or "") > str(datetime.date.today())
 
 
 def is_current(job: Job) -> bool:

@@ -9,6 +9,7 @@ from datspace_contract.content.entry import Entry
 from datspace_contract.content.site import Site
 from datspace_contract.cv.profile import CV, PDF_PATH, Place, Profile
 from datspace_contract.cv.tools import GET_PROFILE
+from datspace_site.cv.dates import is_ahead
 from datspace_site.cv.outline import Item, Part, outline, ways_to_reach
 from datspace_site.cv.privacy import withhold
 from datspace_site.cv.resume import read_resume
@@ -123,6 +124,8 @@ def _text(profile: Profile) -> str:
     for job in profile.work:
         role = " at ".join(filter(None, [job.position, job.name]))
         years = job.startDate and f"{job.startDate} to {job.endDate or 'now'}"
+        if is_ahead(job.startDate) and not job.endDate:
+            years = f"from {job.startDate}"
         parts += [", ".join(filter(None, [role, years])), job.description, job.location]
         parts += [job.summary, *job.highlights]
     for section in outline(profile):
