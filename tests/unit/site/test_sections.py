@@ -201,3 +201,27 @@ def test_a_key_loses_its_comments_and_its_link_to_a_draft(tmp_path):
     assert [dd.text() for dd in site.page("/papers/silt").css("dd")] == ["Lee", "Silt settles."]
     assert "secret" not in site.text("/papers/silt.md").lower()
     assert "silt.md: code: /posts/secret is a draft" in site.warnings[0]
+
+
+@pytest.mark.parametrize(
+    ("name", "settings"),
+    [
+        ("papers", ""),
+        ("papers", "[sections.papers]"),
+        ("posts", 'menu = [{ label = "Mine", url = "/posts" }]'),
+        ("tags", 'menu = [{ label = "Mine", url = "/tags" }]'),
+    ],
+)
+def test_a_page_has_its_name_to_itself_while_that_list_is_empty(tmp_path, name, settings):
+    site = build_site(tmp_path, {f"pages/{name}.md": entry("Mine")}, settings)
+    assert (site.warnings, site.page(f"/{name}").css_first("h1").text()) == ([], "Mine")
+    assert not (site.out / name / "index.html").exists()
+
+
+def test_a_page_keeps_its_address_beside_a_section_of_its_name(tmp_path):
+    files = {"pages/papers.md": entry("Mine"), "papers/silt.md": entry("Silt")}
+    site = build_site(tmp_path, files, "[sections.papers]")
+    titles = [site.page(path).css_first("h1").text() for path in ("/papers", "/papers/")]
+    assert titles == ["Mine", "Papers"]
+    [warning] = site.warnings
+    assert warning.startswith("content/pages/papers.md: keeps /papers, and a list is at /papers/")

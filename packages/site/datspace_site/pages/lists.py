@@ -119,11 +119,12 @@ def write_lists(builder: SiteBuilder) -> None:
     _, owner = builder.labels.gettext, builder.bundle.profile.basics.name
     # A menu may name a list whose entries are all drafts, and a section's feed names its list.
     in_menu = {f"{link.url.rstrip('/')}/" for link in builder.site.menu or []}
+    wanted = in_menu | {f"/{folder}/" for folder in builder.site.sections}
+    # An empty list gives way to the owner's page of its name.
+    wanted -= {f"{item.entry.path}/" for item in builder.content.items}
     lists: dict[str, tuple[str, list[Item]]] = {}
     for kind, items in by_kind(builder, builder.content.listed).items():
-        if (path := list_path(kind)) and (
-            items or path in in_menu or kind.folder in builder.site.sections
-        ):
+        if (path := list_path(kind)) and (items or path in wanted):
             lists.setdefault(path, (_(kind.title), []))[1].extend(items)
     for path, (title, items) in lists.items():
         about = _("%(title)s by %(name)s, newest first.", title=title, name=owner)
@@ -135,7 +136,7 @@ def write_lists(builder: SiteBuilder) -> None:
     for path, (tag, items) in tags.items():
         about = _("Everything tagged %(tag)s, newest first.", tag=tag)
         _write_list(builder, path, tag, items, about)
-    if tags or _TAGS in in_menu:
+    if tags or _TAGS in wanted:
         builder.page(
             _TAGS,
             "tags.html",
@@ -152,7 +153,8 @@ def warn_of_namesakes(builder: SiteBuilder, reader: Reader) -> None:
     for item in builder.content.items:
         if f"{item.entry.path}/" in paths:
             path = item.entry.path
-            reader.warn(item.source, f"keeps {path}, and a list is at {path}/; rename it")
+            fix = "rename it, or delete it and its address leads to the list"
+            reader.warn(item.source, f"keeps {path}, and a list is at {path}/; {fix}")
 
 
 def _write_list(builder: SiteBuilder, path: str, title: str, items: list[Item], about: str) -> None:
