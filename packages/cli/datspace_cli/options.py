@@ -117,7 +117,7 @@ def _kept_secrets(api: str) -> dict[str, str]:
         if project.deployed_secrets.path.exists() and api == project.address():
             return project.deployed_secrets.read()
         if is_loopback(api):
-            return SecretsFile(project.default_state).read()
+            return SecretsFile(project.state_at(api)).read()
     return {}
 
 

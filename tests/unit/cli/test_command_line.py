@@ -12,6 +12,7 @@ import pytest
 from datspace_cli import Client, Failure
 from datspace_cli.client import connection
 from datspace_cli.options import own_address
+from datspace_cli.project.project import Project
 from datspace_cli.project.starter import write_starter
 from support.command import COMMAND, NOWHERE, edit, refusal, stub
 
@@ -159,6 +160,18 @@ def test_a_project_gives_its_address_and_keeps_its_local_secrets_local(datspace,
     with stub(lambda asked: {"messages": []}) as server:
         assert datspace("inbox", "--api", server.url).out == "No messages.\n"
     assert server.asked[0].headers["authorization"] == "Bearer local"
+
+
+def test_a_local_network_is_given_the_token_of_the_data_that_it_serves(datspace, tmp_path):
+    write_starter(tmp_path, "example", None, ["io"])
+    with stub(lambda asked: {"messages": []}) as one, stub(lambda asked: {"messages": []}) as two:
+        for server, name in ((one, "earlier"), (one, "a"), (two, "b")):
+            (tmp_path / name).mkdir()
+            (tmp_path / name / "secrets.env").write_text(f"OWNER_TOKEN={name}\n")
+            Project(tmp_path).keep_state(server.server_port, tmp_path / name)
+        for server, name in ((one, "a"), (two, "b")):
+            assert datspace("inbox", "--api", server.url).code == 0
+            assert server.asked[0].headers["authorization"] == f"Bearer {name}"
 
 
 READERS = [["search", "tide"], ["verify"], ["watch"], ["cite", "cv"], ["rule", "verify"]]

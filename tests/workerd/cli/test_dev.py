@@ -45,7 +45,7 @@ def run(tmp_path_factory):
     shutil.rmtree(root / "content/posts")
     (root / "content/pages/about.md").write_text("# About\n\n" + "A line.\n\n" * 200)
     edit(root / "content/stations/tide-clock.md", "title:", "frequency: 91.5\ntitle:")
-    with dev(root, port) as process:
+    with dev(root, port, "--state", folder.parent / "data") as process:
         process.root, process.port, process.url = root, port, f"http://localhost:{port}"
         yield process
 
@@ -61,6 +61,11 @@ def test_it_serves_the_projects_bands_and_records_its_deploy(datspace, run):
     assert len(datspace("ledger", "--type=deploy", "--json", "--api", run.url).json["events"]) == 1
 
 
+def test_the_owners_commands_find_the_token_in_its_data_folder(datspace, run, monkeypatch):
+    monkeypatch.chdir(run.root)
+    assert datspace("inbox", "--api", run.url).out == "No messages.\n"
+
+
 @pytest.mark.slow
 def test_a_second_run_gets_neither_its_port_nor_its_data(run, tmp_path):
     def second(*flags):
@@ -70,7 +75,8 @@ def test_a_second_run_gets_neither_its_port_nor_its_data(run, tmp_path):
         return ended.stderr
 
     assert f"Port {run.port} cannot be used" in second("--port", run.port, "--state", tmp_path)
-    assert "is using the data" in second("--port", free_port())
+    data = run.root.parent / "data"
+    assert "is using the data" in second("--port", free_port(), "--state", data)
 
 
 def test_edits_show_in_the_browser_and_no_request_is_refused(run, browser):
@@ -208,7 +214,7 @@ def test_a_kill_leaves_no_process_and_no_copy_of_the_secrets(run):
     assert workerds and list(private.glob("run-*/configs/ai/.dev.vars"))
     run.kill()
     # The next run gets the data only once nothing of this one can write to it.
-    with claim(private / "state", seconds=60):
+    with claim(run.root.parent / "data", seconds=60):
         assert not workerds & running() and list(private.glob("run-*")) == []
     eventually(lambda: not children.keys() & running())
 

@@ -56,6 +56,7 @@ def dev(
         listen(options.port) as listener,
         run_folder(project, options.state) as folder,
     ):
+        project.keep_state(options.port, options.state)
         run = _Run(project, options, folder, listener, lock, verbose)
         try:
             changes = run.watch()

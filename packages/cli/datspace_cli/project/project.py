@@ -1,5 +1,6 @@
 """A network's folder: `content/`, the two wrangler configs, and the tools beside them."""
 
+import os
 import subprocess
 import tomllib
 from dataclasses import dataclass
@@ -46,6 +47,15 @@ class Project:
     def default_state(self) -> Path:
         """Where `datspace dev` keeps its data and secrets unless told otherwise."""
         return self.root / ".datspace" / "state"
+
+    def keep_state(self, port: int, state: Path) -> None:
+        """Notes which data folder `datspace dev` serves on a port, for `state_at`."""
+        (self.private / f"port-{port}").write_bytes(bytes(state))
+
+    def state_at(self, api: str) -> Path:
+        """The data folder of the network at a loopback address."""
+        note = self.root / ".datspace" / f"port-{urlsplit(api).port or 80}"
+        return Path(os.fsdecode(note.read_bytes())) if note.exists() else self.default_state
 
     def folder(self, worker: Worker) -> Path:
         """Where a Worker's config and `python_modules/` are."""
