@@ -31,9 +31,8 @@ def act(network: Connection, action: Action[Output], /, **arguments: Any) -> Out
     except ApiError as refusal:
         if refusal.status == UNCLEAR_ID:
             raise Misuse(str(refusal)) from None
-        if not refusal.message.startswith("There is no route"):
-            raise
-        cause = f"has no {action.route}"
+        raise
     except ValidationError as error:
         cause = f"gave no usable `{'.'.join(map(str, error.errors()[0]['loc']))}`"
-    raise Failure(f"{network.api} {cause}. Its Worker needs a deploy: run datspace deploy.")
+        fix = "Its Worker needs a deploy: run datspace deploy."
+        raise Failure(f"{network.api} {cause}. {fix}") from None
