@@ -25,6 +25,7 @@ _MODULES = {
     "receipts": ["receipt", "confirm", "invocations"],
     "reviews": ["review", "reviews"],
     "secrets": ["console", "trail", "rotate"],
+    "server_json": ["server-json"],
     "studio": ["studio"],
     "ledger.verify": ["verify"],
     "ledger.watch": ["watch", "hewitt"],
@@ -34,7 +35,7 @@ _OTHERS = "Run your site"
 # The panels of --help, in order. A first word that is not here goes under `_OTHERS`.
 _PANELS = {
     "Start here": ["init", "import", "dev", "deploy"],
-    "Your project": ["new", "build", "check", "upgrade", "cv", "review", "reviews"],
+    "Your project": ["new", "build", "check", "upgrade", "cv", "review", "reviews", "server-json"],
     _OTHERS: ["console", "health", "inbox", "message", "rule", "visits", "unanswered", "studio"],
     "Backups and secrets": ["backup", "export", "reerase", "session", "trail", "rotate"],
     "Read any site": [*_TOOLS, "watch", "hewitt"],
