@@ -53,6 +53,25 @@ def test_check_reports_and_upgrade_applies_once(datspace, root):
     assert datspace("upgrade", "--json").json["changes"] == [] and files(root) == new
 
 
+def test_agents_md_is_offered_once(datspace, root):
+    guide = root / "AGENTS.md"
+    written = guide.read_text()
+    guide.unlink()
+    assert "+# For coding agents" in datspace("upgrade", "--check").out and not guide.exists()
+    assert datspace("upgrade").code == 0 and guide.read_text() == written
+    guide.unlink()
+    assert datspace("upgrade").code == 0 and not guide.exists()
+
+
+@pytest.mark.parametrize("own", ["Mine.", "", None])
+def test_the_owners_agents_md_is_left_alone_even_as_a_broken_link(datspace, root, own):
+    guide = root / "AGENTS.md"
+    guide.unlink()
+    guide.symlink_to("CLAUDE.md") if own is None else guide.write_text(own)
+    assert datspace("upgrade").code == 0
+    assert (guide.read_text() if guide.exists() else None) == own
+
+
 def test_nothing_is_due_in_a_fresh_project_or_in_this_one(tmp_path):
     write_starter(tmp_path, "example", None, ["io"])
     assert plan_upgrade(Project(tmp_path)).changes == plan_upgrade(PROJECT).changes == []

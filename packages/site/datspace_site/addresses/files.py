@@ -9,7 +9,7 @@ from pathlib import Path
 from datspace_site.addresses.secrets import secret_in
 from datspace_site.addresses.served import Served
 from datspace_site.addresses.wanted import referred_to
-from datspace_site.litter import is_litter
+from datspace_site.litter import is_passed_over
 from datspace_site.loading.files import LIST_FILE, is_index, is_markdown
 from datspace_site.loading.reading import Reader
 from datspace_site.media import location
@@ -127,7 +127,7 @@ def _named(folder: Path, address: str, top: Path, reader: Reader) -> Iterator[tu
     seen: set[str] = set()
     for path in sorted(folder.glob("*")):
         name = composed(path.name)
-        if is_litter(name):
+        if is_passed_over(name):
             continue
         if name in seen:
             reader.report(

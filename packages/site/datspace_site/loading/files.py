@@ -49,7 +49,7 @@ def warn_of_strays(reader: Reader, content: Path, kinds_folders: Iterable[str]) 
         is_ours = path.name.lower() in _CALLED or meant in (path.name.lower(), f"{path.name}s")
         if is_markdown(path):
             hint = "a page belongs in content/pages/"
-        elif not is_ours and any(map(is_markdown, path.rglob("*"))):
+        elif not is_ours and _texts_in(path):
             name = slugify(path.name) or "notes"
             rename = f"name it {name} and " * (name != path.name)
             own = f"publish it as a section, {rename}add [sections.{name}] to site.toml"
@@ -68,7 +68,7 @@ def entry_files(reader: Reader, folder: Path) -> tuple[list[Path], list[Path]]:
             index = _index_of(reader, path)
             if index:
                 found.append(index)
-            elif not any(map(is_markdown, path.rglob("*"))):
+            elif not _texts_in(path):
                 others.append(path)
         elif path.name.startswith("_") or is_index(path):
             reader.warn(path, "is not read; lists are made from the entries themselves")
@@ -81,8 +81,13 @@ def entry_files(reader: Reader, folder: Path) -> tuple[list[Path], list[Path]]:
     return found, others
 
 
+def _texts_in(folder: Path) -> list[Path]:
+    texts = filter(is_markdown, folder.rglob("[!~]*"))
+    return sorted(path for path in texts if not is_hidden(path.relative_to(folder).parts))
+
+
 def _index_of(reader: Reader, folder: Path) -> Path | None:
-    texts = sorted(filter(is_markdown, folder.rglob("[!.#~]*")))
+    texts = _texts_in(folder)
     index = next((path for path in texts if path.parent == folder and is_index(path)), None)
     for path in texts:
         if index is None:

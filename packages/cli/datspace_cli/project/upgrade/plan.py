@@ -1,6 +1,7 @@
 """Works out every change in memory, so that a file that cannot be read leaves all untouched."""
 
 import difflib
+import os
 from codecs import BOM_UTF8
 from collections.abc import Iterable
 from contextlib import suppress
@@ -12,10 +13,12 @@ from packaging.version import InvalidVersion, Version
 from datspace_cli.failure import Failure
 from datspace_cli.project.configs.model import Config
 from datspace_cli.project.project import WORKERS, Project
+from datspace_cli.project.starter import FILES
 from datspace_cli.project.upgrade.edits import mark_as
 from datspace_cli.project.upgrade.steps import (
     AI_PINS,
     NEEDED,
+    NEW_FILES,
     NOTICES,
     OFFERED,
     PUBLISHED,
@@ -93,6 +96,12 @@ def plan_upgrade(project: Project) -> Plan:
             change.reasons.append(step.reason)
     if at < Version(_SEEDED_SINCE) and (seeded := _with_feed_seed(project)):
         changes[seeded.file] = seeded
+    changes |= {
+        file: Change(file, b"", "", (FILES / f"{file}.jinja").read_text("utf-8"), [reason])
+        for since, files in NEW_FILES.items()
+        for file, reason in files.items()
+        if at < Version(since) and not os.path.lexists(project.root / file)
+    }
     by_hand = [
         f"{path} is now published, and was not before. Move out of it whatever is private."
         for since, paths in PUBLISHED.items()

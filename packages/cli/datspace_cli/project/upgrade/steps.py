@@ -43,6 +43,8 @@ OFFERED = {
         Step(AI, "A witness in the same account can be reached.", edits.add_flags, PUBLIC_FETCH),
     ),
 }
+# The starter's files that a release brought. One that is there already is left as it is.
+NEW_FILES = {"0.6.0": {"AGENTS.md": "A coding agent is told how to work here."}}
 # Paths that a build has published since a release, and passed over before it.
 PUBLISHED = {"0.4.0": ("content/posts", "content/static", "content/_redirects")}
 # What the owner is told once, of a change that they may want to undo.
