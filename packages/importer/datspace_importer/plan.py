@@ -95,6 +95,7 @@ def _add_source(
             if not document.is_rendered:
                 tidy(document, old.generator)
             document.tags = entries.usable_tags(document)
+        document.original_text = document.body.text
     hold_back(source, old)
 
     resume = old.resume or profile.find_resume(source, old)
@@ -118,7 +119,7 @@ def _add_source(
         plan.titles[entry] = fronts[entry]["title"]
     _add_files(changes, layout, list(texts), force=force)
     cv = resume or profile.minimal_profile(source, old, old.author)
-    merge = Merge(plan.history, force and bool(resume))
+    merge = Merge(plan.history, old.generator, force and bool(resume))
     owner.add_cv(changes, source, cv, old.name or site.name, merge, starter)
     wanted = settings.wanted_settings(links, owner.owners_name(changes))
     text = owner.named(changes.text_of(settings.SITE_FILE), wanted, old, plan.history)

@@ -1,6 +1,8 @@
 """Small old sites, and the project that each is imported into."""
 
 import io
+import os
+import subprocess
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -80,6 +82,17 @@ class Move:
                 return rule and rule.target
             address = rule.target
         return address
+
+    def clone(self):
+        """Commits the project, and goes on in a fresh clone of it."""
+        clone = self.project.with_name("clone")
+        commit = ["-c", "user.name=A", "-c", "user.email=a@example.com", "commit", "-m", "All"]
+        env = os.environ | {"GIT_CONFIG_GLOBAL": os.devnull}
+        for words in (["init"], ["add", "."], commit, ["clone", ".", clone]):
+            subprocess.run(["git", *words], cwd=self.project, env=env, check=True)
+        os.chdir(clone)
+        self.project = clone
+        return clone
 
     def snapshot(self, folder=None):
         paths = (folder or self.project).rglob("*")

@@ -1,12 +1,14 @@
 """Several sources in one project."""
 
 import json
+import re
 import subprocess
 import sys
 import tomllib
 
 import pytest
 
+from datspace_importer.adding.history import History
 from datspace_importer.intake.sites import is_site
 from datspace_site.loading.content import load
 from support.calls import json_call
@@ -114,6 +116,43 @@ def test_an_entry_that_the_owner_changed_does_not_stop_a_new_one(move, change):
     assert move.report["written"] == ["content/posts/new.md"]
     target = {"edit": "/posts/hello", "move": "/s/hi", "delete": "/"}[change]
     assert move.entry("posts/new")[1] == f"[Hi]({target})"
+
+
+DRAFT = {"content/blog/leaving.md": "---\ntitle: Leaving\ndraft: true\n---\nIn May."}
+WITH_PHONE = RESUME | {"basics": RESUME["basics"] | {"phone": "+351 912 345 678"}}
+
+
+def test_what_was_deleted_stays_deleted_in_a_fresh_clone(move):
+    move(SITE | DRAFT | {"resume.json": json.dumps(WITH_PHONE)})
+    content = move.project / "content"
+    for name in ("hello", "leaving"):
+        (content / f"posts/{name}.md").unlink()
+    cv = json.loads((content / "profile.json").read_bytes())
+    del cv["work"][1], cv["basics"]["phone"], cv["basics"]["label"]
+    (content / "profile.json").write_text(json.dumps(cv))
+    move.clone()
+    edited = POST.format("Hello", "2020-01-01", "Edited since.")
+    move.write({"content/blog/hello.md": edited, "content/blog/new.md": POST.format("N", 2021, "")})
+    bring(move, move.old)
+    assert move.report["written"] == ["content/posts/new.md"]
+    assert all(move.noted(f"content/posts/{n}.md:0", "stays deleted") for n in ("hello", "leaving"))
+    bring(move, move.old, "--force")
+    assert move.entry("posts/hello")[1] == "Edited since."
+
+
+def test_the_committed_record_confirms_no_guess_at_a_draft_or_a_phone_number(move):
+    move(SITE | DRAFT | {"resume.json": json.dumps(WITH_PHONE)})
+    guesses = [
+        ("post", "leaving", "/blog/leaving/", "Leaving"),
+        ("basics", "phone", WITH_PHONE["basics"]["phone"]),
+    ]
+    assert all(History(move.project).had(*guess) for guess in guesses)
+    clone = move.clone()
+    assert not any(History(clone).had(*guess) for guess in guesses)
+    hashes = (clone / "content/.imported").read_text().split()
+    assert hashes and all(re.fullmatch("[0-9a-f]{16}", each) for each in hashes)
+    built = b"".join(move.snapshot(move.built).values())
+    assert not any(each.encode() in built for each in hashes)
 
 
 def test_a_job_marked_private_is_not_merged(move, export):

@@ -7,6 +7,7 @@ from hashlib import sha256
 
 import pytest
 
+from datspace_importer.adding.history import History
 from datspace_importer.repositories.remote import remote_at
 from datspace_site.loading.content import load
 from support.command import edit
@@ -271,7 +272,16 @@ def test_on_another_machine_a_work_is_known_by_its_link_or_its_date(move):
     stations = move({}).project / "content/stations"
     (stations / "tide.md").rename(stations / "clock.md")
     shutil.rmtree(move.project / ".datspace")
+    (move.project / "content/.imported").unlink()
     assert move.run().code == 0 and set(works(move)) == {"a", "clock"}
+
+
+def test_a_deleted_work_stays_deleted_in_a_clone_that_cannot_confirm_its_name(move):
+    repository(move.old / "tide", {"README.md": "B."}, TIDE)
+    (move({}).project / "content/stations/tide.md").unlink()
+    history = History(move.clone())
+    assert not history.had("repository", TIDE) and not history.had("repository's work", "tide")
+    assert move.run().code == 0 and not works(move)
 
 
 def test_namesakes_from_two_paths_both_come(move, datspace):

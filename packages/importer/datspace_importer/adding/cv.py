@@ -26,6 +26,8 @@ _LEGAL_FORM = re.compile(r",? (inc|ltd|limited|llc|gmbh|plc|corp|ag|ab|sa|s\.a|b
 @dataclass
 class Merge:
     history: History
+    # The kind of source.
+    generator: str
     # The source's values win, and what the owner took out comes back.
     force: bool
     # The CV has nothing but a name, as if the owner were starting again.
@@ -44,14 +46,23 @@ class Merge:
                 mine.setdefault(section, part)
         _drop_repeated_skills(mine)
 
-    def _is_new(self, *thing: object) -> bool:
-        self.history.add(*thing)
+    def _is_new(self, *thing: object, is_private: bool = False) -> bool:
+        """Whether no earlier import brought it. It is remembered from now on."""
+        self.history.add(*thing, is_private=is_private)
         return self.force or self.is_bare or not self.history.had(*thing)
+
+    def _is_new_field(self, label: str, key: str, value: Any) -> bool:
+        # A phone number could be found from its hash, so git gets only which source had one.
+        is_new_value = self._is_new(label, key, value, is_private=True)
+        return self._is_new(self.generator, label, key) and is_new_value
 
     def _fields(self, section: str, mine: Item, theirs: Item, label: str) -> None:
         have, given = _read(section, mine), _read(section, theirs)
         # An empty record takes even the keys that we do not know.
-        for key, value in (given if mine else theirs).items():
+        offered = given if mine else theirs
+        # The next import will ask by the build's names for the keys, so both are remembered.
+        is_new = {k: self._is_new_field(label, k, v) for k, v in (given | offered).items()}
+        for key, value in offered.items():
             if key == "profiles" and isinstance(value, list):
                 self._list(mine, key, value)
             elif key == "keywords" and isinstance(value, list):
@@ -62,12 +73,10 @@ class Merge:
             elif not _agree(key, have.get(key), value):
                 # A job with no end is current, which is a value too.
                 is_stated = key in have or (key == "endDate" and "startDate" in have)
-                if self._is_new(label, key, value) and (self.force or not is_stated):
+                if is_new[key] and (self.force or not is_stated):
                     mine[key] = value
                 else:
                     self.kept.append(f"{label}: {key}")
-            else:
-                self.history.add(label, key, value)
 
     def _list(self, owner: Item, section: str, theirs: list[Any]) -> None:
         there = owner.get(section) or []

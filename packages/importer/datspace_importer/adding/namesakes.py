@@ -72,7 +72,19 @@ class Namesakes:
         found = self._by_slug.get(("posts", slug))
         if not (found and document.kind == "post" and found.differs_from(document)):
             return False
-        return not self.history.had(*_mark(document, slug))
+        return not self._was_imported(document, slug)
+
+    def _was_imported(self, document: Document, slug: str) -> bool:
+        identity = _identity(document, slug)
+        return self.history.had(*identity) or self.history.had(*identity, document.original_text)
+
+    def _remember(self, entry: Entry) -> None:
+        document = entry.document
+        identity = _identity(document, entry.slug)
+        self.history.add(*identity, is_private=document.is_draft)
+        if document.is_draft and document.original_text.strip():
+            # Its title could be guessed, but not together with its text.
+            self.history.add(*identity, document.original_text)
 
     def of(self, entry: Entry, aliases: list[str]) -> Namesake | None:
         """The project's file for an entry: one of its slug, one it was moved to, or its copy."""
@@ -93,10 +105,10 @@ class Namesakes:
         taken_out: list[Entry] = []
         rules: list[Redirect] = []
         for entry, other in found.items():
-            mark = _mark(entry.document, entry.slug)
+            was_imported = self._was_imported(entry.document, entry.slug)
             if other is None:
                 # With none of the source's entries left, the owner is starting again.
-                is_gone = self.history.had(*mark) and any(found.values()) and not force
+                is_gone = was_imported and any(found.values()) and not force
                 (taken_out if is_gone else chosen).append(entry)
             elif other.file == entry.file and changes.has_just(entry.file, texts[entry]):
                 chosen.append(entry)
@@ -109,16 +121,11 @@ class Namesakes:
                 source.note(
                     other.file, f"was kept; --force puts {entry.document.file} in its place"
                 )
-            if (
-                other
-                and entry.is_public
-                and entry not in chosen[-1:]
-                and not self.history.had(*mark)
-            ):
+            if other and entry.is_public and entry not in chosen[-1:] and not was_imported:
                 # The one that stays answers for the old addresses of the one that is left out.
                 lacking = (a for a in aliases[entry.path] if page_key(a) not in self._by_alias)
                 rules += [Redirect(alias, other.path) for alias in lacking]
-            self.history.add(*mark)
+            self._remember(entry)
         add_rules(changes, rules)
         for entry in taken_out:
             source.note(entry.file, "stays deleted; --force brings it back")
@@ -151,7 +158,7 @@ def _signs(front: dict[str, Any], feed_id: str, date: str) -> list[str]:
     return [sign for sign in (feed_id, title and date[9:] and f"{date[:10]} {title}") if sign]
 
 
-def _mark(document: Document, slug: str) -> tuple[object, ...]:
+def _identity(document: Document, slug: str) -> tuple[object, ...]:
     return document.kind, slug, document.address, values.text(document.front, "title")
 
 

@@ -42,6 +42,8 @@ class Document:
     relink: Callable[[str, bool], str] | None = None
     # Its text is what readers were given, as in a feed, and has no generator's markup.
     is_rendered: bool = False
+    # Its text before its links were rewritten, which depends on nothing in the project.
+    original_text: str = ""
 
     @property
     def moment(self) -> datetime.datetime:

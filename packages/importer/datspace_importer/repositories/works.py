@@ -76,10 +76,12 @@ def read(path: Path, intake: Intake) -> Found:
             continue
         work.name = own or _free_slug(candidate, there, history)
         there[work.name] = {}
-        history.add("repository's work", work.name)
+        history.add("repository's work", work.name, is_private=True)
         for key in candidate.keys:
-            history.add("repository", key)
-            history.add("repository", key, work.name)
+            # A private repository's address could be guessed, but not its first commit.
+            is_address = key != candidate.keys[0]
+            history.add("repository", key, is_private=is_address)
+            history.add("repository", key, work.name, is_private=is_address)
         facts = [", ".join(work.tags), candidate.remote.url if candidate.remote else "no link"]
         if _is_anothers(candidate.repository, owner):
             source.hold(candidate.label, _NOT_YOURS)

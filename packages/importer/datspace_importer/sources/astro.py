@@ -10,14 +10,7 @@ from datspace_importer.reading import documents, values
 from datspace_importer.reading.body import Body
 from datspace_importer.reading.dates import guess_date
 from datspace_importer.reading.globs import is_chosen
-from datspace_importer.reading.lists import (
-    CV,
-    FEED,
-    HOME,
-    SITEMAP,
-    kind_of,
-    list_for,
-)
+from datspace_importer.reading.lists import CV, FEED, HOME, SITEMAP, kind_of, list_for
 from datspace_importer.reading.model import Document, OldSite
 from datspace_importer.reading.paths import HTML, MARKDOWN, rooted, suffix
 from datspace_importer.reading.source import Source
