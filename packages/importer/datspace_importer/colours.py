@@ -29,8 +29,8 @@ def find_colours(source: Source, old: OldSite) -> dict[str, str]:
     """Colours for site.toml: none unless the background is known, and only readable ones."""
     said = [(key, values.line(value)) for key, value in bare(old.params).items()]
     for file in source.files:
-        is_built = file.partition("/")[0] in old.output_folders
-        if suffix(file) in (".css", ".scss") and not (is_built or _NOT_ITS_OWN.search(file)):
+        is_own = not (old.is_output(file) or _NOT_ITS_OWN.search(file))
+        if is_own and suffix(file) in (".css", ".scss"):
             css = source.peek(file)
             said += _VARIABLE.findall(css)
             for rule in _BODY_RULE.findall(css):

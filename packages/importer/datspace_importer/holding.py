@@ -122,7 +122,7 @@ def _read_dates(document: Document) -> None:
 
 def hold_back(source: Source, old: OldSite) -> None:
     """Holds back each page and file that the host, the build or the markup did. It runs last."""
-    output = next(iter(old.output_folders), "_site")
+    output = old.built_folder
     built = {_loosely(f"/{path}".removeprefix(old.base)) for path in source.under(output).values()}
     guards = dict(_guards(source, old))
 
@@ -166,7 +166,7 @@ def hold_back(source: Source, old: OldSite) -> None:
 def _guards(source: Source, old: OldSite) -> Iterator[tuple[str, str]]:
     """The addresses that the old host kept behind a login, each with the file that says so."""
     for name, rule in _GUARDS.items():
-        for file in {old.static.get(f"/{name}", ""), name} & source.files.keys():
+        for file in old.host_files(name, source):
             with time_limit(file, 0):
                 for path in rule.findall(source.peek(file)):
                     yield re.sub(r":\w+", "*", path), file

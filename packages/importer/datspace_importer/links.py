@@ -14,10 +14,10 @@ from datspace_contract.content.site import Site
 from datspace_contract.core.model import DOMAIN_PATTERN
 from datspace_contract.hosting.redirects import Redirects, Rule, page_key
 from datspace_importer.layout import Entry, Layout
-from datspace_importer.markup.snippets import FILE_SCHEME, PICTURES, destination
+from datspace_importer.markup.snippets import FILE_SCHEME, destination
 from datspace_importer.reading.body import quoted
 from datspace_importer.reading.model import Redirect
-from datspace_importer.reading.paths import HTML, MARKDOWN, suffix
+from datspace_importer.reading.paths import HTML, MARKDOWN, PICTURES, suffix
 from datspace_importer.reading.time_limit import timed
 from datspace_site.addresses.moved import MAX_HOPS
 
@@ -205,13 +205,10 @@ class Links:
         """A picture or download that was put straight into the built site."""
         if not (entry and suffix(address) in PICTURES + _MEDIA):
             return None
-        for folder in self.old.output_folders[:1]:
-            file = folder + address.removeprefix(self.old.base)
-            if name := self._of_file(file, entry):
-                if entry.is_public:
-                    self.layout.moves.setdefault(address, f"{entry.path}/{name}")
-                return name
-        return None
+        name = self._of_file(self.old.built_folder + address.removeprefix(self.old.base), entry)
+        if name and entry.is_public:
+            self.layout.moves.setdefault(address, f"{entry.path}/{name}")
+        return name
 
     def _of_address(self, address: str, entry: Entry | None) -> str | None:
         """Follows the old site's own rules until it meets something that is still there."""

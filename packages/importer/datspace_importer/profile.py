@@ -73,7 +73,7 @@ def minimal_profile(source: Source, old: OldSite, name: str) -> dict[str, Any]:
 def _shows_email(source: Source, old: OldSite) -> bool:
     """Whether the address in the settings is in a listed page's text, or on the built home page."""
     texts = [d.body.text for d in old.documents if d.is_public and not d.unlisted_by]
-    if home := source.first(*(f"{folder}/index.html" for folder in old.output_folders[:1])):
+    if home := source.first(f"{old.built_folder}/index.html"):
         texts.append(source.peek(home))
     address = re.compile(rf"(?<![\w.+-]){re.escape(old.email)}(?!\.?[\w-])", re.IGNORECASE)
     return any(address.search(_COMMENT.sub("", text)) for text in texts)

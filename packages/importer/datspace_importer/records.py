@@ -7,8 +7,7 @@ from datspace_importer.holding import read_marks
 from datspace_importer.reading import documents, values
 from datspace_importer.reading.body import Body
 from datspace_importer.reading.model import Document
-from datspace_importer.reading.paths import suffix
-from datspace_importer.reading.source import Source, parse
+from datspace_importer.reading.source import Source
 
 _PROJECTS_FILE = re.compile(
     r"(_?data|src/data|src/content)/(projects|portfolio)\.(ya?ml|json|toml)"
@@ -36,11 +35,7 @@ def _records(said: Any) -> list[Any]:
 def works_in_data(source: Source) -> list[Document]:
     works = []
     for file in filter(_PROJECTS_FILE.fullmatch, source.files):
-        try:
-            said = source.track(file, parse(source.text(file) or "", suffix(file)))
-        except ValueError as error:
-            source.note(file, f"was not imported: it is not valid ({error})")
-            continue
+        said = source.data(file)
         records = _records(values.get(said, "projects", "items", "list", "portfolioitems") or said)
         for number, record in enumerate(records, 1):
             if title := values.text(record, "title", "name"):

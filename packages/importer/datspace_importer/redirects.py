@@ -21,7 +21,7 @@ _STATUSES = ("301", "302", "303", "307", "308")
 def stated_rules(source: Source, old: OldSite) -> list[Redirect]:
     """The redirects that the old site stated in its settings, `_redirects` or netlify.toml."""
     rules = list(old.redirects)
-    for file in {old.static.get("/_redirects", ""), "_redirects"} & source.files.keys():
+    for file in old.host_files("_redirects", source):
         for number, line in enumerate((source.text(file) or "").splitlines(), 1):
             parts = re.split(r"(?:^|\s)#", line)[0].split()
             if len(parts) in (2, 3):

@@ -11,8 +11,7 @@ from urllib.parse import quote, unquote, urljoin, urlsplit
 from datspace_contract.hosting.redirects import page_key
 from datspace_importer.comparing.pages import Page, read_page
 from datspace_importer.errors import CannotImport
-from datspace_importer.markup.snippets import PICTURES
-from datspace_importer.reading.paths import HTML, suffix
+from datspace_importer.reading.paths import HTML, PICTURES, suffix
 from datspace_site.addresses.files import MAX_FILE_BYTES
 
 _USUAL_FOLDERS = ("public", "_site", "dist", "output", "out", "docs")

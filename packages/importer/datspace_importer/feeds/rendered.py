@@ -13,6 +13,7 @@ from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 from datspace_importer.markup import snippets
 from datspace_importer.reading import values
+from datspace_importer.reading.paths import PICTURES
 
 # The hosts' own buttons and forms: Substack's, dev.to's, Ghost's, and FeedBurner's.
 _FURNITURE = (
@@ -271,4 +272,4 @@ class _Converter(MarkdownConverter):
 
 
 def _is_picture(address: str) -> bool:
-    return address.lower().partition("?")[0].endswith(snippets.PICTURES)
+    return address.lower().partition("?")[0].endswith(PICTURES)

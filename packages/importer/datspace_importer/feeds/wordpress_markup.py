@@ -9,6 +9,7 @@ from dataclasses import dataclass, field
 from datspace_importer.feeds.model import Post
 from datspace_importer.markup import hidden, snippets
 from datspace_importer.reading import values
+from datspace_importer.reading.paths import PICTURES
 
 _BLOCK = re.compile(r"<!--\s+wp:([\w/-]+)\s+(\{(?:(?!-->).)*\}\s+)?(/?)-->", re.DOTALL)
 _PATTERN = re.compile(r'<!--\s+wp:block\s+\{"ref":(\d+)[^>]*/-->')
@@ -135,7 +136,7 @@ def _gallery(said: dict[str, str], post_id: str, library: Library) -> str:
         f"<figcaption>{picture.caption}</figcaption></figure>"
         for id_ in ids
         if (picture := library.pictures.get(id_)) and id_ not in unwanted
-        if picture.address.lower().endswith(snippets.PICTURES)
+        if picture.address.lower().endswith(PICTURES)
     )
 
 

@@ -4,9 +4,10 @@ import re
 from collections.abc import Mapping
 from urllib.parse import quote
 
+from datspace_importer.reading.paths import PICTURES
+
 # An address that names a file of the source. `links` replaces it with where that file went.
 FILE_SCHEME = "source-file:"
-PICTURES = (".png", ".jpg", ".jpeg", ".gif", ".webp", ".avif", ".svg")
 
 _ARGUMENT = re.compile(
     r"""(?:([\w-]+)\s*=\s*)?(?:"((?:\\.|[^"\\])*)"|'([^']*)'|`([^`]*)`|([^\s"'`]\S*))""", re.DOTALL

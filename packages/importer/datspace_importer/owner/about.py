@@ -12,7 +12,7 @@ from datspace_importer.owner.availability import availability_in
 from datspace_importer.reading import stated, values
 from datspace_importer.reading.model import Document, OldSite
 from datspace_importer.reading.paths import stem, suffix
-from datspace_importer.reading.source import Source, parse
+from datspace_importer.reading.source import Source
 
 _DATA = re.compile(r"_?data/(socials?|author|profile|authors/(me|admin))\.(ya?ml|toml|json)")
 _ROLE = ("role", "headline", "job_title", "jobTitle", "position", "occupation")
@@ -90,16 +90,8 @@ def _only_author(source: Source, old: OldSite) -> list[Any]:
 
 
 def _data(source: Source) -> list[Any]:
-    tables = []
-    for file in filter(_DATA.fullmatch, source.files):
-        if not source.is_ignored(file):
-            try:
-                said = source.track(file, parse(source.text(file) or "", suffix(file)))
-            except ValueError as error:
-                source.note(file, f"was not imported: it is not valid ({error})")
-            else:
-                tables.append({"links": said} if isinstance(said, list) else said)
-    return tables
+    files = (file for file in source.files if _DATA.fullmatch(file) and not source.is_ignored(file))
+    return [{"links": said} if isinstance(said, list) else said for said in map(source.data, files)]
 
 
 def _served(links: Links, address: str, page: Document | None) -> str:

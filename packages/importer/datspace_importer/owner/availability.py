@@ -5,8 +5,7 @@ from typing import Any
 
 from datspace_contract.cv.profile import Availability
 from datspace_importer.reading import stated, values
-from datspace_importer.reading.paths import suffix
-from datspace_importer.reading.source import Source, parse
+from datspace_importer.reading.source import Source
 
 _FILE = re.compile(r"(_?data|src/data)/availability\.(json|ya?ml|toml)")
 _KEYS = {(field.alias or name).lower() for name, field in Availability.model_fields.items()}
@@ -24,13 +23,8 @@ def availability_in(source: Source) -> dict[str, Any]:
         fix = "to publish it, put it under `availability` in content/profile.json"
         source.hold(file, f"was not imported: {why}; {fix}")
         return {}
-    try:
-        said = values.table(source.track(file, parse(source.text(file) or "", suffix(file))))
-    except ValueError as error:
-        source.note(file, f"was not imported: it is not valid ({error})")
-        return {}
     terms = {}
-    for key, value in said.items():
+    for key, value in values.table(source.data(file)).items():
         letters = re.sub("[^a-z]", "", key.lower())
         if letters in _KEYS or _RATE.fullmatch(letters):
             stated.use(value)

@@ -10,24 +10,21 @@ from datspace_importer.reading.source import Source
 _FEED = re.compile(r"<(rss|feed|rdf:RDF)[\s>]|jsonfeed\.org")
 _TAG = re.compile(r"/(?:tags?|categor(?:y|ies))/([^/]+?)(?:/|\.html)")
 _BY_NUMBER = re.compile(r"(/(blog|posts))?(/page/?\d+|/(19|20)\d\d(/\d\d){0,2})/")
+_MAIN_FEED = re.compile(
+    r"(/(feeds?|blog|posts))?/(feed|rss|atom|index|all)(\.(xml|atom|rss|json))+"
+)
 _START = 1000
 
 
 def built_lists(source: Source, old: OldSite, pages: Container[str]) -> Iterator[tuple[str, str]]:
     """Each one's address, and ours. A rule is public, so none may name a draft's tag."""
-    for folder in old.output_folders[:1]:
-        for file, path in source.under(folder).items():
-            address = f"/{path}".removeprefix(old.base).removesuffix("index.html")
-            if (tag := _TAG.match(address)) and tag_page(tag[1]) not in pages:
-                continue
-            if tag and tag[0] == address:
-                yield address, tag_page(tag[1])
-            elif _BY_NUMBER.fullmatch(address):
-                yield address, POSTS
-            elif _is_main_feed(address) and _FEED.search(source.peek(file, _START)):
-                yield address, FEED
-
-
-def _is_main_feed(address: str) -> bool:
-    names = r"(/(feeds?|blog|posts))?/(feed|rss|atom|index|all)(\.(xml|atom|rss|json))+"
-    return bool(re.fullmatch(names, address))
+    for file, path in source.under(old.built_folder).items():
+        address = f"/{path}".removeprefix(old.base).removesuffix("index.html")
+        if (tag := _TAG.match(address)) and tag_page(tag[1]) not in pages:
+            continue
+        if tag and tag[0] == address:
+            yield address, tag_page(tag[1])
+        elif _BY_NUMBER.fullmatch(address):
+            yield address, POSTS
+        elif _MAIN_FEED.fullmatch(address) and _FEED.search(source.peek(file, _START)):
+            yield address, FEED

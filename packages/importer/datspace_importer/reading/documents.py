@@ -6,6 +6,7 @@ from typing import Any
 from datspace_importer.notebooks.posts import read_post
 from datspace_importer.reading import values
 from datspace_importer.reading.body import Body
+from datspace_importer.reading.dates import guess_date
 from datspace_importer.reading.model import Document
 from datspace_importer.reading.paths import HTML, own_name, suffix
 from datspace_importer.reading.source import Source, parse
@@ -91,3 +92,12 @@ def date_in(document: Document, *keys: str, month_first: bool = False) -> str | 
 def tags_in(front: dict[str, Any]) -> list[str]:
     keys = ("tags", "tag", "categories", "category")
     return [tag for key in keys for tag in values.words(front, key)]
+
+
+def read_date_and_tags(
+    document: Document, named_date: str | None = None, *, month_first: bool = False
+) -> None:
+    """For a generator with no keys of its own for them. `named_date` is from the file's name."""
+    stated = date_in(document, *DATE_KEYS, month_first=month_first)
+    document.date = stated or named_date or guess_date(document, month_first=month_first)
+    document.tags = tags_in(document.front)

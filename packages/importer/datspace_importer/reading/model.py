@@ -9,6 +9,7 @@ from urllib.parse import unquote, urlsplit
 from datspace_contract.content.dates import start_of
 from datspace_importer.reading.body import Body
 from datspace_importer.reading.lists import Kind
+from datspace_importer.reading.source import Source
 
 
 @dataclass(eq=False)
@@ -102,6 +103,17 @@ class OldSite:
     output_folders: list[str] = field(default_factory=list)
     # Whether it holds something that an earlier import brought in, and so is not empty.
     is_known: bool = False
+
+    @property
+    def built_folder(self) -> str:
+        return next(iter(self.output_folders), "_site")
+
+    def is_output(self, file: str) -> bool:
+        return file.partition("/")[0] in self.output_folders
+
+    def host_files(self, name: str, source: Source) -> list[str]:
+        """The copies of a file for the host, such as `_redirects`: served, or at the top."""
+        return sorted({self.static.get(f"/{name}", ""), name} & source.files.keys())
 
     @property
     def base(self) -> str:

@@ -4,6 +4,8 @@ import posixpath
 from pathlib import PurePosixPath
 
 MARKDOWN = (".md", ".markdown", ".mdown", ".mkd", ".mkdn")
+MARKDOWN_OR_MDX = (*MARKDOWN, ".mdx")
+PICTURES = (".png", ".jpg", ".jpeg", ".gif", ".webp", ".avif", ".svg")
 HTML = (".html", ".htm")
 
 

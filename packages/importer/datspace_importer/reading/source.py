@@ -13,7 +13,7 @@ import yaml
 from pathspec import GitIgnoreSpec
 
 from datspace_importer.errors import CannotImport, Unreadable
-from datspace_importer.reading.paths import prefix_of
+from datspace_importer.reading.paths import prefix_of, suffix
 from datspace_importer.reading.stated import tracked
 from datspace_importer.reading.time_limit import time_limit
 from datspace_site.litter import is_litter
@@ -182,6 +182,14 @@ class Source:
             self.note(file, "was not imported: it is not UTF-8")
             return None
 
+    def data(self, file: str) -> Any:
+        """A data file's values, or None, with a note, if it is broken."""
+        try:
+            return self.track(file, parse(self.text(file) or "", suffix(file)))
+        except ValueError as error:
+            self.note(file, f"was not imported: it is not valid ({error})")
+            return None
+
     def settings(self, file: str) -> Any:
         """A config's values. Every address depends on them, so a broken one stops the import."""
         text = self.text(file)
@@ -198,12 +206,12 @@ def _is_source(name: str) -> bool:
     return not (is_hidden or is_litter(name) or name in _TOOL_FOLDERS)
 
 
-def parse(text: str, suffix: str) -> Any:
+def parse(text: str, ending: str) -> Any:
     """TOML, JSON or YAML as plain values. YAML's scalars stay text. Raises ValueError."""
     try:
-        if suffix == ".toml":
+        if ending == ".toml":
             return json.loads(json.dumps(load_toml(text), default=str))
-        if suffix == ".json":
+        if ending == ".json":
             return load_json(text)
         return load_yaml(text)
     except yaml.MarkedYAMLError as error:

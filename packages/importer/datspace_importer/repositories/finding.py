@@ -5,8 +5,7 @@ from dataclasses import dataclass, field
 from itertools import islice
 from pathlib import Path
 
-from datspace_importer.markup.snippets import PICTURES
-from datspace_importer.reading.paths import MARKDOWN
+from datspace_importer.reading.paths import MARKDOWN, PICTURES
 from datspace_importer.repositories.git import is_repository
 
 # As in code/github.com/ada/tide.

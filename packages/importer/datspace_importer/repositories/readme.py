@@ -14,11 +14,11 @@ from datspace_contract.content.entry import shortened
 from datspace_importer.holding import read_marks
 from datspace_importer.links import Dead
 from datspace_importer.markup.other_formats import from_rst
-from datspace_importer.markup.snippets import FILE_SCHEME, PICTURES, file_address
+from datspace_importer.markup.snippets import FILE_SCHEME, file_address
 from datspace_importer.reading import documents
 from datspace_importer.reading.body import Body
 from datspace_importer.reading.model import Document
-from datspace_importer.reading.paths import suffix
+from datspace_importer.reading.paths import PICTURES, suffix
 from datspace_importer.reading.source import Source
 from datspace_importer.repositories.git import GitFailed, Repository
 from datspace_importer.repositories.remote import Remote

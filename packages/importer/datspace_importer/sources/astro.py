@@ -8,18 +8,16 @@ from datspace_importer.holding import read_marks
 from datspace_importer.markup.mdx import convert_mdx
 from datspace_importer.reading import documents, values
 from datspace_importer.reading.body import Body
-from datspace_importer.reading.dates import guess_date
 from datspace_importer.reading.globs import is_chosen
 from datspace_importer.reading.lists import CV, FEED, HOME, SITEMAP, kind_of, list_for
 from datspace_importer.reading.model import Document, OldSite
-from datspace_importer.reading.paths import HTML, MARKDOWN, rooted, suffix
+from datspace_importer.reading.paths import HTML, MARKDOWN_OR_MDX, rooted, suffix
 from datspace_importer.reading.source import Source
 from datspace_importer.reading.time_limit import time_limit
 from datspace_importer.sources import astro_config, routes
 from datspace_importer.sources.astro_config import SCRIPTS, script, string_at
 
 CONFIGS = tuple(f"astro.config.{ending}" for ending in ("mjs", "ts", "js", "mts", "cjs"))
-_TEXTS = (*MARKDOWN, ".mdx")
 _COLLECTION = re.compile(r"(\w+)\s*[=:]\s*defineCollection\(")
 _SCRIPT = re.compile(r"\s*---\n(.*?)^---[ \t]*$", re.DOTALL | re.MULTILINE)
 _GLOBS = re.compile(r"""pattern\s*:\s*((?:\[\s*)?(?:["'`][^"'`]*["'`]\s*,?\s*)+)""")
@@ -54,7 +52,11 @@ class Reader:
             definition = self.definitions.get(name, "")
             globs = re.findall(r"""["'`]([^"'`]+)["'`]""", "".join(_GLOBS.findall(definition)))
             for file, path in self.source.under(folder).items():
-                if suffix(file) in _TEXTS and "/_" not in f"/{path}" and is_chosen(globs, path):
+                if (
+                    suffix(file) in MARKDOWN_OR_MDX
+                    and "/_" not in f"/{path}"
+                    and is_chosen(globs, path)
+                ):
                     self._add_entry(file, path, name, route)
         taken = {document.address for document in self.site.documents}
         for file, route in self.routes.items():
@@ -65,7 +67,7 @@ class Reader:
             elif "[" in route:
                 routes.add_lists(self.site, route, self._address)
                 self.source.used.add(file)
-            elif suffix(file) in _TEXTS:
+            elif suffix(file) in MARKDOWN_OR_MDX:
                 self._add_page(file, route)
             elif suffix(file) in (".astro", *HTML) and self._address(route) not in taken:
                 with time_limit(file, self.source.files[file].stat().st_size):
@@ -171,11 +173,8 @@ class Reader:
     def _document(self, file: str, defaults: dict[str, str]) -> Document | None:
         document = documents.read_document(self.source, file)
         if document:
-            front = document.front = defaults | document.front
-            # JavaScript reads 03/04/2025 as March.
-            document.date = documents.date_in(document, *documents.DATE_KEYS, month_first=True)
-            document.date = document.date or guess_date(document, month_first=True)
-            document.tags = documents.tags_in(front)
+            document.front = defaults | document.front
+            documents.read_date_and_tags(document, month_first=True)  # As JavaScript reads dates.
             if suffix(file) == ".mdx":
                 with document.body.time_limit():
                     convert_mdx(document.body)

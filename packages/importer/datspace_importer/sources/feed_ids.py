@@ -50,9 +50,7 @@ def add_feed_ids(source: Source, old: OldSite) -> None:
 
 def _built_ids(source: Source, old: OldSite) -> dict[str, str]:
     """The ids in the built site's feeds, by each post's path. A theme may have made its own."""
-    names = (
-        f"{top}{a}" for top in old.output_folders[:1] for a, to in old.lists.items() if to == FEED
-    )
+    names = (old.built_folder + address for address, new in old.lists.items() if new == FEED)
     ids: dict[str, str] = {}
     for file in filter(source.first, names):
         with suppress(ElementTree.ParseError, ValueError):
@@ -70,8 +68,7 @@ def _built_ids(source: Source, old: OldSite) -> dict[str, str]:
 def _uses_post_id(source: Source, old: OldSite) -> bool:
     """jekyll-feed does. Chirpy's feed and most that are written by hand use the post's address."""
     for file in source.files:
-        is_built = file.partition("/")[0] in old.output_folders
-        is_template = not is_built and suffix(file) in (".xml", ".atom", ".rss")
+        is_template = not old.is_output(file) and suffix(file) in (".xml", ".atom", ".rss")
         if is_template and (found := _ID_IN_TEMPLATE.search(source.peek(file))):
             return found[1] == "id"
     return "chirpy" not in values.text(old.params, "theme", "remote_theme")

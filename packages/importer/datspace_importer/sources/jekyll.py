@@ -151,8 +151,7 @@ class Reader:
         above = re.split("(?:^|/)_(?:posts|drafts|notebooks)/", path)[0] if inner != path else ""
         above = "" if above == path or above == self.config.get("collections_dir") else above
         parts = [part for part in f"{above}/{inner}".split("/") if part not in self.included]
-        is_built = path.partition("/")[0] in self.site.output_folders
-        return is_built or any(re.search("^[_#~]|~$", part) for part in parts)
+        return self.site.is_output(path) or any(re.search("^[_#~]|~$", part) for part in parts)
 
     def _excluded_as(self, path: str) -> str:
         """The folder or the pattern in `exclude` that takes it in."""

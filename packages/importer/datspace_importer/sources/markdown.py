@@ -7,10 +7,16 @@ from datspace_contract.content.dates import split_dated
 from datspace_importer.holding import read_marks
 from datspace_importer.markup.mdx import convert_mdx
 from datspace_importer.reading import documents, values
-from datspace_importer.reading.dates import guess_date
 from datspace_importer.reading.lists import kind_of, list_for
 from datspace_importer.reading.model import Document, OldSite
-from datspace_importer.reading.paths import MARKDOWN, folders_of, prefix_of, rooted, stem, suffix
+from datspace_importer.reading.paths import (
+    MARKDOWN_OR_MDX,
+    folders_of,
+    prefix_of,
+    rooted,
+    stem,
+    suffix,
+)
 from datspace_importer.reading.source import Source
 from datspace_importer.reading.time_limit import time_limit
 from datspace_importer.sources.astro_config import script, string_at
@@ -46,7 +52,7 @@ def read(source: Source) -> OldSite:
             continue
         if first in _STATIC and rest:
             site.static[f"/{rest}"] = file
-        elif suffix(file) in (*MARKDOWN, ".mdx") and file.startswith(top):
+        elif suffix(file) in MARKDOWN_OR_MDX and file.startswith(top):
             _add(source, site, file, top, is_eleventy=is_eleventy)
         elif suffix(file) == ".ipynb" and not config and f"{file[:-6]}.md" not in source.files:
             _add(source, site, file, top, is_eleventy=False)
@@ -137,12 +143,10 @@ def _add(source: Source, site: OldSite, file: str, top: str, *, is_eleventy: boo
     document.aliases = [rooted(a) for a in values.words(front, "aliases")]
     document.name = values.text(front, "slug") or name
     document.section = "".join(folders[:1])
-    document.date = documents.date_in(document, *documents.DATE_KEYS) or named_date
-    document.date = document.date or guess_date(document)
+    documents.read_date_and_tags(document, named_date)
     document.kind = kind_of(document.section, is_dated=bool(document.date))
     if document.date and not folders and name not in ("", "about"):
         document.kind = "post"
-    document.tags = documents.tags_in(front)
     with document.body.time_limit():
         _hold(document, above)
         if suffix(file) == ".mdx":

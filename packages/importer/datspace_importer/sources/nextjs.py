@@ -8,10 +8,9 @@ from datspace_importer.holding import read_marks
 from datspace_importer.markup.mdx import convert_mdx
 from datspace_importer.reading import documents, values
 from datspace_importer.reading.body import Body
-from datspace_importer.reading.dates import guess_date
 from datspace_importer.reading.lists import FEED, HOME, SITEMAP, WORKS, kind_of, list_for
 from datspace_importer.reading.model import Document, OldSite
-from datspace_importer.reading.paths import MARKDOWN, rooted, stem, suffix
+from datspace_importer.reading.paths import MARKDOWN_OR_MDX, rooted, stem, suffix
 from datspace_importer.reading.source import Source
 from datspace_importer.reading.time_limit import time_limit
 from datspace_importer.sources import routes
@@ -19,7 +18,6 @@ from datspace_importer.sources.astro_config import script
 from datspace_importer.sources.markdown import hold_if_private
 from datspace_importer.sources.nextjs_config import CONFIGS, plain_data, read_settings
 
-_TEXTS = (*MARKDOWN, ".mdx")
 _CODE = (".js", ".jsx", ".ts", ".tsx")
 _APP = re.compile(r"(?:src/)?app/((?:[^_@/][^/]*/)*)(page|route)\.\w+")
 _PAGES = re.compile(r"(?:src/)?pages/(?!api/|_)(.*?)(?:\bindex)?\.\w+")
@@ -51,7 +49,7 @@ class Reader:
         self.routes: dict[str, str] = {}
         for file in source.files:
             found = _APP.fullmatch(file) or _PAGES.fullmatch(file)
-            if found and suffix(file) in (*_TEXTS, *_CODE):
+            if found and suffix(file) in (*MARKDOWN_OR_MDX, *_CODE):
                 # A folder in brackets only groups routes.
                 self.routes[file] = rooted(re.sub(r"\([^/]*\)/", "", found[1]).rstrip("/"))
         self.code = {file: script(source, file) for file in self.routes if suffix(file) in _CODE}
@@ -64,7 +62,7 @@ class Reader:
             is_own &= "[" not in self.routes.get(file, "")
             if _PROJECTS.fullmatch(file):
                 self._add_projects(file)
-            elif is_own and suffix(file) in _TEXTS and stem(file).lower() != "readme":
+            elif is_own and suffix(file) in MARKDOWN_OR_MDX and stem(file).lower() != "readme":
                 self._add_text(file)
         taken = {document.address for document in self.site.documents}
         for file, route in self.routes.items():
@@ -104,9 +102,7 @@ class Reader:
                 name = posixpath.basename(document.address)
             named_date, document.name = split_dated(values.text(front, "slug") or name)
             # JavaScript reads 03/04/2025 as March.
-            document.date = documents.date_in(document, *documents.DATE_KEYS, month_first=True)
-            document.date = document.date or named_date or guess_date(document, month_first=True)
-            document.tags = documents.tags_in(front)
+            documents.read_date_and_tags(document, named_date, month_first=True)
             document.kind = kind_of(document.section, is_dated=bool(document.date))
             if file not in self.routes:
                 self._place(document, folders, name)

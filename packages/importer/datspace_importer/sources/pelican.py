@@ -63,7 +63,7 @@ class Reader:
             is_static = self._is_in(path, "STATIC_PATHS")
             is_static &= not self._is_in(path, "STATIC_EXCLUDES")
             is_article &= not self._is_in(path, "PAGE_PATHS")
-            if file.partition("/")[0] in self.site.output_folders:
+            if self.site.is_output(file):
                 continue
             ignored = values.words(values.items(self.settings.get("IGNORE_FILES")))
             if any(fnmatch(part, glob) for part in (path, *path.split("/")) for glob in ignored):
