@@ -8,7 +8,6 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from itertools import count
 from pathlib import Path
-from urllib.parse import quote
 
 from selectolax.lexbor import LexborHTMLParser
 
@@ -16,7 +15,6 @@ from datspace_contract.content.page import PAGE
 from datspace_contract.content.post import POST
 from datspace_contract.content.site import Site
 from datspace_contract.content.work import WORK
-from datspace_contract.hosting.redirects import page_key
 from datspace_importer.network_paths import LISTS, OUR_FILES, NetworkPaths
 from datspace_importer.papers.sections import FOLDERS, sections_for
 from datspace_importer.reading import values
@@ -24,7 +22,7 @@ from datspace_importer.reading.body import quoted
 from datspace_importer.reading.built_lists import built_lists
 from datspace_importer.reading.lists import CV, HOME, POSTS, SITEMAP, WORKS, list_for, tag_page
 from datspace_importer.reading.model import Document, OldSite
-from datspace_importer.reading.paths import own_name, suffix
+from datspace_importer.reading.paths import key_of, own_name, suffix
 from datspace_importer.reading.source import IGNORED, Source
 from datspace_site.addresses.files import MAX_FILE_BYTES
 from datspace_site.loading.slugs import slugify
@@ -102,7 +100,7 @@ class Layout:
         shown = (entry.document for entry in self.public.values())
         self.pages = ours.pages([document for document in shown if not document.unlisted_by])
         self._place_files()
-        self._live = {page_key(quote(path)) for path in (*self.served, *self.public, *self.pages)}
+        self._live = {key_of(path) for path in (*self.served, *self.public, *self.pages)}
         for address, target in (*old.lists.items(), *built_lists(source, old, self.pages)):
             self.moves.setdefault(old.base + address, target)
         self.moves.setdefault(f"{old.base}/", HOME)
@@ -118,7 +116,7 @@ class Layout:
 
     def is_live(self, path: str) -> bool:
         """Whether the new site answers at this path without a redirect of ours."""
-        key = page_key(quote(path))
+        key = key_of(path)
         return key in self._live or self.ours.answers(key)
 
     def _place_documents(self, site: Site) -> None:
@@ -248,7 +246,7 @@ class Layout:
                         self.moves.setdefault(f"{self.old.base}{folder}/{name}", new)
         beside = [f"{entry.path}/{name}" for entry in self.entries for name in entry.files]
         paths = (*(entry.path for entry in self.entries), *self.pages, *beside)
-        taken = {page_key(quote(path)) for path in paths}
+        taken = {key_of(path) for path in paths}
         for path, file in self.old.static.items():
             address = self.old.base + path
             if path in OUR_FILES:
@@ -256,7 +254,7 @@ class Layout:
                     self.source.note(file, "was not imported: the network makes its own")
                 self.moves.setdefault(address, path.removesuffix("index.html"))
             elif self.may_copy(file):
-                is_free = self.ours.may_serve(address) and page_key(quote(address)) not in taken
+                is_free = self.ours.may_serve(address) and key_of(address) not in taken
                 new = address if is_free else f"/media{address}"
                 if not is_free:
                     self.source.note(file, f"is at {new}, as {address} is taken")

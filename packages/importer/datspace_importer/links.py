@@ -6,18 +6,18 @@ import re
 from collections.abc import Callable
 from functools import cache
 from pathlib import Path
-from urllib.parse import quote, unquote, urljoin, urlsplit
+from urllib.parse import SplitResult, quote, unquote, urljoin, urlsplit
 
 from PIL import Image
 
 from datspace_contract.content.site import Site
 from datspace_contract.core.model import DOMAIN_PATTERN
-from datspace_contract.hosting.redirects import Redirects, Rule, page_key
+from datspace_contract.hosting.redirects import Redirects, Rule
 from datspace_importer.layout import Entry, Layout
 from datspace_importer.markup.snippets import FILE_SCHEME, destination
 from datspace_importer.reading.body import quoted
 from datspace_importer.reading.model import Redirect
-from datspace_importer.reading.paths import HTML, MARKDOWN, PICTURES, suffix
+from datspace_importer.reading.paths import HTML, MARKDOWN, PICTURES, bare_host, key_of, suffix
 from datspace_importer.reading.time_limit import timed
 from datspace_site.addresses.moved import MAX_HOPS
 
@@ -55,7 +55,7 @@ class Links:
         self.layout, self.source, self.old = layout, layout.source, layout.old
         self._rules = Redirects(Rule(rule.source, rule.target, int(rule.status)) for rule in rules)
         self._domains, self._picture_hosts = site.domains.values(), site.picture_hosts
-        self._host = _bare_host(urlsplit(self.old.url).netloc)
+        self._host = bare_host(urlsplit(self.old.url).netloc)
         self._moves = {_key(old): new for old, new in reversed(layout.moves.items())}
         self._served = {file: address for address, file in layout.served.items()}
         self._beside = {
@@ -169,13 +169,10 @@ class Links:
         return address
 
     def is_elsewhere(self, address: str) -> bool:
-        try:
-            url = urlsplit(address)
-        except ValueError:
-            raise Dead("is not an address") from None
+        url = split_address(address)
         if FILE_SCHEME in address or not (url.scheme or url.netloc):
             return False
-        is_own = _bare_host(url.netloc) == self._host or url.netloc in self._domains
+        is_own = bare_host(url.netloc) == self._host or url.netloc in self._domains
         return not (url.netloc and is_own)
 
     def _find(self, path: str, entry: Entry | None) -> str:
@@ -256,6 +253,13 @@ class Links:
         return address
 
 
+def split_address(address: str) -> SplitResult:
+    try:
+        return urlsplit(address)
+    except ValueError:
+        raise Dead("is not an address") from None
+
+
 def _rewritten_tag(
     found: re.Match[str], attempt: Callable[[re.Match[str], str, bool], str | None]
 ) -> str:
@@ -289,15 +293,11 @@ def _is_picture(path: Path) -> bool:
 
 def _key(address: str) -> str:
     """A key that is the same for each way in which hosts let an address be written."""
-    return page_key(quote(re.sub("//+", "/", address))).lower()
+    return key_of(re.sub("//+", "/", address)).lower()
 
 
 def _letters(text: str) -> str:
     return re.sub(r"[\W_]", "", text).lower()
-
-
-def _bare_host(host: str) -> str:
-    return host.lower().removeprefix("www.")
 
 
 def _shown(address: str) -> str:

@@ -3,10 +3,8 @@
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from pathlib import Path
-from urllib.parse import quote
 
 from datspace_contract.content.section import Section
-from datspace_contract.hosting.redirects import page_key
 from datspace_contract.registry.routes import SEARCH_PATH, first_segment
 from datspace_importer.papers.sections import FOLDERS
 from datspace_importer.reading.lists import (
@@ -20,6 +18,7 @@ from datspace_importer.reading.lists import (
     tag_page,
 )
 from datspace_importer.reading.model import Document
+from datspace_importer.reading.paths import key_of
 from datspace_site.addresses.served import is_route
 from datspace_site.loading.extensions import SITE_SEGMENTS, load_registry
 from datspace_site.pages.lists import PAGE_SIZE
@@ -51,7 +50,7 @@ class NetworkPaths:
         return is_page or path in OUR_FILES or bool(self._routes.at(path))
 
     def may_serve(self, path: str) -> bool:
-        return not (self.answers(page_key(quote(path))) or is_route(self._routes, path))
+        return not (self.answers(key_of(path)) or is_route(self._routes, path))
 
     def pages(self, published: Sequence[Document]) -> set[str]:
         """The lists that the network has once it holds these."""

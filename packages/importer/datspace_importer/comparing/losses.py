@@ -12,6 +12,7 @@ from datspace_contract.hosting.redirects import page_key
 from datspace_importer.comparing.old_output import OldOutput
 from datspace_importer.comparing.pages import Page, drop_repeated, is_date, read_page, words_in
 from datspace_importer.reading.lists import SITEMAP
+from datspace_importer.reading.paths import key_of
 from datspace_site.addresses.moved import MAX_HOPS
 from datspace_site.addresses.served import Served
 from datspace_site.loading.items import Item
@@ -77,10 +78,10 @@ class _NewSite:
         # It is made once the site has a domain, and until then no old address comes here.
         self._served.add(SITEMAP)
         self._rules = builder.redirects
-        html = {page_key(quote(n)): f for n, f in builder.files.items() if n.endswith(".html")}
+        html = {key_of(n): f for n, f in builder.files.items() if n.endswith(".html")}
         self.pages = {key: read_page(bytes_of(file), whole=True) for key, file in html.items()}
         # The pages that hold the owner's words, and are no lists of them.
-        self.own = {page_key(quote(item.entry.path)) for item in builder.content.items}
+        self.own = {key_of(item.entry.path) for item in builder.content.items}
         self.own |= {key for key, file in html.items() if isinstance(file, Copy)}
 
     def end_of(self, address: str) -> str | None:
@@ -135,7 +136,7 @@ def compare(old: OldOutput, builder: SiteBuilder, drafts: Iterable[Item]) -> Com
         for item in drafts
         for address in (item.entry.path, *item.aliases)
     }
-    result.drafts = {a: files[key] for a in result.dead if (key := page_key(quote(a))) in files}
+    result.drafts = {a: files[key] for a in result.dead if (key := key_of(a)) in files}
 
     seen = _Seen()
     # What a list quotes of another page counts once, for that page.

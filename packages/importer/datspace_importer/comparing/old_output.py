@@ -11,7 +11,7 @@ from urllib.parse import quote, unquote, urljoin, urlsplit
 from datspace_contract.hosting.redirects import page_key
 from datspace_importer.comparing.pages import Page, read_page
 from datspace_importer.errors import CannotImport
-from datspace_importer.reading.paths import HTML, PICTURES, suffix
+from datspace_importer.reading.paths import HTML, PICTURES, key_of, suffix
 from datspace_site.addresses.files import MAX_FILE_BYTES
 
 _USUAL_FOLDERS = ("public", "_site", "dist", "output", "out", "docs")
@@ -37,7 +37,7 @@ class OldOutput:
         self.base, self._hosts = _base_of(pages["/index.html"], files)
         self.files = {self._address(name): path for name, path in files.items()}
         self.pages = {self._address(name): page for name, page in pages.items()}
-        self._by_key = {page_key(quote(address)): address for address in self.files}
+        self._by_key = {key_of(address): address for address in self.files}
 
     def _address(self, name: str) -> str:
         return self.base + re.sub(r"(?<=/)index\.html$", "", name)
@@ -99,7 +99,7 @@ def _page(path: Path) -> Page:
 
 def _base_of(home: Page, files: dict[str, Path]) -> tuple[str, set[str]]:
     """The path and hosts of the site, from what the home page puts before the names of files."""
-    keys = {page_key(quote(name)) for name in files} - {""}
+    keys = {key_of(name) for name in files} - {""}
     votes: list[tuple[str, str]] = []
     for address in set(home.addresses):
         with suppress(ValueError):

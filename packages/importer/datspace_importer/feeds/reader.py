@@ -20,7 +20,7 @@ from datspace_importer.markup.snippets import destination, file_address
 from datspace_importer.reading import documents
 from datspace_importer.reading.body import Body
 from datspace_importer.reading.model import Document, OldSite
-from datspace_importer.reading.paths import rooted
+from datspace_importer.reading.paths import bare_host, rooted
 from datspace_importer.reading.source import Source
 from datspace_importer.reading.time_limit import time_limit
 from datspace_site.loading.bounded import MAX_FILE_BYTES
@@ -137,8 +137,7 @@ class _Reader:
             )
 
     def _is_own(self, url: SplitResult) -> bool:
-        hosts = {each.netloc.lower().removeprefix("www.") for each in (url, self.home)}
-        return len(hosts) == 1 or not url.netloc
+        return not url.netloc or bare_host(url.netloc) == bare_host(self.home.netloc)
 
     def _address(self, link: str) -> str:
         """A link's path from the home page. Empty if no redirect could stand for it."""

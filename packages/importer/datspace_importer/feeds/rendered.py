@@ -13,7 +13,6 @@ from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 from datspace_importer.markup import snippets
 from datspace_importer.reading import values
-from datspace_importer.reading.paths import PICTURES
 
 # The hosts' own buttons and forms: Substack's, dev.to's, Ghost's, and FeedBurner's.
 _FURNITURE = (
@@ -32,7 +31,6 @@ _TRACKER = re.compile(
     r"medium\.com/_/stat|(pixel|stats)\.(wp|wordpress)\.com/|feedburner\.com/~|/tracker/\d"
     r"|feeds\.wordpress\.com/1\.0/|feedpress\.me/link/.*\.gif|substack\.com/open\?"
 )
-_PLAYER = re.compile(r"(youtube|vimeo)(?:-nocookie)?\.com/(?:embed|video)/(?!videoseries)([\w-]+)")
 _LANGUAGE = re.compile(r"(?:\blang(?:uage)?[-:]|brush: ?|^highlight )([\w+#-]+)")
 # A formula for MathJax or KaTeX, a bare address, or a sign that Markdown would read.
 _SIGNS = re.compile(
@@ -189,7 +187,7 @@ class _Converter(MarkdownConverter):
         label = " ".join(text.split())
         if "_noformat" in parent_tags or not (label and el.get("href")):
             return text
-        if re.fullmatch(r"!\[[^\]]*\]\(\S*\)", label) and _is_picture(el["href"]):
+        if re.fullmatch(r"!\[[^\]]*\]\(\S*\)", label) and snippets.is_picture(el["href"]):
             return label  # It led to a larger copy.
         link = f"[{label}]({snippets.destination(self._locate(el['href'], False))})"
         if "\n\n" in text:
@@ -264,12 +262,8 @@ class _Converter(MarkdownConverter):
 
     def _embed(self, address: str) -> str:
         self._notes.append("what was embedded became a link")
-        if player := _PLAYER.search(address):
-            return snippets.link(*snippets.service_link(player[1], player[2]))
+        if player := snippets.player_link(address):
+            return snippets.link(*player)
         return (
             f"[{self.escape(address, {'a'})}]({snippets.destination(self._locate(address, False))})"
         )
-
-
-def _is_picture(address: str) -> bool:
-    return address.lower().partition("?")[0].endswith(PICTURES)

@@ -12,6 +12,7 @@ from datspace_importer.linkedin.archive import files_in, read_files
 from datspace_importer.linkedin.prose import is_contact, paragraphs, prose, summary_and_highlights
 from datspace_importer.linkedin.tables import Row, read_table
 from datspace_importer.reading.model import OldSite
+from datspace_importer.reading.paths import bare_host
 from datspace_importer.reading.source import Source
 
 Item = dict[str, Any]
@@ -83,7 +84,7 @@ def _basics(source: Source, row: Row) -> Item:
     home = ""
     for address in _WEBSITE.findall(",".join(websites)):
         url = address if "://" in address else f"https://{address}"
-        host = (urlsplit(url).hostname or "").removeprefix("www.")
+        host = bare_host(urlsplit(url).hostname or "")
         if home or host in _NETWORKS:
             accounts.append({"network": _NETWORKS.get(host, host), "url": url})
         else:

@@ -21,6 +21,7 @@ _SERVICES = {
     "twitter": ("See the post on X", "https://x.com/i/status/{id}"),
     "x": ("See the post on X", "https://x.com/i/status/{id}"),
 }
+_PLAYER = re.compile(r"(youtube|vimeo)(?:-nocookie)?\.com/(?:embed|video)/(?!videoseries)([\w-]+)")
 _SOURCE_KEYS = ("src", "path", "image_path", "image", "img", "file", "url", "href", "link", "0")
 _WORD_KEYS = ("title", "subtitle", "tagline", "desc", "description", "text", "message", "content")
 
@@ -37,6 +38,10 @@ def arguments(text: str) -> dict[str, str]:
 
 def file_address(file: str) -> str:
     return FILE_SCHEME + quote(file)
+
+
+def is_picture(address: str) -> bool:
+    return address.lower().partition("?")[0].endswith(PICTURES)
 
 
 def destination(address: str) -> str:
@@ -100,11 +105,17 @@ def embed(name: str, said: Mapping[str, str]) -> str | None:
             key = unnamed[-1]
     if service not in _SERVICES or not key:
         return None
-    label, address = service_link(service, key)
+    label, address = _service_link(service, key)
     return link(said.get("title") or label, address)
 
 
-def service_link(service: str, key: str) -> tuple[str, str]:
+def player_link(address: str) -> tuple[str, str] | None:
+    """The label and the page of a video, from the address of its embedded player."""
+    found = _PLAYER.search(address)
+    return _service_link(found[1], found[2]) if found else None
+
+
+def _service_link(service: str, key: str) -> tuple[str, str]:
     """The label and the address."""
     label, pattern = _SERVICES[service]
     return label, key if key.startswith(("https://", "http://")) else pattern.format(id=key)
@@ -121,7 +132,7 @@ def by_its_arguments(said: Mapping[str, str]) -> str | None:
 def _picture_or_link(said: Mapping[str, str]) -> str | None:
     addresses = [said[key] for key in _SOURCE_KEYS if said.get(key)]
     for address in addresses:
-        if address.lower().partition("?")[0].endswith(PICTURES):
+        if is_picture(address):
             return figure(address, said)
     for address in addresses:
         if re.match(r"https?://|\S+\.(mp4|webm|mov|mp3|ogg|wav|pdf)$", address):

@@ -16,7 +16,6 @@ _ACTIVE = re.compile(
     re.DOTALL | re.IGNORECASE,
 )
 _EMBEDDED = re.compile(r"""\b(?:src|data)\s*=\s*["']?([^"'\s>]+)""", re.IGNORECASE)
-_PLAYER = re.compile(r"(youtube|vimeo)(?:-nocookie)?\.com/(?:embed|video)/(?!videoseries)([\w-]+)")
 _HEADING_ID = re.compile(r"^(#{1,6} +.*?)[ #]*\{:? *#([^\s}]+)[^}\n]*\}[ \t]*$", re.MULTILINE)
 _CONTENTS = re.compile(r"^(?:(?:[-*]|1\.) [^\n]*\n *\{: *toc *\}|\[TOC\])[ \t]*$", re.MULTILINE)
 _ATTRIBUTES = re.compile(
@@ -82,8 +81,8 @@ def replace_embeds(body: Body) -> None:
         elif tag in ("script", "style", "form", "link", "canvas", "svg") or not address:
             return body.left_out(found, "was left out")
         label = address
-        if player := _PLAYER.search(address):
-            label, address = snippets.service_link(player[1], player[2])
+        if player := snippets.player_link(address):
+            label, address = player
         else:
             body.note(found.start(), f"<{tag}> became a link to {quoted(address)}")
         return f'<a href="{html.escape(address)}">{html.escape(label)}</a>'

@@ -2,6 +2,9 @@
 
 import posixpath
 from pathlib import PurePosixPath
+from urllib.parse import quote
+
+from datspace_contract.hosting.redirects import page_key
 
 MARKDOWN = (".md", ".markdown", ".mdown", ".mkd", ".mkdn")
 MARKDOWN_OR_MDX = (*MARKDOWN, ".mdx")
@@ -28,6 +31,15 @@ def rooted(address: str) -> str:
     """An address with one slash at the start and none doubled, and with `..` worked out."""
     path = posixpath.normpath("/" + address.lstrip("/"))
     return f"{path}/" if address.endswith("/") and path != "/" else path
+
+
+def key_of(address: str) -> str:
+    """What the spellings of one page's address have in common. It must not be quoted yet."""
+    return page_key(quote(address))
+
+
+def bare_host(host: str) -> str:
+    return host.lower().removeprefix("www.")
 
 
 def prefix_of(folder: str) -> str:

@@ -5,14 +5,14 @@ import re
 import tempfile
 from hashlib import sha256
 from pathlib import Path
-from urllib.parse import unquote, urlsplit
+from urllib.parse import unquote
 
 from markdown_it import MarkdownIt
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 from datspace_contract.content.entry import shortened
 from datspace_importer.holding import read_marks
-from datspace_importer.links import Dead
+from datspace_importer.links import Dead, split_address
 from datspace_importer.markup.other_formats import from_rst
 from datspace_importer.markup.snippets import FILE_SCHEME, file_address
 from datspace_importer.reading import documents
@@ -109,10 +109,7 @@ class Readme:
         return file
 
     def _relink(self, address: str, is_picture: bool) -> str:
-        try:
-            url = urlsplit(address)
-        except ValueError:
-            raise Dead("is not an address") from None
+        url = split_address(address)
         if FILE_SCHEME in address or url.scheme == "file":
             raise Dead("leads nowhere")
         if url.scheme or url.netloc:
