@@ -82,10 +82,10 @@ class Layout:
         old: OldSite,
         site: Site,
         ours: NetworkPaths,
-        is_anothers: Callable[[Document, str], bool],
+        is_taken: Callable[[Document, str], bool],
     ) -> None:
-        """`is_anothers` tells whether the project has given a slug to something else."""
-        self._is_anothers = is_anothers
+        """`is_taken` tells whether the project has given a slug to something else."""
+        self._is_taken = is_taken
         self.source, self.old, self.ours = source, old, ours
         # With no domain the network has no sitemap.
         self._has_domain = bool(site.domains)
@@ -228,7 +228,7 @@ class Layout:
             for slug in choices()
             if (kind, slug) not in taken and not self.ours.reserves(kind, slug)
             if slug == wanted or not uses[kind, slug]
-            if not self._is_anothers(document, slug)
+            if not self._is_taken(document, slug)
         )
         if slug != wanted:
             path, taken_path = map(KINDS[kind].path_of, (slug, wanted))

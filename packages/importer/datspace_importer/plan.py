@@ -15,7 +15,7 @@ from datspace_importer.changes import Changes
 from datspace_importer.errors import CannotImport
 from datspace_importer.holding import hold_back
 from datspace_importer.intake.model import Intake
-from datspace_importer.intake.table import rank, read_source
+from datspace_importer.intake.table import with_kinds
 from datspace_importer.layout import Entry, Layout
 from datspace_importer.leftovers import note_leftovers
 from datspace_importer.links import Links
@@ -56,18 +56,19 @@ class Plan:
         return ", ".join(dict.fromkeys(self.generators))
 
 
-def plan_import(
-    paths: list[Path], intake: Intake, site: Site, starter: Path, *, force: bool
-) -> Plan:
+def plan_import(paths: list[Path], intake: Intake, site: Site, starter: Path) -> Plan:
     """Plans to bring `paths` into the project. Raises CannotImport or ContentError.
 
     `starter` holds the files that a new project is given.
     """
     changes = Changes(intake.root, removed=examples.untouched_examples(intake.root, starter))
     plan, name = Plan(changes, intake.history), owner.owners_name(changes)
-    for path in sorted(dict.fromkeys(paths), key=rank):
-        source, old = read_source(path, intake)
-        _add_source(plan, path, source, old, site, starter, force=force)
+    for path, kind in with_kinds(paths):
+        source, old = kind.read(path, intake)
+        if not (old.documents or old.resume or old.is_known):
+            why = "".join(f"\n  {note}" for note in sorted(source.notes))
+            raise CannotImport(f"{path} has no posts, projects or pages that can be read.{why}")
+        _add_source(plan, source, old, site, starter, force=intake.force)
         # Two sources may each have a file of one name.
         prefix = f"{path.resolve().name}/" if len(paths) > 1 else ""
         for note in sorted(source.notes):
@@ -81,13 +82,10 @@ def plan_import(
 
 
 def _add_source(
-    plan: Plan, path: Path, source: Source, old: OldSite, site: Site, starter: Path, *, force: bool
+    plan: Plan, source: Source, old: OldSite, site: Site, starter: Path, *, force: bool
 ) -> None:
     """The steps that are the same for every kind of source."""
     changes, root = plan.changes, plan.changes.root
-    if not (old.documents or old.resume or old.is_known):
-        why = "".join(f"\n  {note}" for note in sorted(source.notes))
-        raise CannotImport(f"{path} has no posts, projects or pages that can be read.{why}")
     if old.generator == "Pelican":
         site = site.model_copy(update={"markdown": "python"})
     for document in old.documents:
@@ -103,7 +101,7 @@ def _add_source(
     namesakes = Namesakes(changes, plan.history)
     sections = sections_for(document.kind for document in old.documents) | site.sections
     ours = NetworkPaths(root, sections, has_resume=bool(resume))
-    layout = Layout(source, old, site, ours, namesakes.is_anothers)
+    layout = Layout(source, old, site, ours, namesakes.is_taken)
     links = Links(layout, stated, site)
     describe_owner(links, resume)
     fronts = {entry: entries.front_matter(entry, links) for entry in layout.entries}
@@ -118,11 +116,11 @@ def _add_source(
         changes.put(entry.file, text)
         plan.titles[entry] = fronts[entry]["title"]
     _add_files(changes, layout, list(texts), force=force)
-    cv = resume or profile.minimal_profile(source, old, old.author)
+    cv = resume or profile.minimal_profile(source, old)
     merge = Merge(plan.history, old.generator, force and bool(resume))
     owner.add_cv(changes, source, cv, old.name or site.name, merge, starter)
     wanted = settings.wanted_settings(links, owner.owners_name(changes))
-    text = owner.named(changes.text_of(settings.SITE_FILE), wanted, old, plan.history)
+    text = owner.with_site_name(changes.text_of(settings.SITE_FILE), wanted, old, plan.history)
     text = with_sections(text, ((entry.document.kind, front) for entry, front in fronts.items()))
     changes.put(
         settings.SITE_FILE, settings.edited(text, wanted, source, force=force), is_edit=True

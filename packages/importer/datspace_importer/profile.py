@@ -46,17 +46,15 @@ def find_resume(source: Source, old: OldSite) -> dict[str, Any] | None:
     return chosen
 
 
-def minimal_profile(source: Source, old: OldSite, name: str) -> dict[str, Any]:
-    basics: dict[str, Any] = {"name": name}
+def minimal_profile(source: Source, old: OldSite) -> dict[str, Any]:
+    basics: dict[str, Any] = {"name": old.author}
     for key, value in old.basics.items():
         if value and key not in ("name", "email"):
-            if problems := problems_in({"basics": {"name": "Owner", key: value}}):
+            if problems := _problems_with(key, value):
                 source.ask("the settings", f"do not fit the CV: {problems[0]}")
             else:
                 basics[key] = value
-    if re.fullmatch(EMAIL_PATTERN, old.email) and not problems_in(
-        {"basics": {"name": "Owner", "email": old.email}}
-    ):
+    if re.fullmatch(EMAIL_PATTERN, old.email) and not _problems_with("email", old.email):
         if old.basics.get("email") or _shows_email(source, old):
             basics["email"] = old.email
         else:
@@ -68,6 +66,10 @@ def minimal_profile(source: Source, old: OldSite, name: str) -> dict[str, Any]:
     if old.jobs:
         profile["work"] = sorted(old.jobs, key=lambda job: job.get("startDate", ""), reverse=True)
     return profile
+
+
+def _problems_with(key: str, value: Any) -> list[str]:
+    return problems_in({"basics": {"name": "Owner", key: value}})
 
 
 def _shows_email(source: Source, old: OldSite) -> bool:

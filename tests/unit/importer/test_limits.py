@@ -44,7 +44,7 @@ def said_of(name, old):
     try:
         project = Project.find()
         intake = Intake(project.root, old.parent)
-        notes = plan_import([old], intake, project.site(), old / "none", force=False).notes
+        notes = plan_import([old], intake, project.site(), old / "none").notes
     except CannotImport as failure:
         assert name in str(failure)
         return str(failure)

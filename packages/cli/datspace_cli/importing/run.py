@@ -1,7 +1,6 @@
 """Plans an import, writes it and reports it. `import` and `init` both call this."""
 
 import tempfile
-from importlib.resources import files
 from pathlib import Path
 
 from filelock import FileLock
@@ -11,6 +10,7 @@ from datspace_cli.importing.comparing import compared
 from datspace_cli.importing.questions import choose
 from datspace_cli.importing.report import report_import
 from datspace_cli.project.project import Project
+from datspace_cli.project.starter import FILES
 from datspace_cli.terminal import is_attended, one_line
 from datspace_importer.comparing.old_output import OldOutput
 from datspace_importer.errors import CannotImport
@@ -32,13 +32,12 @@ def run_import(
     """`built` is the old site to compare the result with. Raises Failure."""
     for path in paths:
         _check_path(path, project.root)
-    starter = Path(str(files("datspace_cli.project.starter"))) / "files"
     # A second import waits, and then plans from what the first one wrote.
     with FileLock(project.private / "import.lock"), tempfile.TemporaryDirectory() as scratch:
         may_ask = is_attended() and not (as_json or dry_run)
         intake = Intake(project.root, Path(scratch), choose if may_ask else None, force)
         try:
-            plan = plan_import(paths, intake, project.site(), starter, force=force)
+            plan = plan_import(paths, intake, project.site(), FILES)
         except (CannotImport, ContentError) as error:
             raise Failure(str(error)) from None
         if plan.changes.in_the_way and not force:

@@ -46,7 +46,7 @@ class Namesakes:
         self.changes, self.history = changes, history
         self._by_slug: dict[tuple[str, str], Namesake] = {}
         self._by_alias: dict[str, Namesake] = {}
-        self._by_sign: dict[str, Namesake] = {}
+        self._by_fingerprint: dict[str, Namesake] = {}
         kinds = {kind.folder: kind for kind in KINDS.values()}
         sections = values.table(parse(changes.text_of(SITE_FILE), ".toml"), "sections")
         for folder in (*kinds, *sections):
@@ -60,14 +60,13 @@ class Namesakes:
                 path = kinds[folder].path_of(slug) if folder in kinds else f"/{folder}/{slug}"
                 found = Namesake(file, path, front)
                 self._by_slug[folder, slug] = found
-                for sign in _signs(
-                    front, values.text(front, "feed_id"), values.text(front, "date")
-                ):
-                    self._by_sign[sign] = found
+                feed_id, date = values.text(front, "feed_id"), values.text(front, "date")
+                for fingerprint in _fingerprints(front, feed_id, date):
+                    self._by_fingerprint[fingerprint] = found
                 for alias in values.words(found.front, "aliases"):
                     self._by_alias[page_key(alias)] = found
 
-    def is_anothers(self, document: Document, slug: str) -> bool:
+    def is_taken(self, document: Document, slug: str) -> bool:
         """Whether a slug is that of another post, as two blogs may each have a hello-world."""
         found = self._by_slug.get(("posts", slug))
         if not (found and document.kind == "post" and found.differs_from(document)):
@@ -92,8 +91,10 @@ class Namesakes:
         found = self._by_slug.get((entry.file.split("/")[1], entry.slug))
         document = entry.document
         moved = (other for other in by_alias if other and not other.differs_from(document))
-        signs = _signs(document.front, document.feed_id, document.date or "")
-        return found or next(filter(None, (*moved, *map(self._by_sign.get, signs))), None)
+        fingerprints = _fingerprints(document.front, document.feed_id, document.date or "")
+        return found or next(
+            filter(None, (*moved, *map(self._by_fingerprint.get, fingerprints))), None
+        )
 
     def to_write(
         self, source: Source, texts: dict[Entry, str], aliases: dict[str, list[str]], *, force: bool
@@ -152,10 +153,10 @@ def _relinked(source: Source, entry: Entry, text: str, skipped: dict[str, Namesa
     return _OWN_ADDRESS.sub(mended, text)
 
 
-def _signs(front: dict[str, Any], feed_id: str, date: str) -> list[str]:
-    """What a post keeps under another name and address, as when it was on two blogs."""
+def _fingerprints(front: dict[str, Any], feed_id: str, date: str) -> list[str]:
+    """Its feed id, and its day with its title: these find a post that was on two blogs."""
     title = slugify(values.text(front, "title"))
-    return [sign for sign in (feed_id, title and date[9:] and f"{date[:10]} {title}") if sign]
+    return list(filter(None, [feed_id, title and date[9:] and f"{date[:10]} {title}"]))
 
 
 def _identity(document: Document, slug: str) -> tuple[object, ...]:

@@ -73,7 +73,7 @@ def _drop_example(mine: dict[str, Any], example: dict[str, Any]) -> None:
             mine[section] = {key: said for key, said in there.items() if part.get(key) != said}
 
 
-def named(text: str, wanted: dict[str, Any], old: OldSite, history: History) -> str:
+def with_site_name(text: str, wanted: dict[str, Any], old: OldSite, history: History) -> str:
     """site.toml with a name and a description in place of those that only held their place.
 
     The owner's name stands for the site's until a source has one, and is then no longer `wanted`.

@@ -5,7 +5,7 @@ from pathlib import Path
 from datspace_importer.errors import CannotImport
 from datspace_importer.feeds import reader as feeds
 from datspace_importer.intake import resumes, sites
-from datspace_importer.intake.model import Found, Intake, SourceKind
+from datspace_importer.intake.model import SourceKind
 from datspace_importer.linkedin import export
 from datspace_importer.papers import bibliographies
 from datspace_importer.repositories import finding, works
@@ -23,14 +23,15 @@ SOURCES = (
 )
 
 
-def rank(path: Path) -> int:
-    """The place of a path's kind in the table. Where two sources differ, the earlier wins."""
-    return next((at for at, kind in enumerate(SOURCES) if kind.recognises(path)), -1)
+def with_kinds(paths: list[Path]) -> list[tuple[Path, SourceKind]]:
+    """Each path once, in the table's order. Where two sources differ, the earlier wins."""
+    kinds = {path: _kind_of(path) for path in paths}
+    return sorted(kinds.items(), key=lambda pair: SOURCES.index(pair[1]))
 
 
-def read_source(path: Path, intake: Intake) -> Found:
+def _kind_of(path: Path) -> SourceKind:
     for kind in SOURCES:
         if kind.recognises(path):
-            return kind.read(path, intake)
+            return kind
     taken = "".join(f"\n  {kind.name}" for kind in SOURCES)
     raise CannotImport(f"{path} is not one of these, which can be imported:{taken}")

@@ -22,6 +22,7 @@ from datspace_importer.repositories.git import GitFailed, Repository, users_sett
 from datspace_importer.repositories.languages import languages_of
 from datspace_importer.repositories.readme import Readme
 from datspace_importer.repositories.remote import Remote, public_remote, remote_at
+from datspace_site.cv.profile import profile_file
 from datspace_site.loading.files import entry_files
 from datspace_site.loading.front_matter import slug_of
 from datspace_site.loading.reading import Reader, parse_markdown
@@ -83,7 +84,7 @@ def read(path: Path, intake: Intake) -> Found:
             history.add("repository", key, is_private=is_address)
             history.add("repository", key, work.name, is_private=is_address)
         facts = [", ".join(work.tags), candidate.remote.url if candidate.remote else "no link"]
-        if _is_anothers(candidate.repository, owner):
+        if _may_be_fork(candidate.repository, owner):
             source.hold(candidate.label, _NOT_YOURS)
             facts.append(_NOT_YOURS)
         old.documents.append(work)
@@ -176,14 +177,13 @@ def _owners_names(intake: Intake) -> set[str]:
     """The names and addresses that git and the CV have for the owner."""
     settings, reader = users_settings(intake.scratch), Reader(intake.root)
     names = {settings.get("user.name", ""), settings.get("user.email", "")}
-    for file in ("profile.json", "resume.json"):
-        cv = reader.parse(intake.root / "content" / file)
-        if values.text(cv, "basics.name") != STARTER_OWNER:
-            names |= {values.text(cv, key) for key in ("basics.name", "basics.email")}
+    cv = reader.parse(profile_file(intake.root))
+    if values.text(cv, "basics.name") != STARTER_OWNER:
+        names |= {values.text(cv, key) for key in ("basics.name", "basics.email")}
     return names
 
 
-def _is_anothers(repository: Repository, owner: set[str]) -> bool:
+def _may_be_fork(repository: Repository, owner: set[str]) -> bool:
     """False too when nothing says who the owner is."""
     local = (repository.config.get(key, "") for key in ("user.name", "user.email"))
     names = {slugify(name) for name in (*owner, *local)} - {""}
