@@ -3,13 +3,13 @@
 import posixpath
 import shutil
 import tempfile
-from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import asdict, replace
 from pathlib import Path
 
 from datspace_cli.failure import Failure, Misuse
+from datspace_cli.importing.grouping import grouped
 from datspace_cli.output import report
 from datspace_cli.project.project import Project
 from datspace_cli.project.toolchain import Toolchain
@@ -88,11 +88,11 @@ def comparison_lines(found: Comparison) -> Iterator[Line]:
     yield from _section("Pages that lost words or pictures:", losses)
     yield from _section(
         "Not counted: the old site's own redirect pages that lead nowhere:",
-        _grouped(found.dead_aliases),
+        _by_top_folder(found.dead_aliases),
     )
     yield from _section(
         "Not counted: styles, scripts, fonts and pictures of no page, which are gone:",
-        _grouped(found.dead_theme_files),
+        _by_top_folder(found.dead_theme_files),
     )
     shares = {name: getattr(found, name) for name in _SHARES}
     parts = [f"{s.percent:g}% of {s.total:,} {name}" for name, s in shares.items() if s.total]
@@ -114,12 +114,8 @@ def _loss_lines(loss: PageLoss) -> Iterator[str]:
     yield from (f"  {picture}" for picture in loss.pictures[:_MOST_QUOTED])
 
 
-def _grouped(addresses: list[str]) -> Iterator[str]:
-    """One line for each top folder."""
-    groups = defaultdict(list)
-    for address in addresses:
-        groups[posixpath.dirname(address).split("/")[1]].append(address)
-    for group in groups.values():
+def _by_top_folder(addresses: list[str]) -> Iterator[str]:
+    for group in grouped(addresses, lambda each: posixpath.dirname(each).split("/")[1]).values():
         if len(group) <= _MOST_QUOTED:
             yield from group
         else:

@@ -22,7 +22,7 @@ _PARTICULAR = re.compile(
 def by_message(notes: list[Note], *, is_whole: bool = False) -> Iterator[str]:
     """With `is_whole`, each file is named, however many there are."""
     sort = (lambda note: note.message) if is_whole else _sort_of
-    for alike in _grouped(notes, sort).values():
+    for alike in grouped(notes, sort).values():
         files = list(dict.fromkeys(note.file for note in alike))
         if len(alike) < 3:
             yield from (f"  {one_line(note)}" for note in alike)
@@ -36,7 +36,7 @@ def by_message(notes: list[Note], *, is_whole: bool = False) -> Iterator[str]:
 
 def by_key(notes: list[Note]) -> Iterator[str]:
     """Each key with its file, or with how many have it. The commonest come first."""
-    keys = _grouped(notes, lambda note: note.key)
+    keys = grouped(notes, lambda note: note.key)
     places: dict[str, list[str]] = defaultdict(list)
     for key, alike in sorted(keys.items(), key=lambda pair: -len(pair[1])):
         places[_files([note.file for note in alike])].append(f"`{key}`")
@@ -46,9 +46,9 @@ def by_key(notes: list[Note]) -> Iterator[str]:
 
 def by_file(notes: list[Note]) -> Iterator[str]:
     """Each file with its keys. Many that start alike are counted."""
-    for file, own in _grouped(notes, lambda note: note.file).items():
+    for file, own in grouped(notes, lambda note: note.file).items():
         names = []
-        for start, alike in _grouped(own, lambda note: note.key.partition("_")[0]).items():
+        for start, alike in grouped(own, lambda note: note.key.partition("_")[0]).items():
             is_many = len(alike) > 2 * _MOST_NAMED
             names += [f"{start}_* ({len(alike)})"] if is_many else [note.key for note in alike]
         yield from _wrapped(f"{file}: {', '.join(names)}", "  ")
@@ -56,7 +56,7 @@ def by_file(notes: list[Note]) -> Iterator[str]:
 
 def by_folder(names: Iterable[str]) -> Iterator[str]:
     """Paths in the project. Many below one folder of `content` are counted."""
-    folders = _grouped(sorted(names), lambda name: "/".join(posixpath.dirname(name).split("/")[:2]))
+    folders = grouped(sorted(names), lambda name: "/".join(posixpath.dirname(name).split("/")[:2]))
     for folder, inside in folders.items():
         is_many = "/" in folder and len(inside) > 2 * _MOST_NAMED
         yield from map(one_line, [f"{folder}/ ({len(inside)} files)"] if is_many else inside)
@@ -71,7 +71,7 @@ def _of_each(note: Note) -> str:
     return one_line(note.message if is_of_file else f"has this: {note.message}")
 
 
-def _grouped(items: Iterable[T], name_of: Callable[[T], str]) -> dict[str, list[T]]:
+def grouped(items: Iterable[T], name_of: Callable[[T], str]) -> dict[str, list[T]]:
     groups = defaultdict(list)
     for item in items:
         groups[name_of(item)].append(item)

@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from typing import Any
 
 NOTHING = (None, "", "~", "null")
+_CATCH_ALLS = ("params", "extra", "config", "site")
 
 
 class Stated(str):
@@ -54,12 +55,7 @@ def use(tree: Any) -> None:
 
 def _is_opened(path: str, table: dict[str, Any]) -> bool:
     """Whether a table's own name would say too little of what is in it."""
-    return len(table) == 1 or path.rpartition(".")[2].lower() in (
-        "params",
-        "extra",
-        "config",
-        "site",
-    )
+    return len(table) == 1 or path.rpartition(".")[2].lower() in _CATCH_ALLS
 
 
 def unused_keys(tree: Any, path: str = "") -> Iterator[str]:
