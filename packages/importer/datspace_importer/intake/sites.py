@@ -9,8 +9,10 @@ from datspace_importer.papers.finding import find_papers
 from datspace_importer.reading import values
 from datspace_importer.reading.source import Source
 from datspace_importer.records import works_in_data
-from datspace_importer.sources import astro, hugo, jekyll, read_site
+from datspace_importer.sources import astro, read_site
 from datspace_importer.sources.feed_ids import add_feed_ids
+from datspace_importer.sources.hugo import reader as hugo
+from datspace_importer.sources.jekyll import reader as jekyll
 from datspace_importer.sources.script_settings import add_script_settings
 
 _MARKS = (

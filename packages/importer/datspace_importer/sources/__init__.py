@@ -1,8 +1,10 @@
-"""One module for each generator, and how to tell which of them made a site."""
+"""A module or a folder for each generator, and how to tell which of them made a site."""
 
 from datspace_importer.reading.model import OldSite
 from datspace_importer.reading.source import Source
-from datspace_importer.sources import astro, hugo, jekyll, markdown, nextjs, pelican
+from datspace_importer.sources import astro, markdown, nextjs, pelican
+from datspace_importer.sources.hugo import reader as hugo
+from datspace_importer.sources.jekyll import reader as jekyll
 
 
 def read_site(source: Source) -> OldSite:

@@ -1,4 +1,4 @@
-"""Hugo's settings, from the root's file and the `config` folder, and the addresses they give."""
+"""How Hugo spells an address, and fills in a pattern of `permalinks`."""
 
 import datetime
 import posixpath
@@ -7,11 +7,9 @@ import unicodedata
 from typing import Any
 
 from datspace_importer.reading import values
-from datspace_importer.reading.globs import fits, is_chosen
-from datspace_importer.reading.paths import stem, suffix
-from datspace_importer.reading.source import Source
+from datspace_importer.reading.globs import fits
+from datspace_importer.sources.hugo.config import matches
 
-_FORMATS = (".toml", ".yaml", ".yml", ".json")
 _TOKEN = re.compile(r":(sections\[[^\]]*\]|[A-Za-z0-9]+)")
 # The permalink tokens for dates, and the parts of a Go layout that may stand for them.
 _DATE_TOKENS = {
@@ -19,38 +17,6 @@ _DATE_TOKENS = {
     **{"weekday": "%w", "2006": "%Y", "06": "%y", "01": "%m", "02": "%d", "Jan": "%b"},
     **{"January": "%B", "Mon": "%a", "Monday": "%A", "15": "%H", "04": "%M", "05": "%S"},
 }
-
-
-def config_files(source: Source) -> list[str]:
-    """The files that hold settings. Each overrides those before it."""
-    root = source.first(*(name + form for name in ("hugo", "config") for form in _FORMATS))
-    folders = [*source.under("config/_default"), *source.under("config/production")]
-    return [file for file in [root, *folders] if file and suffix(file) in _FORMATS]
-
-
-def read_config(source: Source) -> dict[str, Any]:
-    config: dict[str, Any] = {}
-    for file in config_files(source):
-        said = source.settings(file)
-        key, _, language = stem(file).lower().partition(".")
-        if key not in ("hugo", "config"):
-            if list(values.table(said)) != [key]:
-                said = {key: said}
-            if key == "languages" and language:
-                said = said[key]
-        if language:
-            said = {"languages": {language: said}}
-        config = merged(config, values.table(said))
-    return config
-
-
-def merged(first: dict[str, Any], second: dict[str, Any]) -> dict[str, Any]:
-    both = {key.lower(): value for key, value in first.items()}
-    for key, value in second.items():
-        if isinstance(value, dict) and isinstance(both.get(key.lower()), dict):
-            value = merged(both[key.lower()], value)
-        both[key.lower()] = value
-    return both
 
 
 def urlize(text: str, config: dict[str, Any]) -> str:
@@ -86,11 +52,6 @@ def pattern_for(config: dict[str, Any], kind: str, path: str) -> str:
     if kind in ("page", "term"):
         return pattern or values.text(permalinks, section)
     return pattern
-
-
-def matches(target: Any, path: str) -> bool:
-    is_live = fits(values.text(target, "environment"), "production")
-    return is_live and fits(values.text(target, "path"), f"/{path.lower()}")
 
 
 def expand(
@@ -133,15 +94,3 @@ def _slice(sections: list[str], bounds: str) -> str:
     start, colon, end = bounds.partition(":")
     chosen = sections[index(start) : index(end)]
     return posixpath.join("", *(chosen if colon else chosen[:1]))
-
-
-def is_mounted(config: dict[str, Any], file: str) -> bool:
-    """Whether Hugo reads a file: not if the mounts of its folder all leave it out."""
-    answers = []
-    for mount in values.items(config, "module.mounts"):
-        folder = posixpath.normpath(values.text(mount, "source")) + "/"
-        if file.startswith(folder):
-            globs = values.words(values.items(mount, "files", "includeFiles"))
-            globs += [f"!{glob}" for glob in values.items(mount, "excludeFiles")]
-            answers.append(is_chosen(globs, file.removeprefix(folder)))
-    return any(answers or [True])

@@ -1,4 +1,4 @@
-"""Jekyll: posts, collections and pages, and the addresses of its common plugins."""
+"""Reads a Jekyll site: its settings, posts, collections and pages."""
 
 import datetime
 import posixpath
@@ -6,7 +6,6 @@ import re
 from fnmatch import fnmatch
 from functools import cached_property
 from typing import Any
-from urllib.parse import unquote
 
 from datspace_contract.content.dates import split_dated, start_of
 from datspace_importer.holding import read_marks
@@ -17,28 +16,15 @@ from datspace_importer.markup.other_formats import from_html
 from datspace_importer.markup.snippets import file_address
 from datspace_importer.reading import documents, values
 from datspace_importer.reading.dates import guess_date, shown_in, zone_named
-from datspace_importer.reading.lists import FEED, POSTS, kind_of, list_for, page_numbers, tag_page
+from datspace_importer.reading.lists import FEED, kind_of, list_for
 from datspace_importer.reading.model import Document, OldSite, Redirect
 from datspace_importer.reading.paths import HTML, MARKDOWN, own_name, rooted, stem, suffix
 from datspace_importer.reading.source import Source
+from datspace_importer.sources.jekyll.lists import add_lists, terms_in
+from datspace_importer.sources.jekyll.menu import menu_of
+from datspace_importer.sources.jekyll.permalinks import addresses_of, default_pattern
 
 CONFIGS = ("_config.yml", "_config.yaml", "_config.toml")
-_STYLES = {
-    "date": "/:categories/:year/:month/:day/:title:output_ext",
-    "pretty": "/:categories/:year/:month/:day/:title/",
-    "ordinal": "/:categories/:year/:y_day/:title:output_ext",
-    "weekdate": "/:categories/:year/W:week/:short_day/:title:output_ext",
-    "none": "/:categories/:title:output_ext",
-}
-_DATE_TOKENS = {
-    **{"year": "%Y", "short_year": "%y", "month": "%m", "short_month": "%b", "long_month": "%B"},
-    **{"day": "%d", "y_day": "%j", "w_year": "%G", "week": "%V", "w_day": "%u", "short_day": "%a"},
-    **{"long_day": "%A", "hour": "%H", "minute": "%M", "second": "%S"},
-}
-_ARCHIVES = {
-    **{"year": "/:year/", "month": "/:year/:month/", "day": "/:year/:month/:day/"},
-    **{"tag": "/tag/:name/", "category": "/category/:name/"},
-}
 _EXCLUDED = ("Gemfile", "gemfiles", "vendor/bundle", "vendor/cache", "vendor/gems", "vendor/ruby")
 # Jekyll copies these too, but they are about the repository.
 _HOUSEKEEPING = re.compile(
@@ -88,8 +74,8 @@ class Reader:
         for document in self.site.documents:
             with document.body.time_limit():
                 self._convert(document)
-        self._add_lists()
-        self.site.menu = self._menu()
+        add_lists(self.site)
+        self.site.menu = menu_of(self.source, self.site)
         return self.site
 
     def _take(self, file: str, path: str) -> None:
@@ -172,7 +158,7 @@ class Reader:
             return
         is_bare = not self.source.peek(file, 100).lstrip().startswith("---")
         front = document.front = self._defaults(path, collection or "pages") | document.front
-        named_date, name = split_dated(stem(file))
+        named_date = split_dated(stem(file))[0]
         is_post = collection in ("posts", "drafts")
         written = documents.date_in(document, "date") or named_date
         document.date = self._shown_date(document, written) if written else guess_date(document)
@@ -182,8 +168,8 @@ class Reader:
             re.split(r"_(?:posts|drafts|notebooks)/", path)[0].split("/")[:-1] if is_post else []
         )
         folders = [f for f in folders if f != values.text(self.config, "collections_dir")]
-        categories = list(dict.fromkeys(folders + _terms(front, "category", "categories")))
-        document.tags = _terms(front, "tag", "tags") + categories
+        categories = list(dict.fromkeys(folders + terms_in(front, "category", "categories")))
+        document.tags = terms_in(front, "tag", "tags") + categories
         if is_post:
             front["categories"] = categories
             kinds = [kind_of(folder, is_dated=True) for folder in folders + categories]
@@ -192,7 +178,8 @@ class Reader:
         elif collection or document.name != document.section:
             is_dated = bool(collection and document.date)
             document.kind = kind_of(document.section, is_dated=is_dated)
-        addresses = self._addresses(document, collection, inner, name, categories, written)
+        pattern = values.text(front, "permalink") or self._pattern(collection, inner)
+        addresses = addresses_of(document, pattern, collection, inner, categories, written)
         if is_post or not collection or values.flag(self.collections[collection], "output"):
             document.address, *document.aliases = addresses
         document.aliases += map(rooted, values.words(front, "redirect_from", separator=None))
@@ -229,48 +216,9 @@ class Reader:
         fitting.sort(key=lambda pair: pair[0])
         return {key: value for _, given in fitting for key, value in values.table(given).items()}
 
-    def _addresses(
-        self,
-        document: Document,
-        collection: str,
-        inner: str,
-        name: str,
-        categories: list[str],
-        written: str | None,
-    ) -> list[str]:
-        """A page's old address, or two if its day depends on the zone in which it was built."""
-        slug = values.text(document.front, "slug") or name
-        folder = posixpath.dirname(inner)
-        tokens = {
-            "collection": collection,
-            "path": posixpath.splitext(inner)[0] if collection else folder,
-            "basename": stem(inner),
-            "name": _slug(stem(inner)),
-            "title": re.sub(r"[^\w.~!$&'()+,;=@]+", "-", slug).strip("-"),
-            "slug": _slug(slug),
-            "categories": "/".join(dict.fromkeys(category.lower() for category in categories)),
-            "slugified_categories": "/".join(dict.fromkeys(map(_slug, categories))),
-            "output_ext": ".html",
-        }
-        pattern = values.text(document.front, "permalink") or self._pattern(collection, inner)
-        moments = [start_of(written)]
-        if written and "T" in (date := document.date or ""):
-            moments.insert(0, start_of(shown_in(self.source.zone, date)))
-        found = [_expand(pattern, tokens, moment) for moment in moments]
-        return list(dict.fromkeys(re.sub(r"/index\.html$", "/", address) for address in found))
-
     def _pattern(self, collection: str, inner: str) -> str:
         own = values.text(self.collections.get(collection), "permalink")
-        if collection in ("posts", "drafts"):
-            return _STYLES.get(own or self.style, own or self.style)
-        ending = ""
-        if self.style == "pretty" or self.style.endswith("/"):
-            ending = "/"
-        elif self.style in _STYLES or self.style.endswith(":output_ext") or not collection:
-            ending = ":output_ext"
-        if collection:
-            return _STYLES.get(own, own) or f"/:collection/:path{ending}"
-        return "/:path/" if stem(inner) == "index" else f"/:path/:basename{ending}"
+        return default_pattern(self.style, own, collection, inner)
 
     def _convert(self, document: Document) -> None:
         body = document.body
@@ -306,90 +254,3 @@ class Reader:
         below = values.text(self.config, "collections_dir")
         files = [posixpath.normpath(posixpath.join(self.top, f, name)) for f in ("", below)]
         return file_address(self.source.first(*files) or name)
-
-    def _add_lists(self) -> None:
-        config, lists = self.config, self.site.lists
-        posts = [d for d in self.site.documents if "_posts/" in d.file and d.is_public]
-        lists[rooted(values.text(config, "feed.path") or "feed.xml")] = FEED
-        for category in values.words(config, "feed.categories"):
-            lists[f"/feed/{category}.xml"] = FEED
-        pattern = values.text(config, "paginate_path") or "/page:num"
-        pagers = [(pattern, values.number(config, "paginate"))]
-        for document in self.site.documents:
-            if values.flag(document.front, "pagination.enabled"):
-                own = values.table(document.front, "pagination")
-                shared = values.table(config, "pagination")
-                ending = values.text(own, "permalink") or values.text(shared, "permalink")
-                size = values.number(own, "per_page") or values.number(shared, "per_page") or 10
-                pagers.append((document.address + (ending or "/page/:num/"), size))
-        for pattern, size in pagers:
-            for number in page_numbers(len(posts), size):
-                lists[rooted(f"{pattern.replace(':num', str(number))}/")] = POSTS
-        for post in posts:
-            self._add_archives(post)
-
-    def _add_archives(self, post: Document) -> None:
-        archives = values.get(self.config, "jekyll-archives")
-        archives = values.get(archives, "posts") or archives
-        enabled = values.words(archives, "enabled")
-        plurals = {"tag": "tags", "category": "categories"}
-        for kind, default in _ARCHIVES.items():
-            plural = plurals.get(kind, kind)
-            if plural not in enabled and enabled not in (["all"], ["true"]):
-                continue
-            pattern = values.text(archives, f"permalinks.{kind}", f"permalinks.{plural}") or default
-            for term in _terms(post.front, kind, plural) if kind in plurals else [""]:
-                tokens = {"name": _slug(term), "type": kind}
-                address = _expand(pattern, tokens, post.moment)
-                self.site.lists[address] = tag_page(term) if term else POSTS
-
-    def _menu(self) -> list[tuple[str, str]]:
-        config = self.config
-        names = [f"_data/{n}.{s}" for n in ("navigation", "menu", "nav") for s in ("yml", "yaml")]
-        said = values.get(config, "navigation", "navbar-links", "nav", "menu", "nav_links")
-        if not said and (file := self.source.first(*names)):
-            said = self.source.settings(file)
-            said = values.get(said, "main", "header") or said
-        if isinstance(said, dict):
-            return [(k, _from_root(values.line(v))) for k, v in said.items() if isinstance(v, str)]
-        if entries := values.items(said):
-            return [_menu_item(entry) for entry in entries]
-        by_file = {d.file: d for d in self.site.documents if d.kind == "page"}
-        listed = values.words(config, "header_pages", "minima.nav_pages")
-        pages = [by_file[file] for file in listed if file in by_file]
-        if not pages:
-            pages = [
-                d for d in by_file.values() if values.flag(d.front, "nav") or d.section == "tabs"
-            ]
-            pages.sort(key=lambda page: values.number(page.front, "nav_order", "order"))
-        if not pages and "minima" in values.text(config, "theme", "remote_theme"):
-            pages = [page for page in by_file.values() if values.text(page.front, "title")]
-        return [
-            (values.text(p.front, "title") or p.name.title(), file_address(p.file)) for p in pages
-        ]
-
-
-def _terms(front: dict[str, Any], singular: str, plural: str) -> list[str]:
-    """A page's tags or categories. Under the plural, text is a list that spaces divide."""
-    one = values.words(values.items(front, singular))
-    return one + values.words(front, plural, separator=None)
-
-
-def _slug(text: str) -> str:
-    return re.sub(r"[\W_]+", "-", text).strip("-").lower()
-
-
-def _menu_item(entry: Any) -> tuple[str, str]:
-    label = values.text(entry, "title", "name", "label", "text")
-    return label, _from_root(values.text(entry, "url", "link", "href"))
-
-
-def _from_root(address: str) -> str:
-    return address if not address or re.match(r"\w+:|//", address) else rooted(address)
-
-
-def _expand(pattern: str, tokens: dict[str, str], moment: datetime.datetime) -> str:
-    tokens = tokens | {token: moment.strftime(form) for token, form in _DATE_TOKENS.items()}
-    tokens |= {"i_month": str(moment.month), "i_day": str(moment.day)}
-    names = "|".join(sorted(tokens, key=len, reverse=True))
-    return rooted(re.sub(f":({names})", lambda found: tokens[found[1]], unquote(pattern)))
