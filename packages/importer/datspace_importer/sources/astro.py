@@ -15,7 +15,8 @@ from datspace_importer.reading.paths import HTML, MARKDOWN_OR_MDX, rooted, suffi
 from datspace_importer.reading.source import Source
 from datspace_importer.reading.time_limit import time_limit
 from datspace_importer.sources import astro_config, routes
-from datspace_importer.sources.astro_config import SCRIPTS, script, string_at
+from datspace_importer.sources.astro_config import SCRIPTS
+from datspace_importer.sources.javascript import script, string_at
 
 CONFIGS = tuple(f"astro.config.{ending}" for ending in ("mjs", "ts", "js", "mts", "cjs"))
 _COLLECTION = re.compile(r"(\w+)\s*[=:]\s*defineCollection\(")

@@ -1,4 +1,4 @@
-"""What can be read from Astro's JavaScript without running it: strings beside well-known names."""
+"""An Astro site's name, address, menu and redirects."""
 
 import posixpath
 import re
@@ -6,28 +6,10 @@ import re
 from datspace_importer.reading.model import OldSite, Redirect
 from datspace_importer.reading.paths import suffix
 from datspace_importer.reading.source import Source
+from datspace_importer.sources.javascript import menu_in, script, string_at
 
 SCRIPTS = (".ts", ".js", ".mjs", ".mts")
-_STRING = r"""(?:"((?:\\.|[^"\\\n])*)"|'((?:\\.|[^'\\\n])*)'|`([^`$]*)`)"""
-_COMMENT = re.compile(rf"{_STRING}|(//[^\n]*|/\*.*?\*/)", re.DOTALL)
 _SETTINGS_FILE = re.compile("config|const|site|settings|meta", re.IGNORECASE)
-_MENU = re.compile(
-    r"\b\w*(?:nav|menu|header)\w*\b[^\n]*?[=:]\s*\[(.*?)\]", re.DOTALL | re.IGNORECASE
-)
-
-
-def script(source: Source, file: str) -> str:
-    """A file less its comments."""
-    return _COMMENT.sub(lambda found: "" if found[4] else found[0], source.peek(file))
-
-
-def string_at(text: str, *names: str) -> str:
-    """The first string that one of these names is set to."""
-    for name in names:
-        pattern = rf"""(?<![\w.]){name}["']?\s*(?::\s*string\s*)?[:=]\s*{_STRING}"""
-        if found := re.search(pattern, text, re.IGNORECASE):
-            return re.sub(r"\\(.)", r"\1", "".join(found.groups("")))
-    return ""
 
 
 def read_settings(source: Source, file: str, config: str, top: str) -> OldSite:
@@ -80,19 +62,3 @@ def _menu(source: Source, top: str, said: str) -> list[tuple[str, str]]:
         if re.search(r"/(header|nav|navbar|navigation)\.astro$", file, re.IGNORECASE)
     ]
     return menu_in(said, headers)
-
-
-def menu_in(said: str, headers: list[str]) -> list[tuple[str, str]]:
-    lists = _MENU.findall(said) + [
-        found for header in headers for found in re.findall(r"=\s*\[(.*?)\]", header, re.DOTALL)
-    ]
-    for entries in lists:
-        menu = []
-        for entry in re.findall(r"\{[^{}]*\}", entries):
-            label = string_at(entry, "label", "title", "name", "text")
-            if label and (address := string_at(entry, "href", "path", "url", "link")):
-                menu.append((label, address))
-        if menu:
-            return menu
-    link = re.compile(r"""<\w+[^<>]*\shref=["'](/[^"']*)["'][^<>]*>\s*([^<>{}]*\w)\s*<""")
-    return [(label, address) for header in headers for address, label in link.findall(header)]

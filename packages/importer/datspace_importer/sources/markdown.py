@@ -19,7 +19,7 @@ from datspace_importer.reading.paths import (
 )
 from datspace_importer.reading.source import Source
 from datspace_importer.reading.time_limit import time_limit
-from datspace_importer.sources.astro_config import script, string_at
+from datspace_importer.sources.javascript import script, string_at
 
 _WRAPPERS = ("src", "content", "site")
 _STATIC = ("static", "public")

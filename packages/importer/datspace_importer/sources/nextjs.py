@@ -14,9 +14,9 @@ from datspace_importer.reading.paths import MARKDOWN_OR_MDX, rooted, stem, suffi
 from datspace_importer.reading.source import Source
 from datspace_importer.reading.time_limit import time_limit
 from datspace_importer.sources import routes
-from datspace_importer.sources.astro_config import script
+from datspace_importer.sources.javascript import plain_data, script
 from datspace_importer.sources.markdown import hold_if_private
-from datspace_importer.sources.nextjs_config import CONFIGS, plain_data, read_settings
+from datspace_importer.sources.nextjs_config import CONFIGS, read_settings
 
 _CODE = (".js", ".jsx", ".ts", ".tsx")
 _APP = re.compile(r"(?:src/)?app/((?:[^_@/][^/]*/)*)(page|route)\.\w+")

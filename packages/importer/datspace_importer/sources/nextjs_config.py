@@ -1,15 +1,12 @@
-"""What can be read from a Next.js site's JavaScript without running it: plain data."""
+"""A Next.js site's name, address, menu and redirects."""
 
-import json
 import re
 from typing import Any
-
-import pyjson5
 
 from datspace_importer.reading import values
 from datspace_importer.reading.model import OldSite, Redirect
 from datspace_importer.reading.source import Source
-from datspace_importer.sources.astro_config import menu_in, script, string_at
+from datspace_importer.sources.javascript import menu_in, plain_data, script, string_at
 
 CONFIGS = tuple(f"next.config.{ending}" for ending in ("js", "mjs", "ts", "cjs", "mts"))
 # In the order in which they are believed.
@@ -20,17 +17,7 @@ _SETTINGS = (
 )
 _MENUS = re.compile(r"(?i)(.*/)?(header)?nav(bar|igation|links)?\.[jt]sx?|(.*/)?header\.[jt]sx")
 _OBJECT = re.compile(r"""\{(?:"[^"\n]*"|'[^'\n]*'|[^{}"']|\{[^{}]*\})*+\}""")
-_TEMPLATE = re.compile(r"""("(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*')|`([^`$]*)`""")
 _REST = re.compile(r":(\w+)[*+]$")
-
-
-def plain_data(code: str) -> Any:
-    """The literal that some code starts with, or None if any of it would have to be run."""
-    code = _TEMPLATE.sub(lambda found: found[1] or json.dumps(found[2]), code)
-    try:
-        return pyjson5.decode(code, some=True)
-    except pyjson5.Json5Exception:
-        return None
 
 
 def read_settings(source: Source, file: str | None) -> OldSite:

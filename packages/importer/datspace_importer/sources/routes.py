@@ -14,7 +14,7 @@ from datspace_importer.reading.body import Body
 from datspace_importer.reading.lists import HOME, POSTS, TAGS, list_for, page_numbers, tag_page
 from datspace_importer.reading.model import Document, OldSite
 from datspace_importer.reading.paths import rooted
-from datspace_importer.sources.astro_config import string_at
+from datspace_importer.sources.javascript import string_at
 from datspace_site.loading.slugs import slugify
 
 PARAMETER = re.compile(r"\[+(?:\.\.\.)?(\w+)\]+")
