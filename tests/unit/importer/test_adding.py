@@ -155,6 +155,25 @@ def test_the_committed_record_confirms_no_guess_at_a_draft_or_a_phone_number(mov
     assert not any(each.encode() in built for each in hashes)
 
 
+@pytest.mark.parametrize("mark", ["date: 2999-01-01", "date: 2020-01-01\nunlisted: true"])
+def test_the_committed_record_confirms_no_guess_at_a_scheduled_or_unlisted_post(move, mark):
+    move(SITE | {"content/blog/leaving.md": f"---\ntitle: Leaving\n{mark}\n---\nIn May."})
+    (move.project / "content/posts/leaving.md").unlink()
+    guess = ("post", "leaving", "/blog/leaving/", "Leaving")
+    assert History(move.project).had(*guess)
+    assert not History(move.clone()).had(*guess)
+    bring(move, move.old)
+    assert move.report["written"] == []
+
+
+def test_a_field_that_the_source_left_blank_comes_once_it_is_filled(move):
+    for summary in ("", "Soups."):
+        job = RESUME["work"][1] | {"summary": summary}
+        move.write({"cv.json": json.dumps(RESUME | {"work": [job]})})
+        cv = bring(move, move.old / "cv.json").bundle.profile
+    assert cv.work[0].summary == "Soups."
+
+
 def test_a_job_marked_private_is_not_merged(move, export):
     bring(move, export)
     job = RESUME["work"][0] | {"private": True, "location": "Hush"}

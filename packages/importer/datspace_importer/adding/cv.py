@@ -54,7 +54,8 @@ class Merge:
     def _is_new_field(self, label: str, key: str, value: Any) -> bool:
         # A phone number could be found from its hash, so git gets only which source had one.
         is_new_value = self._is_new(label, key, value, is_private=True)
-        return self._is_new(self.generator, label, key) and is_new_value
+        is_new_key = _is_blank(value) or self._is_new(self.generator, label, key)
+        return is_new_key and is_new_value
 
     def _fields(self, section: str, mine: Item, theirs: Item, label: str) -> None:
         have, given = _read(section, mine), _read(section, theirs)
@@ -109,6 +110,12 @@ def _read(section: str, item: Any) -> Item:
         read = tidied({section: item}).get(section)
     found: Item = (read[0] if isinstance(read, list) else read) or {}
     return found
+
+
+def _is_blank(value: Any) -> bool:
+    if isinstance(value, dict | list):
+        return all(map(_is_blank, value.values() if isinstance(value, dict) else value))
+    return value is None or not str(value).strip()
 
 
 def _folded(text: str) -> str:

@@ -80,8 +80,9 @@ class Namesakes:
     def _remember(self, entry: Entry) -> None:
         document = entry.document
         identity = _identity(document, entry.slug)
-        self.history.add(*identity, is_private=document.is_draft)
-        if document.is_draft and document.original_text.strip():
+        is_private = bool(document.unlisted_by) or not document.is_public
+        self.history.add(*identity, is_private=is_private)
+        if is_private and document.original_text.strip():
             # Its title could be guessed, but not together with its text.
             self.history.add(*identity, document.original_text)
 
