@@ -52,6 +52,22 @@ def test_only_stations_rested_on_are_taped_and_a_cleared_tape_stays_clear(visit,
     expect(page.get_by_text("The tape is blank")).to_be_visible()
 
 
+@pytest.mark.parametrize("way", ["link", "Enter", "glyph"])
+def test_opening_a_station_puts_it_on_a_cleared_tape(visit, network, way):
+    page = visit(f"{network.url}/#99.5", reduced_motion="reduce")
+    page.get_by_role("link", name="Tape 1").click()
+    page.get_by_role("button", name="Clear").click()
+    page.go_back()
+    expect(page.get_by_role("link", name="Tape 0")).to_be_visible()
+    if way == "Enter":
+        page.get_by_role("slider").press("Enter")
+    else:
+        page.click("#locked a" if way == "link" else "#glyph")
+    expect(page.locator("h1")).to_have_text("orchard")
+    page.get_by_role("link", name="Tape").click()
+    expect(page.locator("#tape a")).to_have_text(["orchard"])
+
+
 def test_a_finger_need_not_be_exact(visit, network):
     page = visit(network.url, **TOUCH)
     swipe(page, 100, 170)

@@ -71,9 +71,10 @@ function rest() {
 }
 
 /** So that Back returns to this frequency, and the tape has the station that is being opened. */
-function leave() {
+function leave({ target }) {
+  if (!target.closest("a")) return;
   settle();
-  if (resting) rest();
+  if (resting || target.closest("#locked")) rest();
 }
 
 function settle() {
@@ -187,7 +188,7 @@ function start() {
   $("#seek-down").onclick = () => seek(-1);
   $("#seek-up").onclick = () => seek(1);
   $("#sound").onclick = pressSound;
-  addEventListener("click", ({ target }) => target.closest("a") && leave());
+  for (const press of ["click", "auxclick"]) addEventListener(press, leave);
   document.addEventListener("visibilitychange", playSound);
   // `settle` may have rewritten location.hash by the time that the event arrives.
   addEventListener("hashchange", ({ newURL }) => followFragment(new URL(newURL).hash));
@@ -202,6 +203,8 @@ function start() {
   showReception();
   showLock();
   showBar();
+  showTape();
+  needle.hidden = false;
   // Coming back to a station, by Back or by a band's link, is not finding it again.
   const isReturn = history.state?.wasHere || linked === left;
   if (location.hash || left) followFragment(location.hash);
