@@ -144,6 +144,7 @@ def test_a_phone_shows_a_tools_output_and_each_seq_and_date(visit, network):
     assert json.loads(page.inner_text("#search .example pre"))["results"]
     expect(page.locator("#transmit .example")).to_have_count(0)
 
+    verdict(page)
     seq, date = page.locator("#deployed tbody tr").last.locator("td").all()[:2]
     expect(seq).to_be_visible()
     expect(date).to_be_visible()

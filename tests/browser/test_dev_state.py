@@ -113,7 +113,9 @@ def test_python_that_fails_or_stalls_leaves_the_rest_standing(visit, network):
     page.get_by_role("button", name="Run it in Python").click()
     verdict(page)
     page.clock.fast_forward(120_000)
-    expect(page.locator("#python .detail")).to_contain_text("did not download in 120 seconds")
+    # On a slow machine the worker's own limit, on a clock that is not this one, may come first.
+    late = re.compile("did not download in 120 seconds|did not answer for 15 seconds")
+    expect(page.locator("#python .detail")).to_contain_text(late)
 
 
 def test_a_reset_stays_broken_until_it_is_trusted_anew_and_the_evidence_stays(visit, network):

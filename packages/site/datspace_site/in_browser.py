@@ -28,7 +28,7 @@ class Host(Protocol):
     def asking(self) -> None:
         """Starts a request's time limit, which the page keeps."""
 
-    def refused(self, path: str, status: int, retry_after: str, may_wait: bool) -> Awaitable[str]:
+    def refused(self, status: int, retry_after: str, may_wait: bool) -> Awaitable[str]:
         """The reason in words, or nothing once a rate limit has been waited out."""
 
 
@@ -45,7 +45,7 @@ async def run(host: Host, kept: str) -> str:
             return None
         if response.status != 200:
             retry_after = response.headers.get("retry-after", "")
-            if reason := await host.refused(path, response.status, retry_after, may_wait):
+            if reason := await host.refused(response.status, retry_after, may_wait):
                 raise Unreadable(reason)
             return await fetch(path, may_wait=False)
         # The browser has already joined the chunks, but the header that names them remains.

@@ -88,12 +88,13 @@ def test_one_domain_serves_every_band(build):
 
 
 @pytest.mark.parametrize("source", ["", "https://code.example/weft"])
-def test_a_reader_is_told_to_install_only_a_source_that_is_linked(build, source):
+def test_a_reader_is_told_how_to_get_the_command_with_or_without_a_source(build, source):
     setting = f'source = "{source}"' if source else ""
     out = build(settings=f'bands = ["io", "ai", "dev"]\n{setting}')
     for band in ("/ai", "/dev"):
         html = (out / file_of(band)[1:]).read_text()
-        assert ("pip install" in html) == (f'"{source}">the source</a>' in html) == bool(source)
+        assert "<code>pipx install .</code>" in html
+        assert (">the source</a>" in html) == (f'"{source}">the source</a>' in html) == bool(source)
 
 
 def test_a_page_describes_itself(build):

@@ -46,7 +46,7 @@ def build(builder: SiteBuilder) -> None:
             "origin": builder.agents_origin,
             "apiVersion": API_VERSION,
             "cases": [_request(case, tools[case.tool]) for case in cases],
-            "pyodide": builder.assets.folder("pyodide", pyodide),
+            "pyodide": {"url": builder.assets.folder("pyodide", pyodide), "files": _PYODIDE},
             "worker": builder.assets.url("verifier/python-worker.js"),
             "verifier": builder.assets.add("verifier.zip", _verifier_archive()),
         },

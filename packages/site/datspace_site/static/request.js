@@ -7,7 +7,7 @@ const PATIENCE_SECONDS = 15;
 /** Its message is a clause with no capital or full stop, to be put into a sentence. */
 export class RequestFailure extends Error {
   /**
-   * @param {"timeout" | "limited" | "server" | "network"} kind
+   * @param {"timeout" | "limited" | "refused" | "server" | "network"} kind
    * @param {string} message
    * @param {number | null} retrySeconds How long the server asked to be left alone, if it said.
    */
@@ -33,7 +33,7 @@ function retrySecondsOf(response) {
 }
 
 /**
- * The failure that a reply's status stands for, if any.
+ * The failure that a reply stands for, when its status is not one that was hoped for.
  * @param {Response} response
  */
 export function refusalIn(response) {
@@ -47,7 +47,8 @@ export function refusalIn(response) {
     const message = _("the server failed with error %(status)s", { status: response.status });
     return new RequestFailure("server", message, seconds);
   }
-  return null;
+  const message = _("the server refused with error %(status)s", { status: response.status });
+  return new RequestFailure("refused", message);
 }
 
 /**
@@ -97,7 +98,16 @@ export async function request(url, { seconds = PATIENCE_SECONDS, signal, ...opti
   } finally {
     clearTimeout(timer);
   }
-  const refusal = refusalIn(response);
-  if (refusal) throw refusal;
+  if (response.status === 429 || response.status >= 500) throw refusalIn(response);
   return response;
+}
+
+/**
+ * A file's bytes, which the browser's cache then has too. Throws a RequestFailure for any error.
+ * @param {string} url
+ */
+export async function download(url) {
+  const response = await request(url);
+  if (!response.ok) throw refusalIn(response);
+  return response.arrayBuffer();
 }

@@ -3,6 +3,7 @@
 import { $, $$, data, element, show } from "../frame.js";
 import { _ } from "../labels.js";
 import { RequestFailure, request } from "../request.js";
+import { callOnPress } from "./calls.js";
 
 /** Why the network's answer fails a case, or null if it passes. */
 async function faultIn({ method, target, body, mustContain, mustError }) {
@@ -38,11 +39,10 @@ function score(results) {
   return _("%(passed)s. Could not ask %(count)s: %(cause)s.", { passed, count: unjudged.length, cause: message });
 }
 
-$("#run")?.addEventListener("click", async ({ target: button }) => {
-  if (button.getAttribute("aria-disabled") === "true") return;
-  button.setAttribute("aria-disabled", true);
+async function askAll() {
   show($("#score"), "");
   const results = await Promise.all($$(".result").map((cell, at) => ask(data.cases[at], cell)));
   show($("#score"), score(results));
-  button.removeAttribute("aria-disabled");
-});
+}
+
+if ($("#run")) callOnPress($("#run"), askAll);

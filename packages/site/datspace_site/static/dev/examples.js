@@ -3,12 +3,11 @@
 import { $, $$, show } from "../frame.js";
 import { _ } from "../labels.js";
 import { request } from "../request.js";
+import { callOnPress } from "./calls.js";
 
 for (const example of $$(".example")) {
-  const [button, status, reply] = [$("button", example), $("output", example), $("pre", example)];
-  button.onclick = async () => {
-    if (button.getAttribute("aria-disabled") === "true") return;
-    button.setAttribute("aria-disabled", true);
+  const [status, reply] = [$("output", example), $("pre", example)];
+  callOnPress($("button", example), async () => {
     reply.hidden = true;
     show(status, _("Asking"));
     try {
@@ -19,6 +18,5 @@ for (const example of $$(".example")) {
     } catch (failure) {
       show(status, _("No answer: %(cause)s.", { cause: /** @type {Error} */ (failure).message }));
     }
-    button.removeAttribute("aria-disabled");
-  };
+  });
 }

@@ -7,7 +7,7 @@ import { Round } from "./round.js";
 
 /** @import { Trust } from "../verifier/audit.js" */
 /** @import { Proof } from "./proof.js" */
-/** @import { Verifier } from "./round.js" */
+/** @import { Depth, Verifier } from "./round.js" */
 /**
  * @typedef {object} State
  * @property {Round} round
@@ -25,16 +25,30 @@ function update() {
   draw(state);
 }
 
-/**
- * @param {Verifier[]} verifiers
- * @param {import("./round.js").Depth} depth
- */
-export function checkLedger(verifiers = ["javascript"], depth = "new") {
+/** @type {(verifiers: Verifier[], depth: Depth) => void} */
+function startRound(verifiers, depth) {
   state.round.end();
   state.round = new Round(verifiers, depth, update);
-  state.proof = null;
   update();
-  state.round.run();
+  state.round.start();
+}
+
+/**
+ * @param {Verifier[]} verifiers
+ * @param {Depth} depth
+ */
+export function checkLedger(verifiers = ["javascript"], depth = "new") {
+  state.proof = null;
+  startRound(verifiers, depth);
+}
+
+/** Counts the events that the page has just added. It stops no check, and drops no proof. */
+export async function recount() {
+  const { round } = state;
+  await round.finished;
+  if (state.round !== round || round.finding.verdict !== "intact") return;
+  const hasPython = round.checks.get("python")?.verdict === "intact";
+  startRound(hasPython ? ["javascript", "python"] : ["javascript"], "new");
 }
 
 /** @param {SubmitEvent} event */

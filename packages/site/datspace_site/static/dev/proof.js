@@ -1,5 +1,6 @@
 // Checks one event's inclusion proof, and keeps the very text that passed.
 
+import { _ } from "../labels.js";
 import { failureOf, holdTo, unlessMalformed } from "../verifier/audit.js";
 import { getter } from "../verifier/getter.js";
 import { openProof } from "../verifier/note.js";
@@ -27,8 +28,10 @@ import { cosignaturesOn } from "../verifier/witness.js";
 export async function prove(seq, trust) {
   const [get, key] = [getter(), trust.key];
   try {
-    const text = await get(`/ledger/proof/${seq}`);
-    if (text === null) return { verdict: "unread", message: `there is no signed event ${seq}` };
+    const text = Number.isSafeInteger(seq) ? await get(`/ledger/proof/${seq}`) : null;
+    if (text === null) {
+      return { verdict: "unread", message: _("there is no signed event %(seq)s", { seq }) };
+    }
     const opened = await openProof(text, key, seq).catch(unlessMalformed);
     const { entry, hashes, size, checkpoint } = opened;
     // A signature alone would pass for a fork made with the same key.

@@ -48,6 +48,7 @@ export class Round {
   newest = [];
   /** @type {import("../verifier/witness.js").Cosignature[]} */
   cosignatures = [];
+  finished = Promise.resolve();
   #ended = new AbortController();
   #onChange;
 
@@ -82,7 +83,11 @@ export class Round {
     return this.isAnew ? null : this.kept.trust;
   }
 
-  async run() {
+  start() {
+    this.finished = this.#run();
+  }
+
+  async #run() {
     this.kept = await recall();
     if (this.#ended.signal.aborted) return;
     await Promise.all([...this.checks.keys()].map((verifier) => this.#check(verifier)));

@@ -1,6 +1,6 @@
 // How the verifiers' requests fare in a browser: a time limit, and a rate limit waited out.
 
-import { RequestFailure, request } from "../request.js";
+import { RequestFailure, refusalIn, request } from "../request.js";
 import { failureOf } from "./audit.js";
 import { Unreadable } from "./basics.js";
 
@@ -44,7 +44,7 @@ export function getter({ signal, onWait } = {}) {
       throw new Unreadable(failureOf(failure).message);
     }
     if (response.status === 404) return null;
-    if (response.status !== 200) throw new Unreadable(`${path} answered ${response.status}`);
+    if (response.status !== 200) throw new Unreadable(refusalIn(response).message);
     return response.text();
   };
 }
