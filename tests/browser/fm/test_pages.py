@@ -189,7 +189,31 @@ def test_without_the_server_the_page_draws_for_itself_says_why_and_asks_again(vi
     page.unroute("**/decide")
     page.click("#retry")
     expect(page.locator("#credit")).to_contain_text("The model is not available")
+
+
+@pytest.mark.slow
+def test_the_servers_own_draw_can_be_asked_again_until_the_model_answers(visit, network):
+    page, held = visit(network.band("fm") + HOUSE), []
+    expect(page.locator("#credit")).to_contain_text("The model is not available")
+    page.route("**/decide", lambda route: held.append(route))
+    with page.expect_request("**/decide"):
+        page.get_by_role("button", name="Ask again").click()
     expect(page.locator("#retry")).to_be_hidden()
+    held[0].fulfill(json=reply_for("pulse"))
+    expect(page.locator("#credit")).to_contain_text("Clef Flash chose this")
+    expect(page.locator("#retry")).to_be_hidden()
+
+
+@pytest.mark.slow
+def test_a_link_is_called_copied_only_while_its_station_is_on_show(visit, network):
+    page = visit(permissions=["clipboard-write"])
+    page.clock.install(time=0)
+    page.goto(network.band("fm") + HOUSE)
+    page.clock.pause_at(3600)
+    page.click("#share")
+    expect(page.locator("#shared")).to_have_text("Copied.")
+    page.get_by_role("button", name="Remove").first.click()
+    expect(page.locator("#shared")).to_be_empty()
 
 
 @pytest.mark.slow
@@ -271,7 +295,7 @@ def test_an_engine_that_stalls_or_is_missing_says_so_and_can_be_tried_again(visi
 
     page.route("**/ds_kick.scsyndef", lambda route: route.fulfill(status=404))
     page.click("#play")
-    expect(page.locator("#fault")).to_contain_text("did not start.")
+    expect(page.locator("#fault")).to_contain_text("refused with error 404")
     page.unroute("**/ds_kick.scsyndef")
     press_play(page)
     expect(page.locator("#fault")).to_be_empty()
@@ -327,6 +351,25 @@ def test_the_pad_follows_a_mouse_a_finger_and_keys(visit, network):
     ]:
         page.keyboard.press(key)
         assert pad_of(page) == position, key
+
+
+@pytest.mark.slow
+def test_a_slider_returns_when_the_mouse_lets_go(visit, network):
+    page = visit(network.band("fm") + HOUSE, viewport=DESK)
+    press_play(page)
+    box = page.locator("#pad-x").bounding_box()
+    middle = box["y"] + box["height"] / 2
+    # Dragged and dropped on the slider, dropped far from it, and pressed with no drag.
+    for start, end, below in [(0.5, 0.99, 0), (0.5, 0.99, -200), (0.99, 0.99, 0)]:
+        page.mouse.move(box["x"] + box["width"] * start, middle)
+        page.mouse.down()
+        page.mouse.move(box["x"] + box["width"] * end, middle, steps=3)
+        page.mouse.move(box["x"] + box["width"] * 1.1, middle + below)
+        assert pad_of(page) == [1, 0]
+        page.mouse.up()
+        assert pad_of(page) == [0, 0]
+    page.keyboard.press("ArrowRight")
+    assert pad_of(page) == [0.1, 0]
 
 
 @pytest.mark.slow

@@ -1,6 +1,6 @@
 // Asks the server for a station, and says in words who chose it.
 
-import { RequestFailure, request } from "../request.js";
+import { RequestFailure, refusalIn, request } from "../request.js";
 import { draw, keyOf } from "./draw.js";
 
 // Longer than the server waits for its budget and the model together.
@@ -25,7 +25,7 @@ export async function decide(answers, signal) {
     });
     const reply = await response.json().catch(() => null);
     if (reply?.decision) return reply;
-    failure = response.ok ? "the reply held no station" : `the server refused with error ${response.status}`;
+    failure = response.ok ? "the reply held no station" : refusalIn(response).message;
   } catch (error) {
     failure = error instanceof RequestFailure ? error.message : "you stopped waiting";
   }

@@ -1,6 +1,6 @@
 // scsynth in an audio worklet, by way of SuperSonic. Nothing of it is fetched before `boot`.
 
-import { request } from "../request.js";
+import { download } from "../request.js";
 
 const SCOPE_SAMPLES = 2048;
 const BOOT_MS = 30000;
@@ -71,12 +71,6 @@ export async function boot(files, context, onFailure) {
 function spareFirefox(context) {
   if (!/Linux.*Firefox/.test(navigator.userAgent)) return;
   context.getOutputTimestamp = () => ({ contextTime: context.currentTime, performanceTime: performance.now() });
-}
-
-async function download(url) {
-  const response = await request(url);
-  if (!response.ok) throw new Error(`${url} gave ${response.status}`);
-  return response.arrayBuffer();
 }
 
 function inTime(work) {

@@ -1,4 +1,4 @@
-// The XY pad: a surface for a mouse or a finger, and two sliders for the keyboard.
+// The XY pad: a surface for a mouse or a finger, and two sliders, which only keys leave bent.
 
 const PAGE_KEYS = { PageUp: 0.5, PageDown: -0.5 };
 const clamp = (value) => Math.max(-1, Math.min(1, value));
@@ -10,7 +10,7 @@ export class Pad {
   #sliders;
   #onMove;
   #isEscaped = false;
-  #isTouched = false;
+  #isKeyed = true;
 
   constructor(surface, sliders, onMove) {
     [this.#surface, this.#sliders, this.#onMove] = [surface, sliders, onMove];
@@ -29,10 +29,10 @@ export class Pad {
       this.#letGo();
     });
     for (const slider of sliders) {
-      slider.addEventListener("pointerdown", ({ pointerType }) => (this.#isTouched = pointerType !== "mouse"));
+      slider.addEventListener("pointerdown", () => (this.#isKeyed = false));
       // A tap moves the slider only after the finger has lifted, and ends with `change`.
-      for (const end of ["touchend", "touchcancel", "change"]) {
-        slider.addEventListener(end, () => this.#isTouched && this.#letGo());
+      for (const end of ["pointerup", "touchend", "touchcancel", "change"]) {
+        slider.addEventListener(end, () => this.#isKeyed || this.#letGo());
       }
       slider.addEventListener("input", this.#slide);
       slider.addEventListener("keydown", this.#press);
@@ -64,7 +64,7 @@ export class Pad {
   #slide = () => this.#move({ x: this.#sliders[0].valueAsNumber, y: this.#sliders[1].valueAsNumber });
 
   #press = (event) => {
-    this.#isTouched = false;
+    this.#isKeyed = true;
     if (!(event.key in PAGE_KEYS)) return;
     event.preventDefault();
     event.target.value = clamp(event.target.valueAsNumber + PAGE_KEYS[event.key]);

@@ -51,6 +51,7 @@ function arrive(next) {
   $("#answers").hidden = $("#again").hidden = !answers.length;
   $("#more").hidden = !isStation || Boolean(asked) || answers.length >= MAX_ANSWERS;
   $("#share").hidden = !isStation;
+  show($("#shared"), "");
   if (!isStation) tuneOut();
   else if (fragmentOf(answers) !== tuning?.link) tune(answers);
 }
@@ -88,6 +89,7 @@ async function tune(answers) {
   tuning = own;
   show($("#status"), "Tuning…");
   $("#hurry").hidden = false;
+  $("#retry").hidden = true;
   const reply = replies.get(own.link) ?? (await decide(answers, own.waiting.signal));
   // The visitor may have moved on while the server thought.
   if (tuning !== own) return;

@@ -24,7 +24,7 @@ export function showStation(reply) {
   }
   show($("#reception"), reception(decision));
   show($("#credit"), credit(reply));
-  $("#retry").hidden = !reply.failure;
+  $("#retry").hidden = reply.source !== "local";
   $("#station").hidden = false;
 }
 
