@@ -37,14 +37,20 @@ class Glyph:
     @cached_property
     def path(self) -> str:
         """SVG path data, with one rectangle for each run of lit cells."""
-        return "".join([_row_path(row).replace("y", str(y)) for y, row in enumerate(self.cells)])
+        return "".join(["M0 0", *map(_row_path, self.cells)])
 
 
 @cache
 def _row_path(row: tuple[bool, ...]) -> str:
-    """With "y" for its height. Rows are smooth and mirrored, so glyphs share most of them."""
-    runs = _RUN.finditer(bytes(row))
-    return "".join(f"M{run.start()} yh{len(run[0])}v1H{run.start()}z" for run in runs)
+    """From the row's start to the next one's. Its steps are relative, so they repeat and compress.
+
+    Rows are smooth and mirrored, so glyphs share most of them.
+    """
+    path, x = "", 0
+    for run in _RUN.finditer(bytes(row)):
+        path += f"m{run.start() - x} 0v1h{len(run[0])}v-1"  # A fill closes it.
+        x = run.end()
+    return f"{path}m{-x} 1"
 
 
 @cache
