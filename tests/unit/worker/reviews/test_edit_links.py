@@ -104,7 +104,7 @@ def test_an_unanswered_word_links_to_the_cv_and_to_where_its_aliases_go(tmp_path
         json_call(network, "search", {"query": "haskell"})
         mcp_call(network, "check_skills", {"skills": ["C++"]})
         screen = signed_in(network).get("/console/unanswered")
-    assert links(screen, "Add to CV") == [f"{AT}/profile.json"] * 2
+    assert links(screen, "Edit CV") == [f"{AT}/profile.json"] * 2
     assert links(screen, "Add alias") == [f"{AT}/{skills}", f"{AT}/site.toml"]
 
 
