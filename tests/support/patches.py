@@ -68,4 +68,5 @@ def link_to(patch):
 
 
 def patch_in(url):
-    return json.loads(zlib.decompress(urlsafe_b64decode(re.search("=(.*)&", url)[1] + "==")))
+    packed = re.search("#patch=([^&]*)", url)[1]
+    return json.loads(zlib.decompress(urlsafe_b64decode(packed + "==")))

@@ -22,6 +22,10 @@ def played(network, route, **arguments):
     return reply.json()
 
 
+def patch_of(network):
+    return network.owner("GET", "/api/studio/patch")["patch"]
+
+
 def setting(say="", track=None, **values):
     return {"op": "set", "track": track, "values": values, "say": say}
 

@@ -35,6 +35,10 @@ _NOT_HOST = Refused("other_host", "This tab is not the one on air.", fix="Take o
 Json = dict[str, Any]
 
 
+def _since(show: Row) -> str:
+    return timestamp((show["ended"] or show["started"]) / 1000)
+
+
 class OnAir(OnAirApi):
     def __init__(self, ports: Ports) -> None:
         self._sql, self._clock = sql, clock = ports.sql, ports.clock
@@ -60,11 +64,9 @@ class OnAir(OnAirApi):
         return row if isinstance(row, Refused) else self._studio_state(row)
 
     def edit(self, by: str, edits: list[Json], base: int | None = None) -> StudioState | Refused:
-        newest = self._revisions.newest()
-        if base is not None and base != newest["number"]:
-            message = f"The newest revision is {newest['number']}, not {base}."
-            return Refused("stale", message, fix="Read the patch again, and edit that.")
-        return self._change(by, newest, edits) if self._may_change(by) else _NOT_HOST
+        if not self._may_change(by):
+            return _NOT_HOST
+        return self._outdated(base) or self._change(by, self._revisions.newest(), edits)
 
     def revert(self, by: str, revision: int, say: str = "") -> StudioState | Refused:
         old = self._kept(revision)
@@ -74,11 +76,12 @@ class OnAir(OnAirApi):
         return self._change(by, old, edits) if self._may_change(by) else _NOT_HOST
 
     def go_on_air(
-        self, by: str, edits: list[Json], take_over: bool = False
+        self, by: str, edits: list[Json], take_over: bool = False, base: int | None = None
     ) -> StudioState | Refused:
         if not (take_over or self._host() is None or self._may_change(by)):
             return Refused("other_host", "The studio is on air already.", fix="Take it over.")
-        return self._change(by, self._revisions.newest(), edits, is_opening=True)
+        newest = self._revisions.newest()
+        return self._outdated(base) or self._change(by, newest, edits, is_opening=True)
 
     def go_off_air(self, by: str) -> StudioState | Refused:
         if self._host():
@@ -97,6 +100,13 @@ class OnAir(OnAirApi):
 
     def _try_later(self) -> None:
         self._alarm.set(self._clock.now_ms() + _RETRY_MS)
+
+    def _outdated(self, base: int | None) -> Refused | None:
+        newest = self._revisions.newest()["number"]
+        if base is None or base == newest:
+            return None
+        message = f"The newest revision is {newest}, not {base}."
+        return Refused("stale", message, fix="Read the patch again, and edit that.")
 
     def _change(
         self, by: str, base: Row, given: list[Json], *, is_opening: bool = False
@@ -187,6 +197,7 @@ class OnAir(OnAirApi):
             live=bool(host),
             listeners=self._sockets.count(),
             host=host,
+            since=_since(show) if (show := self._last_show()) else None,
             bar=row["bar"],
             landsAt=row["lands"] and timestamp(row["lands"] / 1000),
             history=self._revisions.history(row["number"]),
@@ -196,5 +207,5 @@ class OnAir(OnAirApi):
         message: Json = {"apiVersion": API_VERSION, "type": type, "live": False}
         if show := self._last_show():
             message["live"] = show["ended"] is None
-            message["since"] = timestamp((show["ended"] or show["started"]) / 1000)
+            message["since"] = _since(show)
         return json.dumps(message | {"cues": cues, "said": lines}, separators=(",", ":"))

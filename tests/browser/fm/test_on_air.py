@@ -18,10 +18,10 @@ from websockets.exceptions import ConnectionClosed, InvalidStatus
 from datspace_contract.core.sockets import MAX_FROM_ADDRESS
 from support.browser import PHONE, axe_violations, scrolls_sideways, until
 from support.command import COMMAND
-from support.console import sign_in_link
 from support.listening import press_play, watching
 from support.network import Network, bearer, eventually, new_client
-from support.studio import heard, played, setting, socket_to
+from support.studio import heard, patch_of, played, setting, socket_to
+from support.studio_page import signed_in_page
 
 # workerd puts an object to sleep after ten seconds with nothing to do.
 HIBERNATION_SECONDS = 11
@@ -54,18 +54,6 @@ def by_mcp(network, tool, arguments):
     token = network.mint("studio")["token"]
     with ThreadPoolExecutor() as pool:  # Playwright has this thread's event loop.
         return pool.submit(asyncio.run, visit()).result()
-
-
-def patch_of(network):
-    return network.owner("GET", "/api/studio/patch")["patch"]
-
-
-def signed_in_page(visit, network, **options):
-    page = visit(sign_in_link(network), **options)
-    page.get_by_role("button", name="Sign in").click()
-    page.wait_for_url("**/console/inbox")
-    page.goto(f"{network.url}/studio")
-    return page
 
 
 def test_three_pages_play_an_agents_edit_on_the_same_bar(visit, network, live):
@@ -135,7 +123,6 @@ def test_a_listener_turns_their_own_sound_and_can_detach_rejoin_and_copy(visit, 
 def test_the_owner_plays_from_one_tab_beside_an_agent(visit, network, live):
     played(network, "air", on=False)
     page = signed_in_page(visit, network, viewport=PHONE)
-    page.click("#copy")
     page.select_option("#preset", "acid")
     page.get_by_role("button", name="Go on air").click()
     with socket_to(network):

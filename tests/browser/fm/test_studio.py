@@ -15,6 +15,7 @@ from support.browser import DESK, PHONE, axe_violations, scrolls_sideways
 from support.network import ROOT
 from support.patches import REFUSED, largest, link_to, patch_in
 from support.release import RELEASES
+from support.studio_page import CLIPBOARD, copied, slider
 
 RELEASED = RELEASES["0.3"]
 # The eight knobs' values, as the released page read them from each link.
@@ -31,11 +32,11 @@ LINKS = {
 }
 # For 40 bars, the pitch, level and tone of all that sounds: from the released score, and from ours.
 BOTH_SCORES = """async ([link, knobs]) => {
-  const [{ patchOf }, { patchIn }, { notesAt, heldAt }, { VOICES }] = await Promise.all([
+  const [{ patchOf }, { cueIn }, { notesAt, heldAt }, { VOICES }] = await Promise.all([
     import("/old/fm/patch.js"), import("/new/studio/link.js"),
     import("/new/studio/notes.js"), import("/new/studio/patch.js"),
   ]);
-  const [score, patch] = [patchOf(knobs), await patchIn(link)];
+  const [score, { patch }] = [patchOf(knobs), await cueIn(link)];
   const steps = [];
   for (let count = 8e9; count < 8e9 + 640; count++) {
     const bar = Math.floor(count / 16), held = score.parts[0].voices(bar);
@@ -60,16 +61,6 @@ def modules(long_visit, network):
     page = long_visit(network.band("studio"))
     page.route("**/new/**", lambda r: r.fulfill(path=STATIC / r.request.url.partition("/new/")[2]))
     return page
-
-
-def slider(page, name):
-    return page.get_by_role("slider", name=name, exact=True)
-
-
-def linked(page):
-    """The patch in the page's link, once that has stopped changing."""
-    page.wait_for_timeout(400)
-    return patch_in(page.url)
 
 
 @pytest.mark.parametrize("link", LINKS)
@@ -105,7 +96,7 @@ def test_the_page_takes_and_refuses_the_patches_that_the_contract_does(modules):
 
 
 def test_a_patch_is_built_by_finger_undone_and_shared(visit, network):
-    page = visit(network.band("studio"), viewport=PHONE, has_touch=True)
+    page = visit(network.band("studio"), viewport=PHONE, has_touch=True, **CLIPBOARD)
     page.select_option("#preset", "empty")
     page.select_option("#new-voice", "pluck")
     page.tap("#add")
@@ -121,13 +112,13 @@ def test_a_patch_is_built_by_finger_undone_and_shared(visit, network):
     finger.send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})
     steps = [{"at": 0}, {"at": 4, "note": 7}]
     built = {"tracks": [{"id": "pluck", "voice": "pluck", "steps": steps}]}
-    assert linked(page) == built
+    assert patch_in(copied(page)) == built
     assert axe_violations(page) == [] and not scrolls_sideways(page)
 
     page.tap("#undo")
-    assert linked(page)["tracks"][0]["steps"] == [{"at": 0}, {"at": 4}]
+    assert patch_in(copied(page))["tracks"][0]["steps"] == [{"at": 0}, {"at": 4}]
     page.tap("#redo")
-    assert linked(page) == built
+    assert patch_in(copied(page)) == built
     other = visit(page.url + ").")
     expect(other.locator(".row:visible .open")).to_have_text(["pluck"])
     expect(other.locator(".row:visible .lit")).to_have_count(2)
@@ -135,9 +126,9 @@ def test_a_patch_is_built_by_finger_undone_and_shared(visit, network):
 
 @pytest.mark.slow
 def test_a_patch_is_built_by_keyboard_and_mouse(visit, network):
-    page = visit(network.band("studio"), viewport=DESK)
+    page = visit(network.band("studio"), viewport=DESK, **CLIPBOARD)
     page.get_by_role("button", name="melody", exact=True).press("Enter")
-    slider(page, "hits").press("End")
+    slider(page, "hits").fill("1")
     slider(page, "loop").press("Home")
     slider(page, "loop").press("ArrowUp")
     page.get_by_label("Step 1, note 0").focus()
@@ -150,7 +141,7 @@ def test_a_patch_is_built_by_keyboard_and_mouse(visit, network):
     page.mouse.down()
     page.mouse.move(box["x"] + 20, box["y"] - 12, steps=8)
     page.mouse.up()
-    patch = linked(page)
+    patch = patch_in(copied(page))
     assert (patch["name"], patch["chords"], patch["tempo"]) == ("<i>Mine</i>", [0, 3, -2], 138)
     assert patch["tracks"][3]["steps"] == [{"at": 0, "note": 2}, {"at": 1, "note": -1}]
     page.keyboard.press("Control+z")

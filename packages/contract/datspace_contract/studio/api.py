@@ -34,6 +34,8 @@ class StudioState:
     listeners: int
     # Who went on air, while the studio is live.
     host: str | None = None
+    # When the last broadcast began or, if it is over, when it ended.
+    since: str | None = None
     bar: int | None = None
     landsAt: str | None = None
     # Newest first.
@@ -61,8 +63,11 @@ class OnAirApi(Protocol):
         """Makes a new revision with an old one's patch."""
 
     def go_on_air(
-        self, by: str, edits: list[dict[str, Any]], take_over: bool = False
+        self, by: str, edits: list[dict[str, Any]], take_over: bool = False, base: int | None = None
     ) -> StudioState | Refused:
-        """Airs the newest patch, after these edits. A tab takes over a live studio only if told."""
+        """Airs the newest patch, after these edits. A tab takes over a live studio only if told.
+
+        `base` is as for `edit`.
+        """
 
     def go_off_air(self, by: str) -> StudioState | Refused: ...

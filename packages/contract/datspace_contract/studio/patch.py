@@ -1,6 +1,6 @@
 """A patch: all that the studio plays, as data.
 
-`static/studio/check.js` holds a patch to this model's schema and repeats the rules below that a
+`static/studio/patch.js` holds a patch to this model's schema and repeats the rules below that a
 schema cannot state.
 """
 

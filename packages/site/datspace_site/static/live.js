@@ -16,7 +16,7 @@ const pause = (seconds) => new Promise((resolve) => setTimeout(resolve, seconds 
  * @param {string} path
  * @param {object} how
  * @param {number} how.pollSeconds
- * @param {(news: any) => void} how.onNews
+ * @param {(news: any, isPushed: boolean) => void} how.onNews
  * @param {(cause: string) => void} how.onFailure
  * @param {() => boolean} [how.isHeard] Whether to go on asking while the tab is hidden.
  */
@@ -29,7 +29,7 @@ export async function keepUp(path, { pollSeconds, onNews, onFailure, isHeard = (
     let [wait, socketPath] = [pollSeconds, ""];
     try {
       const response = await request(path, { cache: "no-store", seconds: PATIENCE_SECONDS });
-      onNews(await response.json());
+      onNews(await response.json(), false);
       socketPath = response.headers.get("x-datspace-socket") ?? "";
     } catch (failure) {
       const isKnown = failure instanceof RequestFailure;
@@ -38,7 +38,7 @@ export async function keepUp(path, { pollSeconds, onNews, onFailure, isHeard = (
     }
     if (socketPath && performance.now() >= nextSocketAt) {
       const opened = performance.now();
-      await listen(socketPath, onNews);
+      await listen(socketPath, (news) => onNews(news, true));
       const hasLasted = performance.now() - opened > LATEST_SECONDS * 1000;
       backoff = hasLasted ? SOONEST_SECONDS : Math.min(2 * backoff, LATEST_SECONDS);
       // Spread out, as a deploy closes every socket at once.

@@ -190,6 +190,16 @@ def test_one_tab_is_on_air_and_another_must_take_over_on_purpose(network, tab):
     assert facts(network) == ["studio.on_air", "studio.off_air"]
 
 
+def test_a_tab_that_is_behind_changes_nothing_and_is_shown_the_newest(network, tab):
+    for route, tempo in [("on", 90), ("edits", 91)]:
+        newest = done(network, "edits", edits=[setting(tempo=tempo)])
+        behind = tab(route, edits=[setting(swing=tempo)], base=newest["revision"] - 1).json()
+        assert behind["stale"] and behind["desk"]["patch"] == newest["patch"]
+        assert behind["desk"]["live"] == newest["live"]
+        desk = tab(route, edits=[setting(swing=tempo)], base=newest["revision"]).json()["desk"]
+        assert desk["patch"]["swing"] == tempo and desk["since"] == state(network)["since"]
+
+
 def test_only_the_owner_is_shown_the_desk(network):
     assert "desk" not in network.http.get("/studio/desk").json()
     browser = signed_in(network)

@@ -1,28 +1,24 @@
 // The studio page: joins the stage to the deck, the editor, the broadcast and the address bar.
 
 import { Deck } from "../fm/deck.js";
-import "../fm/share.js";
-import { $, data, reducedMotion, show } from "../frame.js";
+import { $, $$, data, reducedMotion, show } from "../frame.js";
 import { isAssetsOnly } from "../hosts.js";
-import { Editor } from "./editor.js";
-import { Host } from "./host.js";
-import { fragmentOf, patchIn } from "./link.js";
-import { Listener } from "./listener.js";
-import { BadPatch, checked } from "./patch.js";
+import { Address } from "./address.js";
+import { Host } from "./broadcast/host.js";
+import { Listener } from "./broadcast/listener.js";
+import { Editor } from "./editor/editor.js";
 import { Player } from "./player.js";
 import { Recorder } from "./recorder.js";
 import { Stage } from "./stage.js";
 
-// Safari throws once a page has rewritten its address 100 times in 10 seconds.
-const LINK_DELAY_MS = 150;
-
 const deck = new Deck(Player);
 const stage = new Stage(deck.clock);
+const address = new Address(stage);
 const [editor, listener, host] = [new Editor(stage), new Listener(stage), new Host(stage)];
 new Recorder(deck, stage);
 
 let shown = { patch: stage.patch, count: -1 };
-let linkTimer = 0;
+let actsOnce = false;
 
 function draw() {
   shown.patch = stage.patch;
@@ -40,41 +36,30 @@ function frame() {
   shown = { ...shown, count };
 }
 
-async function writeLink() {
-  linkTimer = 0;
-  const { patch } = stage;
-  const fragment = await fragmentOf(patch);
-  if (stage.mode === "own" && stage.patch === patch) history.replaceState(null, "", fragment);
-  else if (stage.mode === "own") linkTimer ||= setTimeout(writeLink, LINK_DELAY_MS);
-}
-
-async function readLink() {
-  show($("#refusal"), "");
-  try {
-    const patch = await patchIn(location.hash);
-    if (patch) stage.open(patch);
-  } catch (failure) {
-    if (!(failure instanceof BadPatch)) throw failure;
-    show($("#refusal"), `That link holds no patch: ${failure.message}.`);
+/**
+ * A double click on a button is one press. By its second half the button may do the opposite, or
+ * another may have moved into its place.
+ * @param {MouseEvent} click
+ */
+function dropSecondClick(click) {
+  const target = /** @type {Element} */ (click.target);
+  if (click.detail === 1) actsOnce = Boolean(target.closest("button:not(.repeats, .repeats *)"));
+  else if (click.detail > 1 && actsOnce) {
+    click.preventDefault();
+    click.stopPropagation();
   }
 }
 
 stage.addEventListener("change", draw);
-stage.addEventListener("edit", () => {
-  if (stage.mode === "own") linkTimer ||= setTimeout(writeLink, LINK_DELAY_MS);
-});
-addEventListener("hashchange", () => {
-  clearTimeout(linkTimer);
-  linkTimer = 0;
-  if (location.hash) readLink();
-  else if (stage.air.since) stage.follow();
-  else stage.open(checked(data.presets.house));
+addEventListener("click", dropSecondClick, { capture: true });
+$("#dismiss").addEventListener("click", () => {
+  for (const notice of $$("#notices p")) show(notice, "");
 });
 
 deck.tune({ score: stage, sigma: 0, knot: [2, 3, 4], axes: ["length", "bite"] });
 draw();
 frame();
-readLink().then(() => {
+address.read().then(() => {
   if (isAssetsOnly(location, data.domains)) return;
   listener.tuneIn(() => deck.playing);
   host.watch();

@@ -44,12 +44,16 @@ import { data } from "../frame.js";
 export const VOICES = Object.fromEntries(data.voices);
 export const PATCH = data.schema;
 export const TRACK = PATCH.properties.tracks.items;
+const NOT_IN_A_LINE = /[\p{Cc}\u2028-\u202e\u2066-\u2069]/gu;
 
 /** Its message is a clause, to be put into a sentence. */
 export class BadPatch extends Error {}
 
 /** @type {(one: unknown, other: unknown) => boolean} */
 export const isSame = (one, other) => JSON.stringify(one) === JSON.stringify(other);
+
+/** @param {string} text What was typed or pasted, as the one line that the contract takes. */
+export const oneLine = (text) => text.replace(NOT_IN_A_LINE, " ").trim();
 
 /**
  * The patch with every default filled in. Throws a BadPatch for one that the contract refuses.
@@ -60,7 +64,7 @@ export function checked(given) {
   /** @type {Patch} */
   const patch = filled(given, PATCH, "the patch");
   const { name, tracks } = patch;
-  if (!name.trim() || /[\p{Cc}\u2028-\u202e\u2066-\u2069]/u.test(name)) {
+  if (!name.trim() || name.match(NOT_IN_A_LINE)) {
     throw new BadPatch("its name must be one line of text");
   }
   if (new Set(tracks.map(({ id }) => id)).size < tracks.length) {
@@ -111,8 +115,10 @@ function checkTrack({ id, voice, knobs, steps, euclid, loop }) {
  * @returns {any}
  */
 function filled(value, schema, name) {
-  if (!fits(value, schema)) throw new BadPatch(`${name} is not ${wanted(schema)}`);
-  if (schema.type === "array") return [...value].map((item) => filled(item, schema.items, name));
+  if (!fits(value, schema)) throw new BadPatch(flawOf(value, schema, name));
+  if (schema.type === "array") {
+    return [...value].map((item) => filled(item, schema.items, `one of the ${name}`));
+  }
   if (schema.type !== "object") return value;
   const fields = schema.properties;
   if (fields && Object.keys(value).some((key) => !Object.hasOwn(fields, key))) {
@@ -151,11 +157,14 @@ function fits(value, schema) {
 /** @type {(number: number, low?: number, high?: number) => boolean} */
 const isWithin = (number, low = 0, high = Infinity) => low <= number && number <= high;
 
-/** @param {any} schema */
-function wanted({ type, minimum, maximum, minItems = 0, maxItems, maxLength, pattern }) {
+/** @type {(value: any, schema: any, name: string) => string} Of a value that does not fit. */
+function flawOf(value, { type, minimum, maximum, maxItems, maxLength, pattern }, name) {
   const number = type === "integer" ? "a whole number" : "a number";
-  if (maximum !== undefined) return `${number} from ${minimum} to ${maximum}`;
-  if (maxItems) return `a list of ${minItems} to ${maxItems}`;
-  if (maxLength && !pattern) return `a text of 1 to ${maxLength} characters`;
-  return "one that this studio can play";
+  if (maximum !== undefined) return `${name} is not ${number} from ${minimum} to ${maximum}`;
+  if (maxItems && Array.isArray(value)) {
+    if (value.length) return `there can be at most ${maxItems} ${name}`;
+    return `the ${name} need at least one number`;
+  }
+  if (maxLength && !pattern) return `the ${name} needs 1 to ${maxLength} characters`;
+  return `${name} is not something that this studio can play`;
 }

@@ -2,6 +2,7 @@
 
 import { STEPS } from "../fm/patterns.js";
 import { $, data, element, show } from "../frame.js";
+import { pause } from "./pause.js";
 import { stepFrom, stepMs } from "./timeline.js";
 
 // For the tap to load, and for a player that has just begun to be under way.
@@ -9,9 +10,6 @@ const READY_MS = 600;
 const LOOK_MS = 100;
 // The limiter looks ahead, and so delays the sound.
 const LIMITER_S = 0.008;
-
-/** @param {number} ms */
-const pause = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
 
 export class Recorder {
   #deck;
@@ -33,7 +31,7 @@ export class Recorder {
     if (this.#take) return this.#take.abort();
     this.#take = new AbortController();
     show($("#record"), "Cancel");
-    show($("#shared"), "Recording from the next bar.");
+    show($("#recorded"), "Recording from the next bar.");
     let outcome = "Nothing was saved.";
     try {
       const wav = await this.#record(Number($("#bars").value), this.#take.signal);
@@ -41,7 +39,7 @@ export class Recorder {
     } finally {
       this.#take = null;
       show($("#record"), "Save as WAV");
-      show($("#shared"), outcome);
+      show($("#recorded"), outcome);
     }
   };
 

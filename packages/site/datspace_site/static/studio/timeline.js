@@ -15,8 +15,11 @@ const ROUNDING_MS = 2;
 /** @param {Patch} patch */
 export const stepMs = ({ tempo }) => 15000 / tempo;
 
-/** @type {(patch: Patch) => Cue} */
-export const from1973 = (patch) => ({ bar: 0, at: GENESIS_MS, patch });
+/** @type {(patch: Patch, start?: number) => Cue} Its bars are counted from `start`, or from 1973. */
+export const cueFrom = (patch, start = GENESIS_MS) => ({ bar: 0, at: start, patch });
+
+/** @type {(cue: Cue) => number} When bar 0 would have begun, had the tempo always been this. */
+export const startOf = ({ bar, at, patch }) => Math.round(at - bar * STEPS * stepMs(patch));
 
 /** @type {(cues: Cue[], time: number) => Cue} */
 export const cueAt = (cues, time) => cues.findLast(({ at }) => at <= time) ?? cues[0];

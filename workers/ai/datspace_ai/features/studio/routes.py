@@ -30,6 +30,7 @@ class FromTab(Model):
     edits: Annotated[list[Edit], Field(max_length=MAX_EDITS)] = []
     revision: Number = 0
     take_over: bool = False
+    base: Number | None = None
 
 
 @dataclass
@@ -81,8 +82,8 @@ async def owners_view(request: Request, sessions: Sessions, broadcast: Broadcast
 
 async def on_air(wanted: FromTab, broadcast: Broadcast) -> Json:
     """Puts this tab on air."""
-    given = wanted.tab, as_sent(wanted.edits), wanted.take_over
-    return _shown(await broadcast.on_air.call(OnAirApi.go_on_air, *given))
+    given = wanted.tab, as_sent(wanted.edits), wanted.take_over, wanted.base
+    return await _shown_or_stale(await broadcast.on_air.call(OnAirApi.go_on_air, *given), broadcast)
 
 
 async def off_air(wanted: FromTab, broadcast: Broadcast) -> Json:
@@ -92,7 +93,8 @@ async def off_air(wanted: FromTab, broadcast: Broadcast) -> Json:
 
 async def edit(wanted: FromTab, broadcast: Broadcast) -> Json:
     """Airs this tab's edits."""
-    return _shown(await broadcast.on_air.call(OnAirApi.edit, wanted.tab, as_sent(wanted.edits)))
+    given = wanted.tab, as_sent(wanted.edits), wanted.base
+    return await _shown_or_stale(await broadcast.on_air.call(OnAirApi.edit, *given), broadcast)
 
 
 async def revert(wanted: FromTab, broadcast: Broadcast) -> Json:
@@ -102,6 +104,13 @@ async def revert(wanted: FromTab, broadcast: Broadcast) -> Json:
 
 def _shown(answer: StudioState | Refused) -> Json:
     return {"desk": plain(accepted(answer))}
+
+
+async def _shown_or_stale(answer: StudioState | Refused, broadcast: Broadcast) -> Json:
+    """A tab that was behind gets the newest revision, on which it can try again at once."""
+    if isinstance(answer, Refused) and answer.reason == "stale":
+        return {"stale": True, **_shown(await broadcast.on_air.call(OnAirApi.desk))}
+    return _shown(answer)
 
 
 _from_tab = partial(Route, "POST", input=FromTab, access="session")

@@ -1,12 +1,12 @@
 // The open track's steps, as buttons. They are one stop for Tab, and the arrow keys move along them.
 
-import { $, element, show } from "../frame.js";
-import { stepAt } from "./notes.js";
-import { TRACK, VOICES } from "./patch.js";
+import { $, element, show } from "../../frame.js";
+import { stepAt } from "../notes.js";
+import { TRACK, VOICES } from "../patch.js";
 
 /**
- * @typedef {import("./patch.js").Track} Track
- * @typedef {import("./patch.js").Step} Step
+ * @typedef {import("../patch.js").Track} Track
+ * @typedef {import("../patch.js").Step} Step
  */
 
 const NOTE = TRACK.properties.steps.items.properties.note;

@@ -1,12 +1,15 @@
 // The open track's controls: its voice, its pattern, its chosen step and its mix.
 
-import { $, show } from "../frame.js";
-import { field, knob, numbersIn } from "./controls.js";
+import { $, show } from "../../frame.js";
+import { TRACK, VOICES } from "../patch.js";
+import { Aside, patternOf } from "./aside.js";
+import { field, knob, menu, numbersIn } from "./controls.js";
 import { Grid, stepsOf } from "./grid.js";
-import { TRACK, VOICES } from "./patch.js";
 
 /**
- * @typedef {import("./patch.js").Track} Track
+ * @typedef {import("../patch.js").Track} Track
+ * @typedef {import("./aside.js").Whole} Whole
+ * @typedef {Record<string, unknown>} Values
  * @typedef {import("./controls.js").Control} Control
  */
 
@@ -23,19 +26,15 @@ export class TrackPanel {
   /** The open track's id, or "". */
   id = "";
   #stage;
-  #change;
+  #aside = new Aside();
   #grid = new Grid((control, steps) => this.#set(control, { steps, euclid: undefined }));
   /** @type {Map<string, Control[]>} By the selector of their box. */
   #boxes = new Map();
   #voice = "";
 
-  /**
-   * @param {import("./stage.js").Stage} stage
-   * @param {(control: string, change: import("./stage.js").Change) => void} change
-   */
-  constructor(stage, change) {
+  /** @param {import("../stage.js").Stage} stage */
+  constructor(stage) {
     this.#stage = stage;
-    this.#change = change;
     this.#fill("#track-fields", this.#fields());
     this.#fill("#step-knobs", this.#stepKnobs());
     const euclid = /** @type {const} */ (["hits", "rotate", "sway"]);
@@ -86,7 +85,7 @@ export class TrackPanel {
     return /** @type {Track} */ (this.#stage.patch.tracks.find(({ id }) => id === this.id));
   }
 
-  /** @param {...import("./patch.js").Voice["kind"]} kinds */
+  /** @param {...import("../patch.js").Voice["kind"]} kinds */
   #isOf(...kinds) {
     return kinds.includes(VOICES[this.#track.voice].kind);
   }
@@ -97,15 +96,17 @@ export class TrackPanel {
     $(box).replaceChildren(...controls.map(({ root }) => root));
   }
 
-  /** @type {(control: string, edit: (track: Track) => unknown) => void} */
-  #edit(control, edit) {
-    const { id } = this;
-    this.#change(`${id} ${control}`, ({ tracks }) => tracks.filter((t) => t.id === id).map(edit));
-  }
-
-  /** @type {(control: string, values: object) => void} */
+  /** @type {(control: string, values: Values | ((whole: Whole) => object)) => void} */
   #set(control, values) {
-    this.#edit(control, (track) => Object.assign(track, structuredClone(values)));
+    if (!this.#isOpen) return;
+    const [{ id }, whole] = [this, this.#aside.wholeOf(this.#track)];
+    const given = typeof values === "function" ? values(whole) : values;
+    this.#stage.change(`${id} ${control}`, (patch) => {
+      patch.tracks = patch.tracks.map((track) =>
+        track.id === id ? { ...track, ...given } : track,
+      );
+    });
+    this.#aside.keep(this.#track, whole);
   }
 
   /**
@@ -119,10 +120,11 @@ export class TrackPanel {
     return { ...described(TRACK, name), get, set };
   }
 
-  /** @param {keyof import("./patch.js").Euclid} name */
+  /** @param {keyof import("../patch.js").Euclid} name */
   #ofEuclid(name) {
     /** @param {any} given */
     const set = (given) => {
+      if (!this.#track?.euclid) return;
       const value = name === "hits" ? Math.min(given, this.#track.loop) : given;
       this.#set(name, { euclid: { ...this.#track.euclid, [name]: value } });
     };
@@ -130,24 +132,25 @@ export class TrackPanel {
   }
 
   #fields() {
-    const isPitched = () => !this.#isOf("drum");
+    const isPitched = () => this.#isOpen && !this.#isOf("drum");
+    /** @type {(kind: string, whole: Whole) => object} With none put aside, it is made from the other. */
+    const pattern = (kind, whole) => {
+      const steps = whole.steps.length ? whole.steps : stepsOf(this.#track);
+      return patternOf({ ...whole, steps }, this.#track.loop, kind === "euclid");
+    };
     return [
-      field({
+      menu({
         ...this.#bound("voice"),
         choices: Object.keys(VOICES),
-        set: (voice) => this.#set("voice", { voice, knobs: {} }),
+        set: (voice) => this.#set("voice", ({ knobs }) => ({ voice, knobs: knobs[voice] ?? {} })),
       }),
-      field({
+      menu({
         label: "pattern",
         choices: ["steps", "euclid"],
         get: () => (this.#track.euclid ? "euclid" : "steps"),
-        set: (kind) => {
-          const steps = stepsOf(this.#track);
-          const asEuclid = { steps: [], euclid: { hits: steps.length } };
-          this.#set("pattern", kind === "euclid" ? asEuclid : { steps, euclid: undefined });
-        },
+        set: (kind) => this.#set("pattern", (whole) => pattern(kind, whole)),
       }),
-      field({
+      menu({
         label: "on chords",
         choices: ["yes", "no"],
         get: () => {
@@ -158,7 +161,6 @@ export class TrackPanel {
       }),
       field({
         ...this.#ofEuclid("notes"),
-        isWide: true,
         get: () => (isPitched() ? this.#track.euclid?.notes.join(" ") : undefined),
         set: (text) => this.#ofEuclid("notes").set(numbersIn(text)),
       }),
@@ -168,14 +170,8 @@ export class TrackPanel {
   #patternKnobs() {
     const [isPitched, hasNotes] = [() => !this.#isOf("drum"), () => this.#isOf("note", "mono")];
     /** @param {number} loop */
-    const setLoop = (loop) => {
-      const { steps, euclid } = this.#track;
-      this.#set("loop", {
-        loop,
-        steps: steps.filter(({ at }) => at < loop),
-        euclid: euclid && { ...euclid, hits: Math.min(euclid.hits, loop) },
-      });
-    };
+    const setLoop = (loop) =>
+      this.#set("loop", (whole) => patternOf(whole, loop, Boolean(this.#track.euclid)));
     return [
       knob({ ...this.#bound("loop"), set: setLoop }),
       knob(this.#bound("chance")),
@@ -214,14 +210,14 @@ export class TrackPanel {
         isMix: true,
         get: () => this.#track.knobs[name] ?? start,
         set: (value) =>
-          this.#edit(`knob ${name}`, ({ knobs }) => Object.assign(knobs, { [name]: value })),
+          this.#set(`knob ${name}`, { knobs: { ...this.#track.knobs, [name]: value } }),
       }),
     );
   }
 
   #remove = () => {
     const { id } = this;
-    this.#change(`${id} track`, (patch) => {
+    this.#stage.change(`${id} removed`, (patch) => {
       patch.tracks = patch.tracks.filter((track) => track.id !== id);
     });
     $("#new-voice").focus();

@@ -1,6 +1,7 @@
 // The editor's knobs and fields. Each reads its value from the patch whenever it is drawn.
 
-import { $, element, show } from "../frame.js";
+import { $, element, show } from "../../frame.js";
+import { BadPatch } from "../patch.js";
 
 const DRAG_PX = 160;
 
@@ -9,10 +10,26 @@ const DRAG_PX = 160;
  * @typedef {object} Binding
  * @property {string} label
  * @property {() => any} get Undefined hides the control.
- * @property {(value: any) => void} set
+ * @property {(value: any) => void} set May throw a BadPatch.
  * @property {string} [hint]
  * @property {boolean} [isMix] Whether a listener may change it on the broadcast.
  */
+
+/** @param {() => void} edit Gives the reason why the patch does not take it, or "". */
+export function tried(edit) {
+  try {
+    edit();
+    return "";
+  } catch (failure) {
+    if (!(failure instanceof BadPatch)) throw failure;
+    return failure.message;
+  }
+}
+
+/** @param {string} reason As `tried` gives it. */
+export function refuse(reason) {
+  show($("#refusal"), reason && `Not changed: ${reason}.`);
+}
 
 /**
  * @param {any} root
@@ -82,28 +99,67 @@ function grab(press, input) {
   dial.addEventListener("lostpointercapture", release, { once: true });
 }
 
+/** @type {(input: HTMLElement, isWide?: boolean) => HTMLElement} */
+function labelled(input, isWide) {
+  const caption = element("span", { className: "label" });
+  return element("label", { className: isWide ? "wide" : "" }, caption, input);
+}
+
+/** @param {Binding & {choices: string[], isWide?: boolean}} binding */
+export function menu(binding) {
+  const options = binding.choices.map((choice) => new Option(choice));
+  const input = element("select", { autocomplete: "off" }, ...options);
+  input.addEventListener("change", () => {
+    refuse(tried(() => binding.set(input.value)));
+    input.value = binding.get();
+  });
+  return control(labelled(input, binding.isWide), binding, (value) => {
+    // Setting it would move the choice in a menu that is open.
+    if (input.value !== value) input.value = value;
+  });
+}
+
 /**
- * A menu of `choices`, or with none a line of text.
- * @param {Binding & {choices?: string[], isWide?: boolean}} binding
+ * A line of text, which changes the patch as it is typed. If it is left as text that the patch does
+ * not take, the value from before the typing comes back, and the text stays to be mended.
+ * @param {Binding & {maxLength?: number}} binding
  */
 export function field(binding) {
-  const options = binding.choices?.map((choice) => new Option(choice));
-  const input = options ? element("select", {}, ...options) : element("input", {});
-  input.autocomplete = "off";
-  const caption = element("span", { className: "label" });
-  const root = element("label", { className: binding.isWide ? "wide" : "" }, caption, input);
-  let isTyping = false;
-  input.addEventListener("input", () => {
-    isTyping = !options;
-  });
-  for (const end of ["change", "blur"]) {
-    input.addEventListener(end, () => {
-      isTyping = false;
-      if (input.value !== binding.get()) binding.set(input.value);
-    });
+  const input = element("input", { autocomplete: "off" });
+  if (binding.maxLength) input.maxLength = binding.maxLength;
+  /** @type {{from: string, reason: string} | null} */
+  let typing = null;
+  /** @type {string | null} The value that the text stands for. Null while the text is setting it. */
+  let standsFor = "";
+
+  /** @param {string} text */
+  function set(text) {
+    standsFor = null;
+    const reason = tried(() => binding.set(text));
+    standsFor = binding.get();
+    return reason;
   }
-  return control(root, binding, (value) => {
-    if (!isTyping) input.value = value;
+  /** @param {string} value */
+  function reset(value) {
+    [input.value, standsFor, typing, input.ariaInvalid] = [value, value, null, false];
+  }
+  function finish() {
+    if (!typing) return;
+    const { from, reason } = typing;
+    if (!reason) return reset(binding.get());
+    set(from);
+    [typing, input.ariaInvalid] = [null, true];
+    refuse(reason);
+  }
+  input.addEventListener("input", () => {
+    typing = { from: typing?.from ?? binding.get(), reason: set(input.value) };
+    if (typing.reason) return;
+    input.ariaInvalid = false;
+    refuse("");
+  });
+  for (const end of ["change", "blur"]) input.addEventListener(end, finish);
+  return control(labelled(input, true), binding, (value) => {
+    if (standsFor !== null && (value !== standsFor || input.disabled)) reset(value);
   });
 }
 

@@ -1,18 +1,18 @@
 // The editor: the controls of the whole patch, and a row for each track.
 
-import { STEPS } from "../fm/patterns.js";
-import { $, data, element, show } from "../frame.js";
-import { field, knob, numbersIn } from "./controls.js";
-import { stepAt } from "./notes.js";
-import { BadPatch, checked, PATCH, VOICES } from "./patch.js";
+import { STEPS } from "../../fm/patterns.js";
+import { $, data, element, show } from "../../frame.js";
+import { stepAt } from "../notes.js";
+import { checked, isSame, oneLine, PATCH, VOICES } from "../patch.js";
+import { field, knob, menu, numbersIn, refuse, tried } from "./controls.js";
 import { TrackPanel } from "./track-panel.js";
 
-/**
- * @typedef {import("./patch.js").Patch} Patch
- * @typedef {import("./stage.js").Change} Change
- */
+/** @typedef {import("../patch.js").Patch} Patch */
 
 const MOST_TRACKS = PATCH.properties.tracks.maxItems;
+const PRESETS = new Map(
+  Object.entries({ ...data.presets, empty: {} }).map(([name, patch]) => [name, checked(patch)]),
+);
 
 export class Editor {
   #stage;
@@ -22,20 +22,23 @@ export class Editor {
   #controls = [];
   #count = -1;
 
-  /** @param {import("./stage.js").Stage} stage */
+  /** @param {import("../stage.js").Stage} stage */
   constructor(stage) {
     this.#stage = stage;
-    this.#panel = new TrackPanel(stage, this.#change);
+    this.#panel = new TrackPanel(stage);
     $("#tracks").append(...this.#rows);
     const fields = [
-      field({ ...this.#bound("name"), isWide: true }),
-      field({ ...this.#bound("root"), choices: PATCH.properties.root.enum }),
-      field({ ...this.#bound("scale"), choices: PATCH.properties.scale.enum, isWide: true }),
+      field({
+        ...this.#bound("name"),
+        set: (text) => this.#bound("name").set(oneLine(text)),
+        maxLength: PATCH.properties.name.maxLength,
+      }),
+      menu({ ...this.#bound("root"), choices: PATCH.properties.root.enum }),
+      menu({ ...this.#bound("scale"), choices: PATCH.properties.scale.enum, isWide: true }),
       field({
         ...this.#bound("chords"),
         get: () => stage.patch.chords.join(" "),
         set: (text) => this.#bound("chords").set(numbersIn(text)),
-        isWide: true,
       }),
     ];
     const knobs = [
@@ -49,15 +52,21 @@ export class Editor {
     this.#controls = [...fields, ...knobs];
     $("#preset").addEventListener("change", this.#load);
     $("#add").addEventListener("click", this.#add);
-    $("#undo").addEventListener("click", () => stage.undo());
-    $("#redo").addEventListener("click", () => stage.redo());
+    $("#undo").addEventListener("click", () => this.#try(() => stage.undo()));
+    $("#redo").addEventListener("click", () => this.#try(() => stage.redo()));
+    stage.addEventListener("edit", () => refuse(""));
     addEventListener("keydown", this.#shortcut);
   }
 
   draw() {
     const { patch, isListening, undos, redos } = this.#stage;
     for (const control of this.#controls) control.draw(isListening);
-    $("#library").hidden = $("#adding").hidden = isListening;
+    $("#library").hidden = $("#adding").hidden = $("#history").hidden = isListening;
+    const [preset = ""] = [...PRESETS].find(([, known]) => isSame(known, patch)) ?? [];
+    if ($("#preset").value !== preset) $("#preset").value = preset;
+    const isFull = patch.tracks.length === MOST_TRACKS;
+    $("#add").ariaDisabled = isFull;
+    $("#full").hidden = !isFull;
     $("#undo").ariaDisabled = !undos.length;
     $("#redo").ariaDisabled = !redos.length;
     this.#rows.forEach((row, at) => {
@@ -88,23 +97,18 @@ export class Editor {
     this.#panel.showStep(count);
   }
 
-  /** @type {(control: string, change: Change) => void} */
-  #change = (control, change) => {
-    try {
-      this.#stage.change(control, change);
-      show($("#refusal"), "");
-    } catch (failure) {
-      if (!(failure instanceof BadPatch)) throw failure;
-      show($("#refusal"), `Not changed: ${failure.message}.`);
-    }
+  /** @param {() => void} edit One that the patch may not take. */
+  #try(edit) {
+    refuse(tried(edit));
     this.draw();
-  };
+  }
 
   /** @param {keyof Patch} name */
   #bound(name) {
     const { minimum, maximum, description: hint } = PATCH.properties[name];
     /** @param {unknown} value */
-    const set = (value) => this.#change(name, (patch) => Object.assign(patch, { [name]: value }));
+    const set = (value) =>
+      this.#stage.change(name, (patch) => Object.assign(patch, { [name]: value }));
     return { label: name, minimum, maximum, hint, get: () => this.#stage.patch[name], set };
   }
 
@@ -113,7 +117,7 @@ export class Editor {
     const cells = Array.from({ length: STEPS }, () => element("i"));
     const lane = element("b", { className: "lane" }, ...cells);
     const open = element("button", { type: "button", className: "open" }, element("span"), lane);
-    const mute = element("button", { type: "button", className: "mute" }, "Mute");
+    const mute = element("button", { type: "button", className: "mute repeats" }, "Mute");
     open.addEventListener("click", () => {
       const { id } = this.#stage.patch.tracks[at];
       this.#panel.open(id === this.#panel.id ? "" : id);
@@ -122,7 +126,7 @@ export class Editor {
     });
     mute.addEventListener("click", () => {
       const { id, mute } = this.#stage.patch.tracks[at];
-      this.#change(`${id} mute`, ({ tracks }) => {
+      this.#stage.change(`${id} mute`, ({ tracks }) => {
         for (const track of tracks) if (track.id === id) track.mute = !mute;
       });
     });
@@ -130,22 +134,22 @@ export class Editor {
   }
 
   #load = () => {
-    const name = $("#preset").value;
-    if (!name) return;
-    this.#change("patch", (patch) => Object.assign(patch, checked(data.presets[name] ?? {})));
+    const preset = PRESETS.get($("#preset").value);
+    this.#try(() => this.#stage.change("preset", (patch) => Object.assign(patch, preset)));
   };
 
   #add = () => {
     const [voice, ids] = [$("#new-voice").value, this.#stage.patch.tracks.map(({ id }) => id)];
+    if (ids.length === MOST_TRACKS) return;
     let id = voice;
     for (let number = 2; ids.includes(id); number++) id = `${voice}-${number}`;
     const steps = VOICES[voice].kind === "held" ? [] : [{ at: 0 }];
     const [added] = checked({ tracks: [{ id, voice, steps }] }).tracks;
-    this.#panel.open(id);
-    this.#change(`${id} track`, (patch) => {
-      patch.tracks = [...patch.tracks.filter((track) => track.id !== id), structuredClone(added)];
+    this.#try(() => {
+      this.#stage.change(`${id} added`, ({ tracks }) => tracks.push(added));
+      this.#panel.open(id);
     });
-    $('.open[aria-expanded="true"]')?.focus();
+    if (this.#panel.id === id) $('.open[aria-expanded="true"]')?.focus();
   };
 
   /** @param {KeyboardEvent} event */
@@ -154,7 +158,6 @@ export class Editor {
     const key = event.key?.toLowerCase();
     if (isText || !(event.ctrlKey || event.metaKey) || !["z", "y"].includes(key)) return;
     event.preventDefault();
-    if (key === "y" || event.shiftKey) this.#stage.redo();
-    else this.#stage.undo();
+    if (!this.#stage.isListening) $(key === "y" || event.shiftKey ? "#redo" : "#undo").click();
   };
 }

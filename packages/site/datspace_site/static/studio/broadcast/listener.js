@@ -1,8 +1,8 @@
 // What the page says of the broadcast, and a listener's three buttons.
 
-import { $, element, show } from "../frame.js";
-import { keepUp } from "../live.js";
-import { BadPatch } from "./patch.js";
+import { $, element, show } from "../../frame.js";
+import { keepUp } from "../../live.js";
+import { BadPatch } from "../patch.js";
 
 const POLL_SECONDS = 3;
 
@@ -15,14 +15,12 @@ export class Listener {
   #trouble = "";
   #shownLines = "";
 
-  /** @param {import("./stage.js").Stage} stage */
+  /** @param {import("../stage.js").Stage} stage */
   constructor(stage) {
     this.#stage = stage;
     $("#follow").addEventListener("click", () => {
-      // A new entry, so that Back returns to the visitor's own patch.
-      if (location.hash) history.pushState(null, "", location.pathname);
       stage.follow();
-      $("#detach").focus();
+      $(stage.air.live ? "#detach" : "#play").focus();
     });
     $("#detach").addEventListener("click", () => {
       stage.detach();
@@ -39,7 +37,8 @@ export class Listener {
     keepUp("/studio/air", {
       pollSeconds: POLL_SECONDS,
       isHeard,
-      onNews: (news) => {
+      onNews: (news, isPushed) => {
+        this.#stage.air.hasSocket = isPushed;
         this.#trouble = "";
         try {
           this.#stage.hear(news);
@@ -53,7 +52,7 @@ export class Listener {
   }
 
   draw() {
-    const { air, mode, changes, isListening } = this.#stage;
+    const { air, mode, changes, isListening, hasChosen } = this.#stage;
     $("[data-lamp]")?.toggleAttribute("hidden", !air.live);
     $("#air").hidden = !air.since;
     if (!air.since) return;
@@ -63,7 +62,7 @@ export class Listener {
     show($("#air-status"), this.#trouble || `${when} ${this.#standing()}`);
     const invitation = air.live ? "Listen in" : "Play the last patch";
     show($("#follow"), isListening ? "Rejoin" : invitation);
-    $("#follow").hidden = mode === "hosting" || (mode === "following" && !changes.size);
+    $("#follow").hidden = !(hasChosen || mode === "detached" || (isListening && changes.size));
     $("#detach").hidden = mode !== "following";
     $("#copy").hidden = !isListening;
   }
@@ -92,8 +91,9 @@ export class Listener {
   }
 
   #standing() {
-    const { mode, missed } = this.#stage;
-    if (mode === "own") return "You have a patch of your own.";
+    const { mode, missed, hasChosen } = this.#stage;
+    if (mode === "own")
+      return hasChosen ? "You have a patch of your own." : "The patch is yours to change.";
     if (mode === "hosting") return "Your changes land on a coming bar, for you and for everyone.";
     if (mode === "following") return "What you turn or mute, only you hear.";
     if (!missed) return "You are detached.";
