@@ -14,6 +14,8 @@ const LOOK_MS = 3000;
 // Leaves room under the studio's five changes a second for an agent's.
 const SEND_MS = 400;
 const RETRY_MS = 2000;
+// Two taps are not always counted as a double click, and an answer can come between them.
+const DOUBLE_TAP_MS = 500;
 const MOST_TRIES = 3;
 const LINE = "studio-line";
 
@@ -156,7 +158,8 @@ export class Host {
     this.#isBusy = true;
     warn("");
     this.draw();
-    await this.#inTurn(() => this.#flush().then(task), "Try again.");
+    const turn = this.#inTurn(() => this.#flush().then(task), "Try again.");
+    await Promise.all([turn, pause(DOUBLE_TAP_MS)]);
     this.#isBusy = false;
     this.draw();
   }
