@@ -67,14 +67,14 @@ def test_three_pages_play_an_agents_edit_on_the_same_bar(visit, network, live):
 
     pages = [listening(0), listening(90_000)]
     by_mcp(network, "edit_patch", {"edits": [setting(tempo=133)]})
-    expect(pages[0].locator("#bpm")).to_have_text("133", timeout=10_000)
+    expect(pages[0].locator("#bpm")).to_have_text("133")
     pages.append(listening(0))
     clap = {"op": "add", "track": "clap", "values": {"voice": "clap", "euclid": {"hits": 4}}}
     edit = by_mcp(network, "edit_patch", {"edits": [clap, setting("A clap, slower.", tempo=97)]})
 
     lands = datetime.fromisoformat(edit["landsAt"]).timestamp() * 1000
     for page in pages:
-        expect(page.locator("#said")).to_contain_text("A clap, slower.", timeout=10_000)
+        expect(page.locator("#said")).to_contain_text("A clap, slower.")
         assert int(page.text_content("#bar")) - edit["bar"] in (0, 1)
     claps = [until(page, "notes.length > 2 && notes.slice(0, 3)") for page in pages]
     print("ms from the bar's start:", [round(first - lands, 1) for first, *_ in claps])
@@ -96,7 +96,7 @@ def test_a_listener_turns_their_own_sound_and_can_detach_rejoin_and_copy(visit, 
     assert axe_violations(page) == [] and not scrolls_sideways(page)
 
     played(network, "edits", edits=[setting("<b>Faster</b>", tempo=170)])
-    expect(tempo).to_have_value("170", timeout=10_000)
+    expect(tempo).to_have_value("170")
     expect(page.locator("#said")).to_have_text("<b>Faster</b>")
     expect(mute).to_have_attribute("aria-pressed", "true")
     assert patch_of(network) == live["patch"] | {"tempo": 170}
@@ -105,7 +105,7 @@ def test_a_listener_turns_their_own_sound_and_can_detach_rejoin_and_copy(visit, 
     played(network, "edits", edits=[setting(tempo=160)])
     expect(page.locator("#air-status")).to_contain_text("1 change behind")
     page.get_by_role("button", name="Rejoin").tap()
-    expect(tempo).to_have_value("160", timeout=10_000)
+    expect(tempo).to_have_value("160")
     expect(mute).to_have_attribute("aria-pressed", "false")
 
     page.tap("#copy")
@@ -125,8 +125,9 @@ def test_the_owner_plays_from_one_tab_beside_an_agent(visit, network, live):
     page = signed_in_page(visit, network, viewport=PHONE)
     page.select_option("#preset", "acid")
     page.get_by_role("button", name="Go on air").click()
+    expect(page.get_by_role("button", name="Go off air")).to_be_enabled()
     with socket_to(network):
-        expect(page.locator("#listeners")).to_have_text("1 listener", timeout=10_000)
+        expect(page.locator("#listeners")).to_have_text("1 listener")
     started = network.owner("GET", "/api/studio/patch")
     assert started["live"] and started["patch"]["name"] == "Acid"
 
@@ -145,7 +146,7 @@ def test_the_owner_plays_from_one_tab_beside_an_agent(visit, network, live):
         return line.get("knobs") == {"cutoff": 40} and {"at": 5} in line["steps"] and line
 
     assert eventually(is_all_there)["level"] == 11
-    expect(page.locator("#said")).to_have_text("Opening up.", timeout=10_000)
+    expect(page.locator("#said")).to_have_text("Opening up.")
     page.click("#revisions summary")
     assert axe_violations(page) == [] and not scrolls_sideways(page)
     page.get_by_label(f"Go back to revision {started['revision']}", exact=True).click()
@@ -154,7 +155,7 @@ def test_the_owner_plays_from_one_tab_beside_an_agent(visit, network, live):
     other = page.context.new_page()
     other.goto(page.url)
     other.get_by_role("button", name="Take over").click()
-    expect(page.locator("#host-fault")).to_contain_text("from elsewhere", timeout=10_000)
+    expect(page.locator("#host-fault")).to_contain_text("from elsewhere")
     other.get_by_role("button", name="Go off air").click()
     expect(page.locator("#lamp")).to_have_text("Off air")
     assert patch_of(network) == started["patch"]
@@ -196,7 +197,7 @@ def test_past_its_addresss_limit_a_socket_is_refused_and_a_page_polls(visit, net
         page = visit(network.band("studio"), extra_http_headers=crowd)
         expect(page.locator("#lamp")).to_have_text("On air")
         played(network, "edits", edits=[setting(tempo=150)])
-        expect(page.locator("#bpm")).to_have_text("150", timeout=15_000)
+        expect(page.locator("#bpm")).to_have_text("150")
         assert sum(url.endswith("/studio/air") for url in visit.requests) > 1
     eventually(lambda: network.owner("GET", "/api/studio/patch")["listeners"] <= 1)
 
@@ -253,7 +254,7 @@ def test_a_kill_loses_no_change_and_no_watcher_skips_or_repeats(visit, network, 
     assert state["live"] and state["cues"][-1]["revision"] == edit["revision"]
 
     played(network, "edits", edits=[setting(tempo=67)])
-    expect(studio.locator("#bpm")).to_have_text("67", timeout=30_000)
+    expect(studio.locator("#bpm")).to_have_text("67")
     head = network.settled_head()
     newest = [str(seq) for seq in range(head, head - 50, -1)]
-    expect(feed.locator("#feed td:first-child")).to_have_text(newest, timeout=30_000)
+    expect(feed.locator("#feed td:first-child")).to_have_text(newest)

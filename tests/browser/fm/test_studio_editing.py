@@ -46,7 +46,7 @@ def test_the_copied_link_holds_what_was_just_typed(opened):
 def test_typing_outlasts_a_reload(opened):
     page = opened()
     field(page, "name").fill("Half a na")
-    page.wait_for_url("**/#patch=*", timeout=5000)
+    page.wait_for_url("**/#patch=*")
     page.reload()
     expect(field(page, "name")).to_have_value("Half a na")
 

@@ -1,5 +1,7 @@
 """The owner's tab airs what it shows, once, beside an agent, and says so when it cannot."""
 
+from datetime import UTC, datetime, timedelta
+
 import pytest
 from playwright.sync_api import expect
 
@@ -15,8 +17,6 @@ HARP = {"op": "add", "track": "harp", "values": {"voice": "pluck"}}
 NO_SOCKET = (
     "window.WebSocket = class { constructor() { setTimeout(() => this.onclose()) } close() {} }"
 )
-# The page looks every 3 s.
-SOON = {"timeout": 15_000}
 
 
 @pytest.fixture(scope="module")
@@ -43,7 +43,7 @@ def hosting(visit, network):
     def go_on_air(**options):
         page = signed_in_page(visit, network, **CLIPBOARD, **options)
         button(page, "Go on air").click()
-        expect(button(page, "Go off air")).to_be_enabled(**SOON)
+        expect(button(page, "Go off air")).to_be_enabled()
         return page
 
     return go_on_air
@@ -60,7 +60,7 @@ def aired(page, network, holds):
         page.wait_for_timeout(50)
         return holds(patch := patch_of(network)) and patch
 
-    return eventually(look, 15)
+    return eventually(look)
 
 
 def tracks(patch):
@@ -99,13 +99,12 @@ def test_a_hosts_change_spares_an_agents_that_the_page_has_not_heard_of(hosting,
     page = hosting()
     button(page, "bass").click()
     held = []
-    page.route("**/console/studio/edits", lambda route: held.append(route))
+    page.route("**/console/studio/edits", lambda route: held.append(route), times=1)
     field(page, "Step 2").click()
     button(page, "Add").click()
     eventually(lambda: page.wait_for_timeout(50) or held)
     played(network, "edits", edits=[HARP, setting(track="bass", steps=[{"at": 4}])])
     held[0].continue_()
-    page.unroute("**/console/studio/edits")
     after = tracks(aired(page, network, lambda patch: len(patch["tracks"]) == 7))
     assert "harp" in after and sorted(step["at"] for step in after["bass"]["steps"]) == [1, 4]
 
@@ -124,11 +123,12 @@ def test_what_an_agent_prepared_is_shown_and_then_aired(hosting, network):
     button(page, "Go off air").click()
     expect(button(page, "Go on air")).to_be_visible()
     prepared = played(network, "edits", edits=[{"op": "load", "preset": "dub"}])
-    expect(field(page, "name")).to_have_value("Dub", **SOON)
+    expect(field(page, "name")).to_have_value("Dub")
     page.reload()
     expect(field(page, "name")).to_have_value("Dub")
+    expect(page.get_by_text("“Dub” was prepared off air. It is the patch on")).to_be_visible()
     button(page, "Go on air").click()
-    expect(page.locator("#lamp")).to_have_text("On air", **SOON)
+    expect(page.locator("#lamp")).to_have_text("On air")
     assert patch_of(network) == prepared["patch"]
 
 
@@ -149,7 +149,7 @@ def test_an_owner_with_a_patch_of_their_own_is_offered_the_prepared_one(visit, n
     page = signed_in_page(visit, network)
     field(page, "name").fill("Mine")
     played(network, "edits", edits=[{"op": "load", "preset": "dub"}])
-    expect(page.locator("#prepared")).to_contain_text("“Dub”", **SOON)
+    expect(page.locator("#prepared")).to_contain_text("“Dub”")
     expect(field(page, "name")).to_have_value("Mine")
     button(page, "Open it").click()
     expect(field(page, "name")).to_have_value("Dub")
@@ -161,7 +161,7 @@ def test_after_a_broadcast_the_page_is_an_editor_of_its_last_patch(visit, networ
     played(network, "edits", edits=[{"op": "load", "preset": "dub"}])
     last = played(network, "air", on=True)["patch"]
     stayed = visit(network.band("studio"), **CLIPBOARD)
-    expect(slider(stayed, "tempo")).to_be_disabled(**SOON)
+    expect(slider(stayed, "tempo")).to_be_disabled()
     played(network, "air", on=False)
     played(network, "edits", edits=[setting(name="Private")])
     for page in (stayed, visit(network.band("studio"), **CLIPBOARD)):
@@ -174,15 +174,15 @@ def test_after_a_broadcast_the_page_is_an_editor_of_its_last_patch(visit, networ
 def test_a_listener_keeps_their_mutes_when_it_ends_and_an_idle_one_hears_the_next(visit, network):
     muter, idler = (visit(network.band("studio"), **CLIPBOARD) for _ in range(2))
     played(network, "air", on=True)
-    expect(button(muter, "Detach")).to_be_visible(**SOON)
+    expect(button(muter, "Detach")).to_be_visible()
     assert "#" not in copied(muter)
     expect(muter.locator("#shared")).to_have_text("Copied the link to the broadcast.")
     field(muter, "Mute kick").click()
     played(network, "air", on=False)
-    muter.wait_for_url("**/#patch=*", **SOON)
+    muter.wait_for_url("**/#patch=*")
     assert tracks(patch_in(muter.url))["kick"]["mute"]
     played(network, "air", on=True)
-    expect(button(idler, "Detach")).to_be_visible(**SOON)
+    expect(button(idler, "Detach")).to_be_visible()
     expect(button(muter, "Listen in")).to_be_visible()
 
 
@@ -194,9 +194,9 @@ def test_a_host_whose_session_ends_is_told_and_loses_nothing(hosting, visit, net
     field(page, "A line for listeners").fill("Half a li")
     page.context.clear_cookies()
     if is_idle:
-        expect(page.locator("#host-fault")).to_contain_text("signed out", **SOON)
+        expect(page.locator("#host-fault")).to_contain_text("signed out")
     field(page, "Step 2").click()
-    expect(page.locator("#host-fault")).to_contain_text("no longer go on air", **SOON)
+    expect(page.locator("#host-fault")).to_contain_text("no longer go on air")
     expect(page.locator("#host-fault")).to_be_in_viewport()
     assert axe_violations(page) == []
     slider(page, "tempo").fill("77")
@@ -221,7 +221,7 @@ def test_with_no_socket_every_press_takes_effect(hosting, network):
     expect(slider(page, "tempo")).to_have_value("126")
     aired(page, network, lambda patch: patch.get("tempo") == 126)
     with socket_to(network):
-        expect(page.locator("#listeners")).to_have_text("1 listener", **SOON)
+        expect(page.locator("#listeners")).to_have_text("1 listener")
 
 
 @pytest.mark.parametrize("gap", [0, 1], ids=["before the answer", "after it"])
@@ -237,19 +237,28 @@ def test_a_double_click_airs_once(visit, network, gap):
 
     visit.expect_error("429")
     page, start = signed_in_page(visit, network), desk(network)["revision"]
-    twice(
-        button(page, "Go on air"), lambda: expect(button(page, "Go off air")).to_be_enabled(**SOON)
-    )
+    twice(button(page, "Go on air"), lambda: expect(button(page, "Go off air")).to_be_enabled())
     field(page, "A line for listeners").fill("Hello.")
-    twice(
-        button(page, "Say"), lambda: expect(field(page, "A line for listeners")).to_be_empty(**SOON)
-    )
+    twice(button(page, "Say"), lambda: expect(field(page, "A line for listeners")).to_be_empty())
     page.click("#revisions summary")
     twice(
         field(page, f"Go back to revision {start}"),
-        lambda: expect(field(page, f"Go back to revision {start + 3}")).to_be_enabled(**SOON),
+        lambda: expect(field(page, f"Go back to revision {start + 3}")).to_be_enabled(),
     )
     assert (desk(network)["revision"], desk(network)["live"]) == (start + 3, True)
+
+
+def test_a_second_tap_that_comes_after_the_answer_does_not_go_off_air(visit, network):
+    page = signed_in_page(visit, network)
+    expect(button(page, "Go on air")).to_be_visible()
+    page.clock.install()
+    page.clock.pause_at(datetime.now(UTC) + timedelta(minutes=1))
+    # Neither is counted as the half of a double click.
+    button(page, "Go on air").dispatch_event("click")
+    button(page, "Go off air").dispatch_event("click")
+    page.clock.resume()
+    expect(button(page, "Go off air")).to_be_enabled()
+    assert desk(network)["live"]
 
 
 def test_a_line_is_said_once_and_the_next_can_be_typed_meanwhile(hosting, network):
@@ -261,7 +270,7 @@ def test_a_line_is_said_once_and_the_next_can_be_typed_meanwhile(hosting, networ
     line.press("Enter")
     line.fill("The next")
     eventually(lambda: page.wait_for_timeout(50) or held)[0].continue_()
-    expect(page.locator("#said li")).to_have_text(["One line."], **SOON)
+    expect(page.locator("#said li")).to_have_text(["One line."])
     expect(line).to_have_value("The next")
 
 
@@ -288,7 +297,7 @@ def test_a_tab_that_is_taken_over_keeps_what_it_had_not_sent(hosting, visit, net
     other = page.context.new_page()
     other.goto(page.url)
     button(other, "Take over").click()
-    expect(page.locator("#host-fault")).to_contain_text("from elsewhere", **SOON)
+    expect(page.locator("#host-fault")).to_contain_text("from elsewhere")
     assert patch_in(copied(page))["tempo"] == 77
 
 
@@ -298,7 +307,7 @@ def test_back_leaves_the_broadcast_in_words_and_forward_hosts_again(visit, netwo
     page.goto(page.url + link_to({"name": "Mine"}))
     expect(field(page, "name")).to_have_value("Mine")
     button(page, "Go on air").click()
-    expect(button(page, "Go off air")).to_be_enabled(**SOON)
+    expect(button(page, "Go off air")).to_be_enabled()
     page.go_back()
     expect(page.locator("#host-fault")).to_contain_text("not the one on air")
     page.go_forward()
@@ -312,5 +321,5 @@ def test_a_patch_too_large_to_air_is_refused_in_words_and_kept(visit, network):
     page.goto(page.url + link_to(largest()))
     expect(page.locator(".row:visible")).to_have_count(12)
     button(page, "Go on air").click()
-    expect(page.locator("#host-fault")).to_contain_text("Use fewer steps", **SOON)
+    expect(page.locator("#host-fault")).to_contain_text("Use fewer steps")
     expect(page.locator(".row:visible")).to_have_count(12)
