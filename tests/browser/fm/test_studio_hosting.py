@@ -17,6 +17,10 @@ HARP = {"op": "add", "track": "harp", "values": {"voice": "pluck"}}
 NO_SOCKET = (
     "window.WebSocket = class { constructor() { setTimeout(() => this.onclose()) } close() {} }"
 )
+KEEP_TEMPOS = """(bpm) => {
+  window.tempos = new Set([bpm.textContent]);
+  new MutationObserver(() => tempos.add(bpm.textContent)).observe(bpm, { childList: true });
+}"""
 
 
 @pytest.fixture(scope="module")
@@ -127,9 +131,15 @@ def test_what_an_agent_prepared_is_shown_and_then_aired(hosting, network):
     page.reload()
     expect(field(page, "name")).to_have_value("Dub")
     expect(page.get_by_text("“Dub” was prepared off air. It is the patch on")).to_be_visible()
+    expect(page.locator("#bpm")).to_have_text("118")
+    page.locator("#bpm").evaluate(KEEP_TEMPOS)
     button(page, "Go on air").click()
     expect(page.locator("#lamp")).to_have_text("On air")
     assert patch_of(network) == prepared["patch"]
+    # Nor does the last broadcast's patch sound while this one waits for its first bar.
+    first = desk(network)["bar"]
+    eventually(lambda: 0 <= int(page.text_content("#bar")) - first < 100)
+    assert page.evaluate("[...tempos]") == ["118"]
 
 
 def test_a_patch_prepared_at_the_last_moment_is_shown_before_anything_airs(visit, network):

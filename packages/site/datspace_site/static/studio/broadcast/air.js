@@ -49,6 +49,9 @@ export class Air {
       if (type === "state" || isBehind) this.cues = [];
     }
     for (const cue of given) this.#add(cue, now);
+    // Or the last broadcast's patch would sound until this one's first bar.
+    const opened = this.live ? Date.parse(this.since) : -Infinity;
+    this.cues = this.cues.filter((cue) => cue.at >= opened || cue === this.newest);
     this.said = [...(type === "state" ? [] : this.said), ...said].slice(-SHOWN_LINES);
   }
 
