@@ -59,6 +59,7 @@ class MemoryNetwork(Served):
             conversations=self.objects.inbox,
             rules=self.objects.inbox,
             sessions=self.objects.inbox,
+            assistants=self.objects.inbox,
             trail=self.objects.inbox,
             witness=self.objects.inbox,
             budget=self.objects.budget,

@@ -12,6 +12,7 @@ from datetime import datetime
 from datspace_contract.inbox.conversations import (
     Conversation,
     ConversationsApi,
+    Draft,
     ReplyMail,
     State,
     Summaries,
@@ -28,7 +29,7 @@ from datspace_objects.storage.tables import Row
 
 _EXCERPT_LENGTH = 140
 _HEAD = """
-SELECT id, name, reply_to, state, key_hash FROM messages
+SELECT id, name, reply_to, state, key_hash, draft, draft_at, draft_by FROM messages
 WHERE id = (SELECT coalesce(conversation_id, id) FROM messages WHERE id = ?)
 """
 _TURNS = """
@@ -45,7 +46,9 @@ substr(m.body, 1, {_EXCERPT_LENGTH}) || iif(length(m.body) > {_EXCERPT_LENGTH}, 
 (
     SELECT {status_of("replies.id")} FROM replies WHERE conversation_id = c.id
     ORDER BY at DESC LIMIT 1
-) AS replyMail
+) AS replyMail,
+NOT EXISTS (SELECT 1 FROM replies WHERE conversation_id = c.id AND at > c.last_at) AS isWaiting,
+c.draft NOT NULL AS hasDraft
 """
 # Backwards through the alphabet, the states are unread, read, archived.
 _PAGE = f"""
@@ -84,6 +87,7 @@ class Conversations(ConversationsApi):
                 hasKey=bool(head["key_hash"]),
                 isBanned=self._rules.bans(head["reply_to"]),
                 turns=[Turn(**turn, delivery=self._outbox.status(turn["id"])) for turn in turns],
+                draft=head["draft"] and Draft(head["draft"], head["draft_at"], head["draft_by"]),
             )
         return None
 
@@ -128,6 +132,14 @@ class Conversations(ConversationsApi):
             self._set_alarm()
         return self.conversation(id)
 
+    def save_draft(self, id: str, body: str, by: str | None = None) -> Conversation | None:
+        if found := self.conversation(id):
+            old = found.draft
+            is_owners = old and not old.by
+            if not (by and is_owners) and body != (old.body if old else ""):
+                self._set_draft(found, Draft(body, self.next_time(found), by) if body else None)
+        return self.conversation(id)
+
     def next_time(self, conversation: Conversation | None) -> str:
         """Now, but after the last turn: turns go by time, and the clock can stand still."""
         ms = self._clock.now_ms()
@@ -138,12 +150,19 @@ class Conversations(ConversationsApi):
 
     def _add_reply(self, found: Conversation, body: str, mail: ReplyMail | None) -> None:
         self._note_reading(found.id)
+        if found.draft and (found.draft.by or found.draft.body == body):
+            self._set_draft(found, None)
         if (found.turns[-1].by, found.turns[-1].body) == ("owner", body):
             return
         id, at = str(uuid.uuid4()), self.next_time(found)
         self._sql.run(*REPLIES.insert(id=id, conversation_id=found.id, at=at, body=body))
         if mail:
             self._outbox.add(id, "reply", mail)
+
+    def _set_draft(self, found: Conversation, draft: Draft | None) -> None:
+        values = (draft.body, draft.at, draft.by) if draft else (None, None, None)
+        query = "UPDATE messages SET draft = ?, draft_at = ?, draft_by = ? WHERE id = ?"
+        self._sql.run(query, [*values, found.id])
 
     def _note_reading(self, id: str) -> None:
         self._sql.run("UPDATE messages SET state = 'read' WHERE id = ? AND state = 'unread'", [id])

@@ -3,8 +3,9 @@
 from datspace_contract.backup.api import TablesApi
 from datspace_contract.inbox.api import MessagesApi, RulesApi
 from datspace_contract.inbox.conversations import ConversationsApi
-from datspace_contract.owner.api import SessionsApi, TrailApi
+from datspace_contract.owner.api import AssistantsApi, SessionsApi, TrailApi
 from datspace_contract.witness.api import WitnessApi
+from datspace_objects.inbox.assistants import Assistants
 from datspace_objects.inbox.conversations import Conversations
 from datspace_objects.inbox.messages import Messages
 from datspace_objects.inbox.outbox import Outbox
@@ -17,7 +18,10 @@ from datspace_objects.inbox.witness import Witness
 from datspace_objects.ports import Ports
 from datspace_objects.storage.exported import ExportedTables
 
-APIS = MessagesApi, ConversationsApi, RulesApi, SessionsApi, TrailApi, WitnessApi, TablesApi
+APIS = (
+    *(MessagesApi, ConversationsApi, RulesApi),
+    *(SessionsApi, AssistantsApi, TrailApi, WitnessApi, TablesApi),
+)
 _EXPORT_PAGE = 100
 
 
@@ -35,6 +39,7 @@ class Inbox:
             ConversationsApi: conversations,
             RulesApi: rules,
             SessionsApi: Sessions(sql, clock),
+            AssistantsApi: Assistants(sql, clock),
             TrailApi: Trail(sql, clock),
             WitnessApi: Witness(sql, clock),
             TablesApi: ExportedTables(sql, clock, MIGRATIONS, _EXPORT_PAGE, self._fill_last_at),

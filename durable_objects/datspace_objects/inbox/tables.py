@@ -71,6 +71,18 @@ SESSIONS = Table(
     _PASS | dict.fromkeys(("id", "browser", "host", "at", "seen_at"), _TEXT),
     exported=False,
 )
+ASSISTANTS = Table(
+    "assistants",
+    {"id": "TEXT PRIMARY KEY"}
+    | dict.fromkeys(("secret", "name", "client_id", "redirect_uri", "resource", "scope"), _TEXT)
+    | dict.fromkeys(("challenge", "at", "renewed_at", "expires_at", "code"), _TEXT)
+    # Fingerprints, as `code` is. They are NULL until that is exchanged.
+    | dict.fromkeys(("family", "refresh", "access"), "TEXT"),
+    exported=False,
+)
+SENT_FORMS = Table(
+    "sent_forms", {"fingerprint": "TEXT PRIMARY KEY", "at": "INTEGER NOT NULL"}, exported=False
+)
 TRAIL = chain_table("trail")
 TRAIL_HELD = Table("trail_held", dict.fromkeys(("at", "type", "data"), _TEXT), exported=False)
 WITNESSED = cosigned_table("witnessed", exported=True)
@@ -152,5 +164,11 @@ MIGRATIONS = Migrations(
         "CREATE TRIGGER words_erased AFTER DELETE ON messages BEGIN "
         "INSERT INTO message_words (message_words, rowid, name, reply_to, body) "
         "VALUES ('delete', old.rowid, old.name, old.reply_to, old.body); END",
+    ],
+    [
+        # On a first message, so that a draft is erased with its conversation.
+        AddColumns(MESSAGES, dict.fromkeys(("draft", "draft_at", "draft_by"), "TEXT")),
+        ASSISTANTS,
+        SENT_FORMS,
     ],
 )

@@ -30,10 +30,12 @@ class Trail(TrailApi):
         fields = {"by": action.by, "secret": action.secret}
         if action.subject and action.name not in RUNS:
             fields["subject"] = action.subject
+        if action.client:
+            fields["client"] = action.client
         data = canonical(fields)
         if not is_held:
             self._release_held()
-        if action.name in RUNS and self._is_recent(action.name, data):
+        if (action.repeats or action.name in RUNS) and self._is_recent(action.name, data):
             return
         if is_held:
             self._sql.run(*TRAIL_HELD.insert(at=self._ago(0), type=action.name, data=data))
@@ -56,6 +58,7 @@ class Trail(TrailApi):
                 secret=event["data"]["secret"],
                 hash=event["hash"],
                 subject=event["data"].get("subject"),
+                client=event["data"].get("client"),
             )
             for event in events
         ]

@@ -11,6 +11,12 @@ from datspace_contract.content.page import PAGE
 from datspace_contract.content.post import POST
 from datspace_contract.content.work import WORK
 from datspace_contract.cv.profile import CV
+from datspace_contract.owner.console import (
+    CONSENT_PATH,
+    ISSUER_METADATA_PATH,
+    OWNERS_MCP_PATH,
+    RESOURCE_METADATA_PATH,
+)
 from datspace_contract.registry.extension import Deferred, Extension
 from datspace_contract.registry.routes import SPARE_SEARCH_PATH
 from datspace_contract.tools import TOOLS
@@ -19,10 +25,10 @@ _OWNERS_PATHS = ("/admin/", "/console")
 # The console's menu is in this order.
 _OWNERS_MODULES = (
     *("ledger.deploys", "witness.for_owner", "backup.for_owner"),
-    *("inbox.messages", "inbox.conversations", "inbox.rules", "inbox.checks"),
+    *("inbox.messages", "inbox.conversations", "inbox.drafts", "inbox.rules", "inbox.checks"),
     *("insights.visits", "insights.unanswered"),
     *("receipts.tokens", "receipts.invocations", "receipts.receipt_screen", "reviews.actions"),
-    *("owner.health", "owner.trail", "owner.sessions"),
+    *("owner.health", "owner.trail", "owner.sessions", "assistants.connections"),
 )
 
 
@@ -48,4 +54,9 @@ BUILT_IN: list[Extension | Deferred] = [
     _on_first_use("witness.routes", "/ledger/witness/"),
     _on_first_use("reviews.public_scores", "/api/scores"),
     *(_on_first_use(module, *_OWNERS_PATHS) for module in _OWNERS_MODULES),
+    _on_first_use("assistants.consent", CONSENT_PATH),
+    _on_first_use("assistants.server", OWNERS_MCP_PATH),
+    _on_first_use(
+        "assistants.oauth", OWNERS_MCP_PATH, RESOURCE_METADATA_PATH, ISSUER_METADATA_PATH
+    ),
 ]

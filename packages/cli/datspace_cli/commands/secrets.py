@@ -207,7 +207,10 @@ def _open_rows(left: LeftOpen) -> list[tuple[str, str]]:
 
 
 def _rows(entries: Iterable[TrailEntry]) -> list[list[str]]:
-    return [[f"{e.at[:19]}Z", e.action, e.subject or "", e.by, e.secret] for e in entries]
+    return [
+        [f"{e.at[:19]}Z", e.action, e.subject or "", e.by, e.secret, e.client or ""]
+        for e in entries
+    ]
 
 
 COMMANDS = {"console": console, "trail": trail, "rotate": rotate}

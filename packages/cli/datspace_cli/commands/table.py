@@ -37,7 +37,9 @@ _PANELS = {
     "Start here": ["init", "import", "dev", "deploy"],
     "Your project": ["new", "build", "check", "upgrade", "cv", "review", "reviews", "server-json"],
     _OTHERS: ["console", "health", "inbox", "message", "rule", "visits", "unanswered", "studio"],
-    "Backups and secrets": ["backup", "export", "reerase", "session", "trail", "rotate"],
+    "Backups and secrets": [
+        *("backup", "export", "reerase", "session", "assistant", "trail", "rotate")
+    ],
     "Read any site": [*_TOOLS, "watch", "hewitt"],
     "Check any site": ["verify", "cite", "witness"],
     "Tokens and receipts": [
@@ -45,6 +47,7 @@ _PANELS = {
     ],
 }
 _GROUPS = {
+    "assistant": "List the assistants that are connected to /mcp/owner, or end one.",
     "backup": "List, make, download and delete the daily backups.",
     "message": "Read, answer, file and erase conversations.",
     "rule": "Keep rules in a chain of their own. The Inbox enforces the bans.",

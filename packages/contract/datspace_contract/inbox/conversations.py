@@ -41,6 +41,16 @@ class Turn:
 
 
 @dataclass(frozen=True)
+class Draft:
+    """A reply that is not sent. Its sender never sees it."""
+
+    body: str
+    at: str
+    # The assistant's name, if one wrote it.
+    by: str | None = None
+
+
+@dataclass(frozen=True)
 class Conversation:
     id: str
     name: str | None
@@ -51,6 +61,7 @@ class Conversation:
     isBanned: bool
     # Oldest first.
     turns: list[Turn]
+    draft: Draft | None = None
 
     def is_followed_up(self, seen: str | None) -> bool:
         """Whether its sender wrote after `seen`, the `at` of the newest turn that was shown."""
@@ -69,6 +80,9 @@ class Summary:
     mail: MailStatus
     # Of the owner's newest reply, if there is one.
     replyMail: MailStatus | None = None
+    # Whether the sender's newest message has no reply.
+    isWaiting: bool = False
+    hasDraft: bool = False
 
 
 @dataclass(frozen=True)
@@ -122,4 +136,7 @@ class ConversationsApi(Protocol):
         self, id: str, body: str, mail: ReplyMail | None = None, seen: str | None = None
     ) -> Conversation | None:
         """A reply that is the same as the conversation's last turn is taken for a retry.
-        `seen` is as for `mark`."""
+        The draft goes, unless it is another text of the owner's. `seen` is as for `mark`."""
+
+    def save_draft(self, id: str, body: str, by: str | None = None) -> Conversation | None:
+        """An empty one deletes it. An assistant's, which has `by`, never replaces the owner's."""

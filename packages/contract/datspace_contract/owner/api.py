@@ -1,4 +1,4 @@
-"""What the Inbox keeps of the owner: the console's sessions, and the trail of actions.
+"""What the Inbox keeps of the owner: the console's sessions, assistants, and the trail.
 
 A `secret` here is the id of an OWNER_TOKEN or a DEPLOY_TOKEN, and never the token itself.
 """
@@ -9,7 +9,7 @@ from typing import Protocol
 
 @dataclass(frozen=True)
 class Pass:
-    """A session's cookie or a sign-in link's code, as it is stored. It dies with its secret."""
+    """A cookie, a code or an assistant's token, as it is stored. It dies with its secret."""
 
     fingerprint: str
     secret: str
@@ -27,13 +27,38 @@ class Session:
 
 
 @dataclass(frozen=True)
+class Assistant:
+    """An MCP client, and what the owner allowed it."""
+
+    id: str
+    # As it calls itself.
+    name: str
+    client_id: str
+    redirect_uri: str
+    # The one address at which its tokens work.
+    resource: str
+    # Names, with spaces between.
+    scope: str
+    # PKCE's, which is itself a hash.
+    challenge: str
+    at: str
+    # When it last got tokens.
+    renewed_at: str
+    expires_at: str
+
+
+@dataclass(frozen=True)
 class TrailAction:
     name: str
-    # OWNER_TOKEN, DEPLOY_TOKEN, or a session's id.
+    # OWNER_TOKEN, DEPLOY_TOKEN, or the id of a session or an assistant.
     by: str
     secret: str
     # The id of what was acted on. The trail cannot be erased, so it holds nothing of a sender's.
     subject: str | None = None
+    # The name of the MCP client that did it.
+    client: str | None = None
+    # Whether the same again within minutes adds no entry.
+    repeats: bool = False
 
 
 @dataclass(frozen=True)
@@ -45,6 +70,7 @@ class TrailEntry:
     secret: str
     hash: str
     subject: str | None = None
+    client: str | None = None
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -70,6 +96,26 @@ class SessionsApi(Protocol):
 
     def use_sign_in_link(self, code: Pass) -> bool:
         """True once, however many ask at the same time."""
+
+
+class AssistantsApi(Protocol):
+    def add_assistant(self, code: Pass, assistant: Assistant) -> None:
+        """It is not connected until it is renewed."""
+
+    def find_assistant(self, key: Pass) -> Assistant | None:
+        """By its code, the start that its refresh tokens share, or its newest access token."""
+
+    def renew_assistant(self, id: str, spent: str | None, keys: list[str], until: str) -> bool:
+        """Stores the fingerprints of new tokens: that start, the refresh token, the access token.
+
+        `spent` is that of the refresh token, or None for the code. If that was spent before, two
+        parties hold it, so the assistant is ended (OAuth 2.1, 4.3.1).
+        """
+
+    def assistants(self, secret: str) -> list[Assistant]:
+        """Those that are connected, newest first."""
+
+    def end_assistant(self, id: str) -> bool: ...
 
 
 class TrailApi(Protocol):

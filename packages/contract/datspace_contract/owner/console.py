@@ -6,6 +6,10 @@ from typing import Literal
 
 CONSOLE_PATH = "/console"
 SIGN_IN_PATH = "/console/sign-in"
+CONSENT_PATH = "/console/authorize"
+OWNERS_MCP_PATH = "/mcp/owner"
+RESOURCE_METADATA_PATH = f"/.well-known/oauth-protected-resource{OWNERS_MCP_PATH}"
+ISSUER_METADATA_PATH = f"/.well-known/oauth-authorization-server{OWNERS_MCP_PATH}"
 SESSION_SECONDS = 14 * 86_400
 LINK_SECONDS = 600
 

@@ -6,10 +6,10 @@ A result is kept as its members' JSON text without the braces, so that a fixed o
 
 import re
 from base64 import b64decode
-from collections.abc import Collection, Mapping
+from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
-from typing import Any
+from typing import Any, Protocol
 
 from pydantic_core import to_json
 
@@ -18,7 +18,6 @@ from datspace_contract.content.addresses import locate
 from datspace_contract.core.errors import Problem, echo, nearest
 from datspace_contract.core.schema import Json
 from datspace_contract.registry.network import Network
-from datspace_contract.registry.tool import Tool
 from datspace_contract.tools import FIRST_TOOLS
 
 MODERN_PROTOCOL = "2026-07-28"
@@ -31,6 +30,7 @@ CONNECT_PAGE = "/mcp/connect"
 
 _VERSION = "io.modelcontextprotocol/protocolVersion"
 _CAPABILITIES = "io.modelcontextprotocol/clientCapabilities"
+_CLIENT_INFO = "io.modelcontextprotocol/clientInfo"
 _SERVER_INFO = "io.modelcontextprotocol/serverInfo"
 # The parameter that the Mcp-Name header repeats.
 _NAMED_BY = {"tools/call": "name", "resources/read": "uri", "prompts/get": "name"}
@@ -43,6 +43,15 @@ _CACHED_MS = 60_000
 
 Id = str | int
 Headers = Mapping[str, str]
+
+
+class Listed(Hashable, Protocol):
+    """A tool, as the protocol knows it."""
+
+    @property
+    def name(self) -> str: ...
+
+    def listing(self, *, names_dialect: bool = True) -> Json: ...
 
 
 @dataclass(slots=True)
@@ -59,7 +68,7 @@ class ToolCall:
     """For the caller to run, and to hand back to `Server.finish`."""
 
     id: Id
-    tool: Tool[Any, Any]
+    tool: Listed
     arguments: Json
     is_modern: bool
 
@@ -96,19 +105,31 @@ def check_batch(batch: list[Any], headers: Headers) -> None:
     _check_legacy(headers)
 
 
+def client_name(message: Json) -> str:
+    """What the client calls itself. The handshake revisions say so only once, in `initialize`."""
+    info = _meta(message).get(_CLIENT_INFO)
+    return str(info.get("name", "")) if isinstance(info, dict) else ""
+
+
 class Server:
-    def __init__(self, network: Network) -> None:
+    def __init__(self, network: Network, *, for_owner: str = "") -> None:
+        """With `for_owner`, those are its instructions, and it has none of the visitors' tools."""
         self._network = network
+        self._listed = {} if for_owner else network.tools
+        self._callable = {} if for_owner else network.every_tool
         self._info = {"name": network.site.name, "version": API_VERSION}
         self._about = {
             "capabilities": {"tools": {}, "resources": {}},
-            "instructions": f"{network.site.description} {_ADVICE}",
+            "instructions": for_owner or f"{network.site.description} {_ADVICE}",
         }
 
     def read(
-        self, message: Any, headers: Headers, origin: str, scope: Collection[str] = ()
+        self, message: Any, headers: Headers, origin: str, opened: Sequence[Listed] = ()
     ) -> Answered | ToolCall | None:
-        """None for a notification. `headers` have lower-case names, and `scope` is the caller's."""
+        """None for a notification. `headers` have lower-case names.
+
+        `opened` are the further tools that this caller may use.
+        """
         id = _id_of(message)
         try:
             if not _is_message(message):
@@ -126,8 +147,7 @@ class Server:
             if not isinstance(params, dict):
                 raise RpcError(-32602, "params must be an object.")
             if method == "tools/call":
-                return ToolCall(id, *self._call(params), is_modern)
-            opened = [tool for tool in self._network.scoped_tools.values() if tool.scope in scope]
+                return ToolCall(id, *self._call(params, opened), is_modern)
             members = self._describe(method, params, origin, is_modern, opened)
         except RpcError as error:
             return error.answer(id)
@@ -150,20 +170,22 @@ class Server:
         text = f'{{"jsonrpc":"2.0","id":{to_json(id).decode()},"result":{{{members}}}}}'
         return Answered(id, text)
 
-    def _call(self, params: Json) -> tuple[Tool[Any, Any], Json]:
-        tools, name, arguments = self._network.tools, params.get("name"), params.get("arguments")
-        if not isinstance(name, str) or name not in self._network.every_tool:
-            meant = nearest(str(name), tools)
-            hint = f"Did you mean {meant}?" if meant else f"The tools are {', '.join(tools)}."
-            raise RpcError(-32602, f"There is no tool {echo(str(name))}. {hint}")
+    def _call(self, params: Json, opened: Sequence[Listed]) -> tuple[Listed, Json]:
+        name, arguments = str(params.get("name")), params.get("arguments")
+        tool = next((t for t in opened if t.name == name), None) or self._callable.get(name)
+        if not tool:
+            names = [*self._listed, *(each.name for each in opened)]
+            meant = nearest(name, names)
+            hint = f"Did you mean {meant}?" if meant else f"The tools are {', '.join(names)}."
+            raise RpcError(-32602, f"There is no tool {echo(name)}. {hint}")
         if not isinstance(arguments, dict | None):
             raise RpcError(-32602, "arguments must be an object.")
-        return self._network.every_tool[name], arguments or {}
+        return tool, arguments or {}
 
     def _describe(
-        self, method: str, params: Json, origin: str, is_modern: bool, opened: list[Tool[Any, Any]]
+        self, method: str, params: Json, origin: str, is_modern: bool, opened: Sequence[Listed]
     ) -> str:
-        """Any result but a call's. `opened` are the tools that only the caller's scope shows."""
+        """Any result but a call's."""
         if method.endswith("/list") and method != "resources/list" and params.get("cursor"):
             raise RpcError(-32602, "This list is one page, so no cursor is valid.")
         match method:
@@ -178,7 +200,7 @@ class Server:
             case "server/discover" if is_modern:
                 return _members({"supportedVersions": [MODERN_PROTOCOL], **self._about})
             case "tools/list":
-                return _listed(*self._network.tools.values(), *opened)
+                return _listed(*self._listed.values(), *opened)
             case "resources/list":
                 return _members(self._resources(params.get("cursor"), origin))
             case "resources/templates/list":
@@ -225,7 +247,7 @@ class Server:
 
 
 @lru_cache(maxsize=8)
-def _listed(*tools: Tool[Any, Any]) -> str:
+def _listed(*tools: Listed) -> str:
     return _members({"tools": [t.listing(names_dialect=t.name in FIRST_TOOLS) for t in tools]})
 
 

@@ -1,5 +1,5 @@
-"""An owner's action is data. Its admin route, its commands, its place in the console and its row
-of the reference derive from it.
+"""An owner's action is data. Its admin route, its commands, its place in the console, its tool
+for an assistant and its row of the reference derive from it.
 
     Action(
         "POST", "/admin/tokens/{id}/revoke", revoke,
@@ -12,12 +12,15 @@ import inspect
 from collections.abc import Awaitable, Callable, Iterable, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, field, is_dataclass, replace
 from functools import cached_property
-from typing import Any, Generic, Literal, TypeVar
+from typing import TYPE_CHECKING, Any, Generic, Literal, TypeVar
 
 from datspace_contract.core.model import Model
 from datspace_contract.registry.definition import Definition
 from datspace_contract.registry.lines import Line
 from datspace_contract.registry.routes import Access, Limit, Method, Route
+
+if TYPE_CHECKING:
+    from datspace_contract.registry.as_tool import AsTool
 
 Output = TypeVar("Output")
 
@@ -94,6 +97,7 @@ class Action(Definition, Generic[Output]):
     _: KW_ONLY
     commands: Sequence[Command] = ()
     console: InConsole | None = None
+    tool: "AsTool | None" = None
     access: Access = "owner"
     limit: Limit = "FEED_LIMIT"
     status: int = 200

@@ -53,6 +53,7 @@ def workerd_ports() -> Ports:
         conversations=inbox,
         rules=inbox,
         sessions=inbox,
+        assistants=inbox,
         trail=inbox,
         witness=inbox,
         budget=remote("budget"),
@@ -84,7 +85,7 @@ async def _fetch(
     try:
         status, got = await FetchHttp().send(url, request, _FETCH_SECONDS, _MOST_FETCHED + 1)
     except OSError as error:
-        logging.error(f"An extension's fetch failed: {error!r}")
+        logging.error(f"A fetch failed: {error!r}")
         raise unavailable("Another service is not answering.", "Try again later.") from None
     if len(got) > _MOST_FETCHED:
         raise unavailable("Another service gave an answer of over 1 MiB.", "Ask for less.")

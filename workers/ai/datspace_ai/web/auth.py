@@ -9,7 +9,7 @@ from datspace_ai.web.http import Request
 from datspace_ai.web.limits import PERIOD_SECONDS, AddressCounts, too_many
 from datspace_contract.core.bounded import BoundedDict
 from datspace_contract.core.errors import Problem
-from datspace_contract.receipts.models import Authority
+from datspace_contract.receipts.models import TOKEN_PREFIX, Authority
 from datspace_contract.registry.network import Network
 from datspace_contract.registry.routes import Access
 
@@ -63,14 +63,14 @@ class Guard:
         fix = "Ask the owner for a new token. Every tool also works with none, and no receipt."
         raise await self._refusal(request, message, fix)
 
-    async def scope_of(self, request: Request) -> list[str]:
-        """What the request's token opens, for a listing. It refuses nobody."""
-        if self.bearers.has_long_secret(request, SECRETS["owner"]):
-            return self.owner.scope
+    async def holder_of(self, request: Request) -> Authority | None:
+        """The authority that the request bears, if any. It refuses nobody, but counts a guess."""
         with suppress(Problem):
-            if token := await self.bearers.live(request):
-                return token.scope
-        return []
+            if request.bearer.startswith(TOKEN_PREFIX):
+                return await self.bearers.live(request)
+            await self.admit("owner", request)
+            return self.owner
+        return None
 
     def _bears(self, request: Request, secrets: tuple[str, ...]) -> bool:
         if self.bearers.has_long_secret(request, secrets):

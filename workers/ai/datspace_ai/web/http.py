@@ -62,6 +62,8 @@ class Request:
     form: dict[str, list[str]] | None = field(default=None, repr=False)
     # For the trail: the id of what the handler acted on, where the path does not have it.
     subject: str = ""
+    # The name of the MCP client that acts with the owner's authority, if one does.
+    client: str = ""
 
     @classmethod
     def parse(cls, method: str, url: str, headers: dict[str, str], read: BodyReader) -> "Request":
@@ -82,6 +84,16 @@ class Request:
     async def body(self, limit: int = MAX_BODY_BYTES) -> bytes:
         """It can be read once."""
         return await self._read(limit)
+
+    def keep_body(self, body: bytes) -> None:
+        """Makes this the body, which can then be read again."""
+
+        async def read(limit: int) -> bytes:
+            if len(body) > limit:
+                raise too_large(limit)
+            return body
+
+        self._read = read
 
     async def json(self, limit: int = MAX_BODY_BYTES) -> Any:
         return parse_json(await self._read(limit))

@@ -1,4 +1,4 @@
-"""Enters the action of a route in the trail, with the secret or the session that did it."""
+"""Enters the action of a route in the trail, with the secret, session or assistant that did it."""
 
 from dataclasses import dataclass
 
@@ -25,17 +25,24 @@ class Trail:
     settings: Settings
 
     async def enter(self, route: Route, request: Request) -> None:
+        in_path = fields_of(route, request.path)
+        subject = request.subject or next((in_path[n] for n in _SUBJECT_FIELDS if n in in_path), "")
+        await self.enter_as(route.trail_action, subject, request)
+
+    async def enter_as(
+        self, name: str, subject: str, request: Request, *, repeats: bool = False
+    ) -> None:
         """Raises a 503 if it cannot, so that no token or export leaves without its entry."""
         if request.session:
             by, token = request.session.id, "OWNER_TOKEN"
         elif borne := self._borne_secret(request):
             by = token = borne
+        elif request.client and request.holder:
+            by, token = request.holder.id, "OWNER_TOKEN"
         else:
             return  # A capability token's calls have their receipts.
-        in_path = fields_of(route, request.path)
-        subject = request.subject or next((in_path[n] for n in _SUBJECT_FIELDS if n in in_path), "")
         secret = secret_id(self.settings.get(token) or "")
-        action = TrailAction(route.trail_action, by, secret, subject[:_MAX_SUBJECT])
+        action = TrailAction(name, by, secret, subject[:_MAX_SUBJECT], request.client, repeats)
         try:
             await self.inbox.call(TrailApi.enter_action, action, await self._is_restoring())
         except Problem:

@@ -45,6 +45,7 @@ class View:
     # A refusal for the template to show. The page then has its status and its headers.
     problem: Problem | None = None
     status: int = 200
+    headers: Mapping[str, str] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
         if self.problem:
@@ -126,7 +127,7 @@ class Views:
         if request.session:
             slots["menu"] = templates.render_template("menu.html", screens=self._menu(request.path))
         headers = {name: text for name, text in blank.headers.items() if name not in _OF_THE_FILE}
-        headers |= PAGE_HEADERS | (view.problem.headers if view.problem else {})
+        headers |= PAGE_HEADERS | dict(view.problem.headers if view.problem else view.headers)
         if notice:
             headers |= clearing(NOTICE_COOKIE)
         return Reply(filled(page, slots), view.status, headers)

@@ -21,6 +21,7 @@ class Step:
 
 _FLAGS = "The Worker cannot answer without these flags."
 _PINS = "The Worker's packages are those that this release runs on."
+_PACKAGES = "pydantic", "workers-runtime-sdk", "minijinja", "idna", "oauthlib"
 
 # Made whenever a project lacks them. Until then, it cannot be built, served or deployed.
 NEEDED = (
@@ -30,7 +31,7 @@ NEEDED = (
     Step(AI, "The feed's WebSockets are in Watchers.", edits.add_durable_object, "Watchers"),
     Step(AI, "Pages are served as files, with no Python run.", edits.add_assets),
     Step(WEB, _FLAGS, edits.add_flags, "python_workers"),
-    Step(AI_PINS, _PINS, edits.pin, "pydantic", "workers-runtime-sdk", "minijinja", "idna"),
+    Step(AI_PINS, _PINS, edits.pin, *_PACKAGES),
     Step(WEB_PINS, _PINS, edits.pin, "workers-runtime-sdk"),
 )
 # Made once, by the release that brought them, so what the owner then deletes stays deleted.

@@ -1,18 +1,22 @@
 """MCP's Streamable HTTP transport. The protocol itself is in the contract."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from datspace_ai.calls.pipeline import Calls
 from datspace_ai.ports import Pages, Settings
+from datspace_ai.web.auth import OWNER_ID
 from datspace_ai.web.http import JSON, READ, Caller, Reply, Request, exposed, preflight, text_reply
 from datspace_ai.web.limits import Limits
+from datspace_ai.web.services import Services
 from datspace_contract.core.errors import Problem, echo
 from datspace_contract.hosting.hosts import host_of
 from datspace_contract.protocols.mcp import (
     CONNECT_PAGE,
     Answered,
+    Listed,
     RpcError,
     Server,
     ToolCall,
@@ -23,6 +27,10 @@ from datspace_contract.receipts.models import RECEIPT_HEADER
 from datspace_contract.registry.extension import Extension
 from datspace_contract.registry.network import Network
 from datspace_contract.registry.routes import Method, Route
+from datspace_contract.registry.tool import Tool
+
+if TYPE_CHECKING:
+    from datspace_ai.features.assistants.tools import OwnersTools
 
 # In characters. Past it a batch's other messages are refused, so that memory stays bounded.
 MAX_BATCH_REPLY = 500_000
@@ -38,6 +46,7 @@ class Transport:
     limits: Limits
     settings: Settings
     pages: Pages
+    services: Services
 
     @cached_property
     def _server(self) -> Server:
@@ -100,9 +109,9 @@ class Transport:
         origin = self.network.hosts.agents_origin(request.host, request.origin)
         answers: list[Answered] = []
         receipt = None
-        scope = await self.calls.guard.scope_of(request) if request.bearer else []
+        opened = await self._opened(request, messages) if request.bearer else ()
         for number, message in enumerate(messages):
-            step = self._server.read(message, request.headers, origin, scope)
+            step = self._server.read(message, request.headers, origin, opened)
             if step is None:
                 continue
             # The request paid for a batch's first message; each further one counts too.
@@ -111,13 +120,32 @@ class Transport:
             elif number and sum(len(answer.text) for answer in answers) > MAX_BATCH_REPLY:
                 full = "The replies to this batch are too long. Send this message again by itself."
                 step = RpcError(413, full).answer(step.id)
-            if isinstance(step, ToolCall):
+            if isinstance(step, ToolCall) and isinstance(step.tool, Tool):
                 outcome = await self.calls.call(Caller(request, "mcp"), step.tool, step.arguments)
                 answer, receipt = outcome.answer, outcome.receipt or receipt
                 members = tool_error(answer) if isinstance(answer, Problem) else answer.as_mcp
                 step = self._server.finish(step, members, outcome.receipt)
+            elif isinstance(step, ToolCall):
+                step = self._server.finish(step, await self._owners.call(step, message, request))
             answers.append(step)
         return answers, receipt
+
+    async def _opened(self, request: Request, messages: list[Any]) -> Sequence[Listed]:
+        """The tools that the request's bearer has beside a visitor's."""
+        holder = await self.calls.guard.holder_of(request)
+        if not holder:
+            return ()
+        if holder.id != OWNER_ID:
+            return [t for t in self.network.scoped_tools.values() if t.scope in holder.scope]
+        request.holder = holder
+        return [tool for tool in self._owners.tools if tool.name not in self.network.tools]
+
+    @cached_property
+    def _owners(self) -> "OwnersTools":
+        # Imported here, because it imports every one of the owner's features.
+        from datspace_ai.features.assistants.tools import OwnersTools
+
+        return self.services.get(OwnersTools)
 
     async def _count(self, request: Request) -> RpcError | None:
         try:

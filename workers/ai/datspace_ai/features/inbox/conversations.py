@@ -7,6 +7,7 @@ from urllib.parse import urlencode
 
 from pydantic import Field
 
+from datspace_ai.features.inbox import for_assistant
 from datspace_ai.features.inbox.lookup import (
     AS_OPENED,
     SHOWN_OF_AN_ID,
@@ -139,8 +140,12 @@ def _list_lines(page: Summaries) -> Iterator[Line]:
 
 def _row(found: Summary) -> list[str]:
     states: list[str] = [found.state]
-    if found.replyMail:
+    if found.replyMail and found.isWaiting:
+        states.append("waiting")
+    elif found.replyMail:
         states.append("reply not mailed" if found.replyMail == "failed" else "replied")
+    if found.hasDraft:
+        states.append("draft")
     excerpt = " ".join(found.excerpt.split())[:_EXCERPT_LENGTH]
     start = found.id[:SHOWN_OF_AN_ID]
     return [start, minute(found.at), ", ".join(states), sender_text(found), excerpt]
@@ -153,6 +158,8 @@ def _conversation_lines(output: OneConversation) -> Iterator[Line]:
     for turn in found.turns:
         who = "your reply" if turn.by == "owner" else f"via {turn.surface}"
         yield from (f"{turn.at}  {turn.id}  {who}", mail_text(turn.delivery), Quote(turn.body))
+    if draft := found.draft:
+        yield from (f"{draft.at}  a draft by {draft.by or 'you'}, not sent", Quote(draft.body))
 
 
 def _filing(verb: str, state: State, help: str) -> Command:
@@ -169,13 +176,20 @@ def _filing(verb: str, state: State, help: str) -> Command:
 
 
 _ONE, _SCREEN = "/admin/conversations/{id}", f"{INBOX}/{{id}}"
-PEEK = Action("GET", _ONE, peek, commands=[Command("message show --peek", _conversation_lines)])
+PEEK = Action(
+    "GET",
+    _ONE,
+    peek,
+    commands=[Command("message show --peek", _conversation_lines)],
+    tool=for_assistant.READ,
+)
 REPLY = Action(
     "POST",
     f"{_ONE}/replies",
     reply,
     status=201,
     console=InConsole(f"{_SCREEN}/replies", _after_reply, refused=shown_again),
+    tool=for_assistant.SEND,
 )
 _LIST = Command(
     "message list", _list_lines, arguments=["q"], rest=True, shown_as={"q": Argument("words")}
@@ -188,6 +202,7 @@ extension = Extension(
             conversations,
             commands=[_LIST],
             console=InConsole(INBOX, _inbox_screen, menu="Inbox"),
+            tool=for_assistant.LIST,
         ),
         Action(
             "POST",
@@ -211,6 +226,7 @@ extension = Extension(
                 back_to(INBOX, lambda filed: _FILED[filed.conversation.state]),
                 refused=shown_again,
             ),
+            tool=for_assistant.ARCHIVE,
         ),
     ],
     # A route of its own, because a link opens it and yet it writes.

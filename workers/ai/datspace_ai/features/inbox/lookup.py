@@ -27,14 +27,15 @@ class MessageIds(Ids):
 
 
 MessageId = Annotated[str, MessageIds]
+_Time = Annotated[str, Field(pattern=r"^(opened|\d{4}-\d\d-\d\dT[\d:]{8}\.\d{3}Z)$")]
 
 
 class Seen(Model):
     """The input of an action that gets 409 if the sender has written more than the owner saw."""
 
-    # The `at` of the newest turn that was shown, or `opened` for all that was ever opened.
-    seen: Annotated[str, Field(pattern=r"^(opened|\d{4}-\d\d-\d\dT[\d:]{8}\.\d{3}Z)$")] | None = (
-        None
+    # Or `opened`, for all that was ever opened.
+    seen: _Time | None = Field(
+        default=None, description="The `at` of the newest turn that was read."
     )
     force: bool = Field(default=False, strict=True, description="Even if a follow-up is unread.")
 

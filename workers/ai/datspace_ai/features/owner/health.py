@@ -10,6 +10,7 @@ from datspace_ai.web.views import screen
 from datspace_contract.core.errors import Problem
 from datspace_contract.owner.console import Finding
 from datspace_contract.registry.action import Action, Command, InConsole
+from datspace_contract.registry.as_tool import AsTool
 from datspace_contract.registry.extension import Extension
 from datspace_contract.registry.lines import Failed, Line, Paragraph
 from datspace_contract.registry.network import Network
@@ -88,6 +89,7 @@ extension = Extension(
             console=InConsole(
                 "/console/health", screen("owner/health.html", "Health"), menu="Health"
             ),
+            tool=AsTool("get_health", "insights"),
         )
     ],
     checks={"Secrets": check_secrets, "Extensions": check_declared, "Limits": check_limits},
