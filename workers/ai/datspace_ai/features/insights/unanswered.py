@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import Annotated
+from typing import Annotated, Any
 
 from pydantic import Field
 
@@ -13,9 +13,12 @@ from datspace_contract.budget import BudgetApi, WordCount
 from datspace_contract.content.catalog import Catalog
 from datspace_contract.content.edit_links import SETTINGS, SKILLS, EditLinks
 from datspace_contract.core.model import Model, Whole
+from datspace_contract.core.remote import plain
 from datspace_contract.cv.profile import CV
 from datspace_contract.insights.unanswered import JOB, KEPT_DAYS
+from datspace_contract.owner.untrusted import NOTICE
 from datspace_contract.registry.action import Action, Command, InConsole
+from datspace_contract.registry.as_tool import AsTool
 from datspace_contract.registry.extension import Extension
 from datspace_contract.registry.lines import Line, Note, Table
 
@@ -61,6 +64,10 @@ def _screen(result: Words, wanted: WordsQuery, catalog: Catalog) -> View:
     return View("insights/unanswered.html", "Unanswered", values)
 
 
+def _marked(found: Words) -> dict[str, Any]:
+    return {"notice": NOTICE, "on": found.on, "untrusted": plain(found.words), "more": found.more}
+
+
 def _lines(found: Words) -> Iterator[Line]:
     if not found.on:
         yield Note("This is off. Set unanswered = true in content/site.toml, and deploy.")
@@ -81,6 +88,7 @@ extension = Extension(
             words,
             commands=[Command("unanswered", _lines)],
             console=InConsole(_SCREEN, _screen, menu="Unanswered"),
+            tool=AsTool("list_unanswered", "insights", fixed={"limit": 50}, shows=_marked),
         ),
         Action(
             "DELETE",

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import date, timedelta
-from typing import Annotated
+from typing import Annotated, Any
 from urllib.parse import urlencode
 
 from pydantic import Field
@@ -11,10 +11,12 @@ from pydantic import Field
 from datspace_ai.calls.recorder import Recorder
 from datspace_ai.web.views import View
 from datspace_contract.core.model import Model, Whole
+from datspace_contract.core.remote import plain
 from datspace_contract.insights.visits import Count, Visits, VisitsQuery
 from datspace_contract.ledger.api import LedgerApi
 from datspace_contract.ledger.events import Surface
 from datspace_contract.registry.action import Action, Command, InConsole
+from datspace_contract.registry.as_tool import AsTool
 from datspace_contract.registry.extension import Extension
 from datspace_contract.registry.lines import Heading, Line, Note, Table
 
@@ -89,6 +91,10 @@ def _screen(result: Report, wanted: VisitsWanted) -> View:
     return View("insights/visits.html", "Visits", values)
 
 
+def _without_empty_days(report: Report) -> dict[str, Any]:
+    return {**plain(report), "days": plain([day for day in report.days if day.calls])}
+
+
 def _lines(report: Report) -> Iterator[Line]:
     yield Heading(f"{report.calls:,} calls, {report.failed:,} failed")
     if report.calls:
@@ -117,6 +123,7 @@ extension = Extension(
             visits,
             commands=[Command("visits", _lines)],
             console=InConsole("/console/visits", _screen, menu="Visits"),
+            tool=AsTool("get_visits", "insights", shows=_without_empty_days),
         )
     ]
 )

@@ -1,7 +1,7 @@
 """What the owner does with reviews: run, queue, list and read them."""
 
 from dataclasses import dataclass
-from typing import Annotated
+from typing import Annotated, Any
 
 from datspace_ai.features.reviews import entries_screen, screens
 from datspace_ai.features.reviews.kept import KeptReviews, ReviewIds, entry_named, id_named
@@ -12,8 +12,10 @@ from datspace_ai.ports import Models
 from datspace_ai.web.http import Request
 from datspace_ai.web.views import back_to
 from datspace_contract.content.catalog import Catalog
+from datspace_contract.core.remote import plain
 from datspace_contract.owner.console import Finding
 from datspace_contract.registry.action import Action, InConsole
+from datspace_contract.registry.as_tool import AsTool
 from datspace_contract.registry.extension import Extension
 from datspace_contract.registry.routes import Route
 from datspace_contract.reviews.models import (
@@ -89,8 +91,21 @@ async def check_models(models: Models) -> list[Finding]:
     return [Finding("Workers AI", "off", detail, fix)]
 
 
+def _without_drafts(page: ReviewPage) -> dict[str, Any]:
+    left_out = {"draft", "hash", "by", "slug"}
+    shown = [each.model_dump(exclude=left_out, exclude_none=True) for each in page.reviews]
+    return {**plain(page), "reviews": shown}
+
+
+_TOOL = AsTool(
+    "list_reviews",
+    "insights",
+    "Lists a model's reviews of the site's entries, newest first: scores out of 10, and gaps.",
+    fixed={"limit": 5},
+    shows=_without_drafts,
+)
 RUN = Action("POST", "/admin/reviews", review)
-LIST = Action("GET", "/admin/reviews", reviews)
+LIST = Action("GET", "/admin/reviews", reviews, tool=_TOOL)
 SHOW = Action(
     "GET",
     "/admin/reviews/{id}",
