@@ -60,6 +60,7 @@ class MemoryNetwork(Served):
             rules=self.objects.inbox,
             sessions=self.objects.inbox,
             assistants=self.objects.inbox,
+            forms=self.objects.inbox,
             trail=self.objects.inbox,
             witness=self.objects.inbox,
             budget=self.objects.budget,

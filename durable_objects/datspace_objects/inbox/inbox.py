@@ -3,10 +3,11 @@
 from datspace_contract.backup.api import TablesApi
 from datspace_contract.inbox.api import MessagesApi, RulesApi
 from datspace_contract.inbox.conversations import ConversationsApi
-from datspace_contract.owner.api import AssistantsApi, SessionsApi, TrailApi
+from datspace_contract.owner.api import AssistantsApi, FormsApi, SessionsApi, TrailApi
 from datspace_contract.witness.api import WitnessApi
 from datspace_objects.inbox.assistants import Assistants
 from datspace_objects.inbox.conversations import Conversations
+from datspace_objects.inbox.forms import Forms
 from datspace_objects.inbox.messages import Messages
 from datspace_objects.inbox.outbox import Outbox
 from datspace_objects.inbox.quota import Quota
@@ -20,7 +21,7 @@ from datspace_objects.storage.exported import ExportedTables
 
 APIS = (
     *(MessagesApi, ConversationsApi, RulesApi),
-    *(SessionsApi, AssistantsApi, TrailApi, WitnessApi, TablesApi),
+    *(SessionsApi, AssistantsApi, FormsApi, TrailApi, WitnessApi, TablesApi),
 )
 _EXPORT_PAGE = 100
 
@@ -40,6 +41,7 @@ class Inbox:
             RulesApi: rules,
             SessionsApi: Sessions(sql, clock),
             AssistantsApi: Assistants(sql, clock),
+            FormsApi: Forms(sql, clock),
             TrailApi: Trail(sql, clock),
             WitnessApi: Witness(sql, clock),
             TablesApi: ExportedTables(sql, clock, MIGRATIONS, _EXPORT_PAGE, self._fill_last_at),

@@ -16,7 +16,7 @@ from datspace_contract.core.sockets import Guest, Room
 from datspace_contract.inbox.api import MessagesApi, RulesApi
 from datspace_contract.inbox.conversations import ConversationsApi
 from datspace_contract.ledger.api import LedgerApi
-from datspace_contract.owner.api import AssistantsApi, SessionsApi, TrailApi
+from datspace_contract.owner.api import AssistantsApi, FormsApi, SessionsApi, TrailApi
 from datspace_contract.registry.outside import Fetch
 from datspace_contract.studio.api import OnAirApi
 from datspace_contract.witness.api import WitnessApi
@@ -94,12 +94,13 @@ class Ports:
     """A handler or a service gets one of these by naming its type."""
 
     ledger: Remote[LedgerApi]
-    # The Inbox serves these seven.
+    # The Inbox serves these eight.
     messages: Remote[MessagesApi]
     conversations: Remote[ConversationsApi]
     rules: Remote[RulesApi]
     sessions: Remote[SessionsApi]
     assistants: Remote[AssistantsApi]
+    forms: Remote[FormsApi]
     trail: Remote[TrailApi]
     witness: Remote[WitnessApi]
     budget: Remote[BudgetApi]

@@ -11,8 +11,10 @@ from typing import Annotated, Any
 
 import typer
 
+from datspace_ai.features.assistants import connections
+from datspace_ai.features.owner.grants import LeftOpen
 from datspace_ai.features.owner.sessions import LINK
-from datspace_ai.features.owner.trail import LEFT_OPEN, TRAIL, VERIFY, LeftOpen, in_words
+from datspace_ai.features.owner.trail import LEFT_OPEN, TRAIL, VERIFY, in_words
 from datspace_ai.features.receipts.receipt_screen import UNSHARE
 from datspace_ai.features.receipts.tokens import REVOKE
 from datspace_cli.client.actions import act
@@ -80,7 +82,7 @@ def trail(
         if revoke:
             left = act(network, LEFT_OPEN, secret=secret)
             _revoke(network, left)
-            rows = _open_rows(left)
+            rows = left.rows()
             lines = Note(f"Revoked {len(rows)}."), Table(rows)
             return report({"revoked": [id for id, _ in rows]}, lines, as_json)
     return report(
@@ -180,9 +182,9 @@ def _show_actions(network: Client, old: str) -> list[TrailEntry]:
 def _offer_to_revoke(network: Client, old: str, revoke: bool | None) -> dict[str, list[str]]:
     """Gives the ids of what a replaced secret made, under `revoked` or `open`."""
     left = act(network, LEFT_OPEN, secret=old)
-    if not (rows := _open_rows(left)):
+    if not (rows := left.rows()):
         return {}
-    note("Every session has ended. These may still work:")
+    note("Every session and assistant has ended. These may still work:")
     say_table(rows, note)
     if revoke is None and sys.stdin.isatty():
         revoke = typer.confirm("Revoke them?", default=True, err=True)
@@ -199,11 +201,8 @@ def _revoke(network: Client, left: LeftOpen) -> None:
         act(network, REVOKE, id=token.id)
     for id in left.shared:
         act(network, UNSHARE, id=id)
-
-
-def _open_rows(left: LeftOpen) -> list[tuple[str, str]]:
-    tokens = [(token.id, f"the token {token.label}") for token in left.tokens]
-    return tokens + [(id, "links to this receipt") for id in left.shared]
+    for id in left.assistants:
+        act(network, connections.REVOKE, id=id)
 
 
 def _rows(entries: Iterable[TrailEntry]) -> list[list[str]]:

@@ -1,10 +1,10 @@
-"""What the Inbox keeps of the owner: the console's sessions, assistants, and the trail.
+"""What the Inbox keeps of the owner: sessions, assistants, sent forms and the trail.
 
 A `secret` here is the id of an OWNER_TOKEN or a DEPLOY_TOKEN, and never the token itself.
 """
 
 from dataclasses import dataclass
-from typing import Protocol
+from typing import Any, Literal, Protocol
 
 
 @dataclass(frozen=True)
@@ -116,6 +116,16 @@ class AssistantsApi(Protocol):
         """Those that are connected, newest first."""
 
     def end_assistant(self, id: str) -> bool: ...
+
+
+class FormsApi(Protocol):
+    """A `key` stands for one showing of a form, and all that was filled in."""
+
+    def claim_form(self, key: str) -> Literal["new", "running", "done"] | dict[str, Any]:
+        """`new` for one caller. For some seconds after it is done, gives the reply that it got."""
+
+    def finish_form(self, key: str, reply: dict[str, Any] | None) -> None:
+        """With no reply it was refused, and may be sent again."""
 
 
 class TrailApi(Protocol):

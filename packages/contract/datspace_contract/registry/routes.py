@@ -65,6 +65,8 @@ class Route(Definition):
     # Whether it is for browsers, as a session's route always is. It then shows a refusal as a page,
     # sends no CORS headers, and refuses a form from another origin.
     page: bool = field(default=False, kw_only=True)
+    # Whether its form does its work once however often it is sent, as a session's always does.
+    once: bool = field(default=False, kw_only=True)
     # Its label in the console's menu.
     menu: str = field(default="", kw_only=True)
     # Its name in the owner's trail. False keeps it out; see `trail_action` for the default.

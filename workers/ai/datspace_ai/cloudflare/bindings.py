@@ -54,6 +54,7 @@ def workerd_ports() -> Ports:
         rules=inbox,
         sessions=inbox,
         assistants=inbox,
+        forms=inbox,
         trail=inbox,
         witness=inbox,
         budget=remote("budget"),

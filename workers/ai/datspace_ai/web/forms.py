@@ -1,8 +1,14 @@
-"""What a browser posts, and the refusal of what another origin's page made it send."""
+"""What a browser posts, and the refusal of what another origin's page made it send.
 
+Each form that the Worker draws gets hidden fields of ours, whose names start with `_`.
+"""
+
+import re
+import secrets
 from dataclasses import dataclass, field
+from html import escape
 from typing import Any, TypeVar
-from urllib.parse import parse_qs
+from urllib.parse import parse_qs, urlencode
 
 from datspace_ai.web.http import Request, parse_json
 from datspace_contract.core.errors import Problem
@@ -10,6 +16,7 @@ from datspace_contract.core.model import Model
 from datspace_contract.core.schema import schema_of
 from datspace_contract.core.validation import validated
 from datspace_contract.hosting.labels import N_
+from datspace_contract.owner.console import CONSOLE_PATH
 from datspace_contract.registry.usage import from_text
 
 M = TypeVar("M", bound=Model)
@@ -18,6 +25,15 @@ M = TypeVar("M", bound=Model)
 MAX_FORM_BYTES = 256 * 1024
 MAX_FORM_FIELDS = 500
 _FORM_TYPE = "application/x-www-form-urlencoded"
+# Tells one showing of a form from another.
+ONCE = "_once"
+# The address of the page that it was on.
+SCREEN = "_screen"
+# On the sign-in form: all the fields of a form that was sent after its session had ended.
+KEPT = "_kept"
+_POSTED_FORM = re.compile(r'<form [^>]*method="post"[^>]*>')
+# A path of this host: a browser would read `//host` and `/\host` as another one.
+_OWN_PATH = re.compile(r"/(?![/\\])[!-~]*")
 
 
 @dataclass(frozen=True)
@@ -61,17 +77,56 @@ def _json_in(name: str, text: str) -> Any:
         raise Problem("invalid_input", message, fix) from None
 
 
+def marked(html: str, screen: str) -> str:
+    """Gives each form our hidden fields. A user's text is escaped, so it holds no form."""
+    marks = {ONCE: secrets.token_hex(16), SCREEN: screen}
+    hidden = (f'<input type="hidden" name="{n}" value="{escape(v)}">' for n, v in marks.items())
+    fields = "".join(hidden)
+    return _POSTED_FORM.sub(lambda form: form[0] + fields, html)
+
+
+def own_path(path: str) -> str:
+    """The path, or the console's if it would lead to another host."""
+    return path if _OWN_PATH.fullmatch(path) else CONSOLE_PATH
+
+
 async def read_form(request: Request) -> Form:
+    """What was filled in. Raises a Problem if the body is no form."""
     if request.form is None:
-        request.form = await _posted_fields(request)
-    return Form(request.form)
+        request.keep_body(body := await request.body(MAX_FORM_BYTES))
+        if body and not _has_form(request):
+            fix = f"Send it as {_FORM_TYPE}."
+            raise Problem("invalid_input", "The body is not a form.", fix, status=415)
+        request.form = _fields_in(body)
+    return Form({name: each for name, each in request.form.items() if not name.startswith("_")})
 
 
-async def _posted_fields(request: Request) -> dict[str, list[str]]:
-    body = await request.body(MAX_FORM_BYTES)
-    if body and not request.headers.get("content-type", "").lower().startswith(_FORM_TYPE):
-        fix = f"Send it as {_FORM_TYPE}."
-        raise Problem("invalid_input", "The body is not a form.", fix, status=415)
+async def posted(request: Request) -> Form:
+    """The same with our own fields, or an empty one if no form of this origin's was posted."""
+    if request.method != "POST" or not _has_form(request) or is_cross_origin(request):
+        return Form()
+    await read_form(request)
+    return Form(request.form or {})
+
+
+async def to_keep(request: Request) -> str:
+    """The value of KEPT for a form that found its session ended."""
+    form = await posted(request)
+    return form.text(KEPT) or urlencode(form.fields, doseq=True)
+
+
+async def bring_back(request: Request) -> bool:
+    """Makes the form that signing in has kept the request's own, if there is one."""
+    if kept := (await posted(request)).text(KEPT):
+        request.form = _fields_in(kept.encode())
+    return bool(kept)
+
+
+def _has_form(request: Request) -> bool:
+    return request.headers.get("content-type", "").lower().startswith(_FORM_TYPE)
+
+
+def _fields_in(body: bytes) -> dict[str, list[str]]:
     try:
         fields = parse_qs(body.decode(), True, errors="strict", max_num_fields=MAX_FORM_FIELDS)
     except ValueError:

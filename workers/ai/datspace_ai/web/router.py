@@ -5,10 +5,20 @@ A tool's route is read here, and takes the other steps in `calls/pipeline.py`, a
 
 import logging
 from collections.abc import Awaitable, Callable
+from contextlib import suppress
+from functools import partial
 from typing import Any
 
 from datspace_ai.web.auth import Guard
-from datspace_ai.web.forms import refuse_cross_origin
+from datspace_ai.web.forms import (
+    SCREEN,
+    Form,
+    bring_back,
+    own_path,
+    posted,
+    refuse_cross_origin,
+    to_keep,
+)
 from datspace_ai.web.handlers import Endpoint
 from datspace_ai.web.http import (
     READ,
@@ -21,6 +31,7 @@ from datspace_ai.web.http import (
     unless_cached,
 )
 from datspace_ai.web.limits import MAX_URL_LENGTH, Limits
+from datspace_ai.web.once import Once
 from datspace_ai.web.services import Services
 from datspace_ai.web.sessions import Sessions
 from datspace_ai.web.trail import Trail
@@ -48,7 +59,7 @@ class Router:
         self._serve_tool, self._serve_page = serve_tool, serve_page
         self._limits, self._guard = services.get(Limits), services.get(Guard)
         self._sessions, self._trail = services.get(Sessions), services.get(Trail)
-        self._views = services.get(Views)
+        self._views, self._once = services.get(Views), services.get(Once)
         # Those of deferred routes are added as they are asked for.
         self._endpoints = {r: Endpoint(r, services) for r in table.routes if r.handler}
 
@@ -78,8 +89,12 @@ class Router:
             return early
         if route.tool:
             return await self._serve_tool(route, request)
-        result = await self._authorise(route, request) or await self._run(route, request)
-        return await self._reply(route, request, result)
+        if instead := await self._authorise(route, request):
+            return await self._reply(route, request, instead)
+        run = partial(self._run_and_reply, route, request)
+        if route.once or route.access == "session":
+            return await self._reply(route, request, await self._once.answer(request, run))
+        return await run()
 
     async def _limit_and_check(self, route: Route, request: Request) -> Reply | None:
         """Counts the request, and checks its method and origin. A reply answers it already."""
@@ -100,17 +115,31 @@ class Router:
                 return see_other(f"https://{request.host}{request.target}")
         return None
 
-    async def _authorise(self, route: Route, request: Request) -> View | None:
-        """Notes on the request who bears it. A browser with no session gets the sign-in form."""
+    async def _authorise(self, route: Route, request: Request) -> View | Reply | None:
+        """Notes on the request who bears it. A browser with no session gets the sign-in form,
+        which keeps the form that it sent. Once it is signed in, it is shown that again."""
         if route.access != "session":
             request.holder = await self._guard.admit(route.access, request)
             return None
         request.session = await self._sessions.of(request)
         if not request.session:
-            next = request.target if request.method in READ else CONSOLE_PATH
-            return sign_in_view(request, next, bool(self._sessions.secret_id))
+            kept = await to_keep(request)
+            next = request.target if kept or request.method in READ else CONSOLE_PATH
+            return sign_in_view(request, next, bool(self._sessions.secret_id), kept=kept)
         request.holder = self._guard.owner
-        return None
+        return await self._show_again(route, request) if await bring_back(request) else None
+
+    async def _show_again(self, route: Route, request: Request) -> View | Reply:
+        message, fix = "You were signed out, so nothing was done.", "Send it again."
+        if refused := self._endpoint(route).refused:
+            shown: View | Reply = await refused(
+                request, Problem("invalid_input", message, fix, status=409)
+            )
+            return shown
+        return see_other(own_path((await posted(request)).text(SCREEN)), f"{message} {fix}")
+
+    async def _run_and_reply(self, route: Route, request: Request) -> Reply:
+        return await self._reply(route, request, await self._run(route, request))
 
     async def _run(self, route: Route, request: Request) -> Any:
         """Runs the handler, and records in the trail what the owner did by it."""
@@ -149,7 +178,10 @@ class Router:
             try:
                 if route.access == "public" and (refused := self._endpoint(route).refused):
                     return await self._reply(route, request, await refused(request, problem))
-                return await self._views.reply(problem_view(problem), request)
+                form = Form()
+                with suppress(Problem):
+                    form = form if problem.status == 413 else await posted(request)
+                return await self._views.reply(problem_view(problem, form, request.target), request)
             except Exception:
                 logging.exception("A refusal could not be drawn as a page.")
         return problem_reply(problem)

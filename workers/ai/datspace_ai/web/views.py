@@ -16,7 +16,7 @@ from typing import TYPE_CHECKING, Any
 
 from datspace_ai.ports import Clock, Pages
 from datspace_ai.web.cookies import NOTICE_COOKIE, clearing, cookie, setting
-from datspace_ai.web.forms import is_cross_origin
+from datspace_ai.web.forms import ONCE, SCREEN, Form, is_cross_origin, marked
 from datspace_ai.web.http import Reply, Request
 from datspace_ai.web.template_filters import filters
 from datspace_contract.core.errors import Problem, unavailable
@@ -31,6 +31,8 @@ if TYPE_CHECKING:
 _WEB = Path(__file__).parent
 _NOTICE_SECONDS = 30
 _MAX_NOTICE = 300
+# The owner's token, and the fields that a form is given anew.
+_NOT_SENT_AGAIN = ("token", ONCE, SCREEN)
 _OF_THE_FILE = ("etag", "content-length", "content-encoding", "last-modified")
 # An address may hold a key, so a referrer is the origin alone. With `no-referrer`, a browser
 # would send `Origin: null` with the page's own forms.
@@ -68,21 +70,36 @@ def screen(template: str, title: str) -> Callable[[Any], View]:
     return lambda result: View(template, title, vars(result))
 
 
-def problem_view(problem: Problem) -> View:
+def problem_view(problem: Problem, form: Form | None = None, action: str = "") -> View:
+    """With the `form` that was refused and its `action`, what was typed is not lost."""
+    form = form or Form()
+    fields = [(name, text) for name, texts in form.fields.items() for text in texts]
+    may_pass = problem.status == 429 or problem.status >= 500
+    again = [(name, text) for name, text in fields if name not in _NOT_SENT_AGAIN]
+    values = {
+        "written": form.text("body"),
+        "action": action,
+        "again": again if form.fields and may_pass else None,
+    }
     title = {
         404: N_("Not found"),
         429: N_("Not so fast"),
         500: N_("That failed"),
         503: N_("Not available"),
     }
-    return View("problem.html", title.get(problem.status, N_("That was refused")), problem=problem)
+    return View("problem.html", title.get(problem.status, N_("That was refused")), values, problem)
 
 
 def sign_in_view(
-    request: Request, next: str, has_secret: bool, code: str = "", problem: Problem | None = None
+    request: Request,
+    next: str,
+    has_secret: bool,
+    code: str = "",
+    problem: Problem | None = None,
+    kept: str = "",
 ) -> View:
-    """`next` is the path that a sign-in leads on to."""
-    values = {"next": next, "has_secret": has_secret, "code": code}
+    """`next` is the path that a sign-in leads on to, and `kept` a form that was sent there."""
+    values = {"next": next, "has_secret": has_secret, "code": code, "kept": kept}
     values["is_from_elsewhere"] = is_cross_origin(request)
     status = 200 if request.path == SIGN_IN_PATH else 401
     return View("sign_in.html", "Sign in", values, problem, status)
@@ -119,10 +136,13 @@ class Views:
             "session": request.session,
             "problem": view.problem and _translated(view.problem, labels),
         }
+        main = templates.render_template(view.template, **given | dict(view.values))
+        # A page that answers a form has no address of its own.
+        screen = Form(request.form).text(SCREEN) if request.form else request.target
         slots = {
             "title": escape(title),
             "notice": templates.render_template("notice.html", notice=notice),
-            "main": templates.render_template(view.template, **given | dict(view.values)),
+            "main": marked(main, screen if path == CONSOLE_FRAME else ""),
         }
         if request.session:
             slots["menu"] = templates.render_template("menu.html", screens=self._menu(request.path))

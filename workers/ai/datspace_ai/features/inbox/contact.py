@@ -11,18 +11,21 @@ from datspace_ai.features.inbox.robots import RobotCheck
 from datspace_ai.features.inbox.sending import Messenger
 from datspace_ai.features.pages.server import PageServer
 from datspace_ai.web.forms import Form
-from datspace_ai.web.http import Caller, Reply, Request
+from datspace_ai.web.http import Caller, Json, Reply, Request
 from datspace_ai.web.limits import Limits
 from datspace_ai.web.views import View, see_other
 from datspace_contract.core.errors import Problem
 from datspace_contract.hosting.labels import N_
 from datspace_contract.inbox.keys import private_path
 from datspace_contract.inbox.tools import MAX_BODY_LENGTH, MAX_NAME_LENGTH, Keyed, Message
+from datspace_contract.ledger.events import timestamp
 from datspace_contract.registry.extension import Extension
 from datspace_contract.registry.network import Network
 from datspace_contract.registry.routes import CONTACT_PATH, FORM_PATH, Route
 
 _TITLE = N_("Your conversation")
+# In seconds, the longest wait that is called a few minutes.
+_MINUTES = 300
 
 
 @dataclass
@@ -35,7 +38,7 @@ class ContactPages:
         profile = self.network.bundle.profile
         values = {"stamp": self.robots.stamp_for(form), "email": profile.contact.email}
         title = N_("Write to %(name)s", name=profile.basics.name)
-        return View("inbox/contact.html", title, self._shared(form) | values, problem)
+        return self._view("inbox/contact.html", title, form, values, problem)
 
     async def conversation(
         self, id: str, form: Form, request: Request, problem: Problem | None = None, told: str = ""
@@ -48,18 +51,39 @@ class ContactPages:
             return self.locked(id, form, refusal)
         link = request.origin + private_path(found.id, keyed.key)
         values = {"conversation": found, "key": keyed.key, "link": link, "told": told}
-        return View("inbox/private.html", _TITLE, self._shared(form) | values, problem)
+        return self._view("inbox/private.html", _TITLE, form, values, problem)
 
     def locked(self, id: str, form: Form, problem: Problem | None = None) -> View:
-        if problem and problem.status == 404:
-            problem = Problem(
-                "not_found", problem.message, N_("Paste the whole of your private link.")
-            )
-        return View("inbox/locked.html", _TITLE, self._shared(form) | {"id": id}, problem)
+        return self._view("inbox/locked.html", _TITLE, form, {"id": id}, problem)
 
-    def _shared(self, form: Form) -> dict[str, object]:
-        owner = self.network.bundle.profile.basics.name
-        return {"form": form, "owner": owner, "most": MAX_BODY_LENGTH}
+    def _view(
+        self, template: str, title: str, form: Form, values: Json, problem: Problem | None
+    ) -> View:
+        profile = self.network.bundle.profile
+        shared = {"form": form, "owner": profile.basics.name, "most": MAX_BODY_LENGTH}
+        return View(template, title, shared | values, problem and self._for_a_person(problem))
+
+    def _for_a_person(self, problem: Problem) -> Problem:
+        """The same refusal, with none of the API's words."""
+        later = N_("Try again in a few minutes.")
+        if problem.status == 404:
+            words = problem.message, N_("Paste the whole of your private link.")
+        elif problem.status == 403:
+            words = (
+                N_("No messages are taken from this email address."),
+                N_("Do not send it again."),
+            )
+        elif problem.status == 429:
+            wait = int(problem.headers.get("retry-after", 0))
+            if wait > _MINUTES:
+                at = timestamp(self.messenger.clock.now() + wait + 60)
+                later = N_("Try again on %(day)s, after %(time)s UTC.", day=at[:10], time=at[11:16])
+            words = N_("No more messages can be taken from you just now."), later
+        elif problem.status >= 500:
+            words = N_("The site cannot do that just now."), later
+        else:
+            return problem
+        return Problem(problem.code, *words, status=problem.status, headers=problem.headers)
 
 
 async def contact(request: Request, pages: ContactPages, own: PageServer) -> View | Reply:
@@ -170,6 +194,6 @@ extension = Extension(
         Route("GET", _PRIVATE, locked, page=True),
         Route("POST", _PRIVATE, unlock, page=True),
         Route("POST", f"{_PRIVATE}/follow-up", follow_up, page=True),
-        Route("POST", f"{_PRIVATE}/erase", erase, page=True),
+        Route("POST", f"{_PRIVATE}/erase", erase, page=True, once=True),
     ]
 )

@@ -19,10 +19,12 @@ from datspace_ai.features.inbox.screens import (
     INBOX,
     MAX_REPLY_LENGTH,
     conversation_screen,
+    keep_typed,
     shown_again,
 )
+from datspace_ai.web.forms import Form
 from datspace_ai.web.http import Reply
-from datspace_ai.web.views import View, back_to, see_other
+from datspace_ai.web.views import View, see_other
 from datspace_contract.core.model import Model, Trimmed
 from datspace_contract.core.remote import Remote
 from datspace_contract.inbox.api import ListedMessage
@@ -94,7 +96,8 @@ async def open_conversation(id: MessageId, inbox: Remote[ConversationsApi]) -> O
 
 async def mark(id: MessageId, wanted: Mark, inbox: Remote[ConversationsApi]) -> OneConversation:
     """Set a conversation's `state` to unread, read or archived."""
-    seen = await wanted.seen_until(id, inbox)
+    # To mark it unread hides no follow-up.
+    seen = None if wanted.state == "unread" else await wanted.seen_until(id, inbox)
     found = await inbox.call(ConversationsApi.mark, id, wanted.state, seen)
     return OneConversation(found_and_current(id, found, seen))
 
@@ -119,8 +122,17 @@ def _inbox_screen(result: Summaries, wanted: ConversationsQuery) -> View:
     return View("inbox/inbox.html", title, {"page": result, "query": wanted, "older": older})
 
 
-def _after_reply(result: OneConversation) -> Reply:
-    return see_other(f"{INBOX}/{result.conversation.id}", "Replied.")
+async def _after_reply(result: OneConversation, inbox: Remote[ConversationsApi]) -> Reply:
+    found = result.conversation
+    if found.draft:  # The reply was written over it.
+        await inbox.call(ConversationsApi.save_draft, found.id, "")
+    return see_other(f"{INBOX}/{found.id}", "Replied.")
+
+
+async def _after_filing(
+    result: OneConversation, form: Form, inbox: Remote[ConversationsApi]
+) -> Reply:
+    return see_other(INBOX, _FILED[result.conversation.state] + await keep_typed(form, inbox))
 
 
 def sender_text(of: Conversation | Summary | ListedMessage) -> str:
@@ -140,10 +152,10 @@ def _list_lines(page: Summaries) -> Iterator[Line]:
 
 def _row(found: Summary) -> list[str]:
     states: list[str] = [found.state]
-    if found.replyMail and found.isWaiting:
-        states.append("waiting")
-    elif found.replyMail:
+    if not found.isWaiting:
         states.append("reply not mailed" if found.replyMail == "failed" else "replied")
+    elif found.state == "read":
+        states.append("waiting")
     if found.hasDraft:
         states.append("draft")
     excerpt = " ".join(found.excerpt.split())[:_EXCERPT_LENGTH]
@@ -163,7 +175,6 @@ def _conversation_lines(output: OneConversation) -> Iterator[Line]:
 
 
 def _filing(verb: str, state: State, help: str) -> Command:
-    # To mark it unread hides no follow-up.
     guard = {"seen": None, "force": None} if state == "unread" else AS_OPENED
     return Command(
         f"message {verb}",
@@ -221,11 +232,7 @@ extension = Extension(
                 _filing("unarchive", "read", "Take conversations out of the archive, as read."),
                 _filing("unread", "unread", "Mark conversations unread. No sender sees that."),
             ],
-            console=InConsole(
-                f"{_SCREEN}/state",
-                back_to(INBOX, lambda filed: _FILED[filed.conversation.state]),
-                refused=shown_again,
-            ),
+            console=InConsole(f"{_SCREEN}/state", _after_filing, refused=shown_again),
             tool=for_assistant.ARCHIVE,
         ),
     ],

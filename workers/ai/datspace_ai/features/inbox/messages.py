@@ -11,10 +11,10 @@ from datspace_ai.features.backup.bucket import Backup, Backups
 from datspace_ai.features.inbox.conversations import PEEK
 from datspace_ai.features.inbox.erasing import Eraser
 from datspace_ai.features.inbox.lookup import AS_OPENED, MessageId, MessageIds, Seen, no_message
-from datspace_ai.features.inbox.screens import INBOX, shown_again
+from datspace_ai.features.inbox.screens import INBOX, keep_typed, shown_again
 from datspace_ai.web.forms import Form
 from datspace_ai.web.http import Reply
-from datspace_ai.web.views import View, back_to, see_other
+from datspace_ai.web.views import View, see_other
 from datspace_contract.core.errors import Problem
 from datspace_contract.core.mailbox import read_mailbox
 from datspace_contract.core.model import Model, Trimmed
@@ -172,6 +172,14 @@ def backup_notes(backups: list[Backup] | None) -> Iterator[Line]:
         yield Note("To be rid of it sooner: datspace backup now, then datspace backup delete ID...")
 
 
+async def _after_erasing(
+    result: ErasedMessage, form: Form, inbox: Remote[ConversationsApi]
+) -> Reply:
+    # Only a follow-up's button takes the reply along.
+    kept = await keep_typed(form, inbox)
+    return see_other(INBOX, f"Erased.{kept} {still_held(result.backups)}".strip())
+
+
 def _after_sender(result: ErasedSender) -> View | Reply:
     held = still_held(result.backups)
     if result.more:
@@ -203,10 +211,6 @@ _ERASE_IF_SEEN = Action(
     erase_if_seen,
     trail="erase",
     commands=[Command("message erase", erased_lines, fixed=AS_OPENED, combine=together, find=PEEK)],
-    console=InConsole(
-        f"{INBOX}/{{id}}/erase",
-        back_to(INBOX, lambda erased: f"Erased. {still_held(erased.backups)}".strip()),
-        refused=shown_again,
-    ),
+    console=InConsole(f"{INBOX}/{{id}}/erase", _after_erasing, refused=shown_again),
 )
 extension = Extension(actions=[LIST_MESSAGES, ERASE, _ERASE_IF_SEEN, ERASE_SENDER, ERASE_RECEIPTS])

@@ -9,11 +9,12 @@ from urllib.parse import quote
 from pydantic import Field, ValidationInfo, field_validator
 
 from datspace_ai.features.inbox.lookup import MessageId, found_and_current
-from datspace_ai.features.inbox.screens import INBOX
+from datspace_ai.features.inbox.screens import INBOX, keep_typed, shown_again
 from datspace_ai.features.ledger.routes import refuse_while_restoring
 from datspace_ai.storage.withdrawals import Withdrawals
+from datspace_ai.web.forms import Form
 from datspace_ai.web.http import Reply, Request, positive
-from datspace_ai.web.views import see_other
+from datspace_ai.web.views import View, back_to, see_other
 from datspace_contract.core.errors import Problem, echo
 from datspace_contract.core.mailbox import ascii_domain, banned_as, read_mailbox
 from datspace_contract.core.model import DOMAIN_PATTERN, Model, Trimmed
@@ -24,6 +25,8 @@ from datspace_contract.inbox.conversations import ConversationsApi
 from datspace_contract.registry.action import Action, Argument, Command, InConsole
 from datspace_contract.registry.extension import Extension
 from datspace_contract.registry.lines import Line, Note, Table
+
+_BANS = f"{INBOX}/bans"
 
 
 class NewRule(Model):
@@ -129,8 +132,18 @@ def _ban_lines(added: Added) -> Iterator[Line]:
     yield f"Banned {added.rule.text} by rule {added.rule.seq}"
 
 
-def _after_ban(id: MessageId) -> Reply:
-    return see_other(f"{INBOX}/{quote(id, '')}", "Banned.")
+async def _after_ban(id: MessageId, form: Form, inbox: Remote[ConversationsApi]) -> Reply:
+    return see_other(f"{INBOX}/{quote(id, '')}", f"Banned.{await keep_typed(form, inbox)}")
+
+
+def _bans_screen(result: Rules) -> View:
+    bans = [rule for rule in reversed(result.rules) if rule.kind == "ban" and not rule.retired_by]
+    return View("inbox/bans.html", "Bans", {"bans": bans})
+
+
+def _lifted(retired: Retired) -> str:
+    """Names no address, which a cookie would hold."""
+    return "That ban is lifted" + (", but a wider one stays." if retired.stillBannedBy else ".")
 
 
 _ADD = Command("rule add", lambda added: _lines(added.rule), arguments=["kind", "text"], rest=True)
@@ -142,6 +155,7 @@ RETIRE = Action(
     retire,
     trail="retire rule",
     commands=[Command("rule retire", _retired_lines, shown_as={"seq": _NUMBER})],
+    console=InConsole(_BANS + "/{seq}/lift", back_to(_BANS, _lifted)),
 )
 extension = Extension(
     actions=[
@@ -150,6 +164,7 @@ extension = Extension(
             "/admin/rules",
             rules,
             commands=[Command("rule list", lambda found: _lines(*found.rules))],
+            console=InConsole(_BANS, _bans_screen),
         ),
         ADD,
         Action(
@@ -158,7 +173,7 @@ extension = Extension(
             ban,
             trail="rule",
             commands=[Command("message ban", _ban_lines)],
-            console=InConsole(f"{INBOX}/{{id}}/ban", _after_ban),
+            console=InConsole(f"{INBOX}/{{id}}/ban", _after_ban, refused=shown_again),
         ),
         RETIRE,
     ]

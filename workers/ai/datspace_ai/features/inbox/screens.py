@@ -18,7 +18,7 @@ async def conversation_screen(
     id: MessageId,
     inbox: Remote[ConversationsApi],
     network: Network,
-    draft: Form | None = None,
+    typed: Form | None = None,
     problem: Problem | None = None,
 ) -> View:
     """A conversation. Its sender then sees that it was read."""
@@ -31,7 +31,7 @@ async def conversation_screen(
     values = {
         "conversation": found,
         "by_hand": by_hand,
-        "form": draft or Form(),
+        "form": typed or Form({"body": [found.draft.body if found.draft else ""], "mail": ["on"]}),
         "most": MAX_REPLY_LENGTH,
     }
     # Not the sender's name, which a browser's history would keep after an erasure.
@@ -41,14 +41,19 @@ async def conversation_screen(
 async def shown_again(
     id: MessageId, form: Form, problem: Problem, inbox: Remote[ConversationsApi], network: Network
 ) -> View:
-    draft = form if "body" in form.fields else None
+    typed = form if "body" in form.fields else None
     try:
-        return await conversation_screen(id, inbox, network, draft, problem)
-    except Problem:
-        if not draft:
-            raise problem from None
-        # Erased meanwhile, or out of reach. The owner still gets the text back.
-        return View("inbox/unsent.html", "Not sent", {"form": draft}, problem)
+        return await conversation_screen(id, inbox, network, typed, problem)
+    except Problem:  # Erased meanwhile, or out of reach.
+        raise problem from None
+
+
+async def keep_typed(form: Form, inbox: Remote[ConversationsApi]) -> str:
+    """Saves the reply that was typed when another button was pressed. Gives words for a notice."""
+    if (body := form.text("body").strip()) and (id := form.text("id")):
+        await inbox.call(ConversationsApi.save_draft, id, body)
+        return " Your draft is kept."
+    return ""
 
 
 def mailto(address: str, site: str, body: str) -> str:

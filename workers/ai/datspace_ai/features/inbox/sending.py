@@ -146,13 +146,9 @@ class Messenger:
         salt = self.settings.get("SENDER_SALT")
         if not salt:
             logging.error("transmit is refused until the secret SENDER_SALT is set.")
-            fix = N_("The owner must set the secret SENDER_SALT.")
-            if self._email:
-                fix = N_(
-                    "Write to %(email)s. The owner must set the secret SENDER_SALT.",
-                    email=self._email,
-                )
-            raise unavailable(N_("This network is not set up to take messages."), fix)
+            other = f"Write to {self._email}. " if self._email else ""
+            fix = f"{other}The owner must set the secret SENDER_SALT."
+            raise unavailable("This network is not set up to take messages.", fix)
         return salt
 
     def _problem(self, refusal: Refused, quotas: Quotas, *, has_token: bool) -> Problem:
@@ -160,8 +156,8 @@ class Messenger:
             message = "This Idempotency-Key was used for another message."
             return Problem("invalid_input", message, "Use a new key for a new message.", status=422)
         if refusal.reason == "banned":
-            message = N_("The owner takes no messages from this reply_to address.")
-            return Problem("invalid_input", message, N_("Do not send it again."), status=403)
+            message = "The owner takes no messages from this reply_to address."
+            return Problem("invalid_input", message, "Do not send it again.", status=403)
         if refusal.reason == "wrong_key":
             return _wrong_key()
         if refusal.reason == "other_address":
@@ -173,12 +169,8 @@ class Messenger:
             return Problem("invalid_input", message, N_("Send a new message."), status=409)
         seconds = math.ceil((refusal.waitMs or DAY_MS) / 1000)
         minute = timestamp(self.clock.now() + seconds + 60)[:16]
-        when = {"day": minute[:10], "time": minute[11:]}
-        fix = N_("Try again after %(day)sT%(time)sZ.", **when)
-        if email := self._email:
-            fix = N_(
-                "Try again after %(day)sT%(time)sZ, or write to %(email)s.", email=email, **when
-            )
+        other = f", or write to {self._email}" if self._email else ""
+        fix = f"Try again after {minute}Z{other}."
         wait = {"retry-after": str(seconds)}
         message = _limit_reached(refusal.reason, quotas, has_token=has_token)
         return Problem("rate_limited", message, fix, headers=wait)
@@ -190,17 +182,13 @@ class Messenger:
 
 def _limit_reached(reason: Reason, quotas: Quotas, *, has_token: bool) -> str:
     if reason == "daily_limit":
-        return N_("The inbox has taken all the messages that it takes in a UTC day.")
-    most = str(quotas.perAddress)
+        return "The inbox has taken all the messages that it takes in a UTC day."
+    who, most = "token" if has_token else "IP address", quotas.perAddress
     if reason == "sender_limit":
-        most = str(quotas.perSender)
-        return N_("This sender has reached its limit of messages, %(n)s in 24 hours.", n=most)
-    if reason == "range_limit":
-        most = str(quotas.perRange)
-        return N_("This IPv6 /48 has reached its limit of messages, %(n)s in 24 hours.", n=most)
-    if has_token:
-        return f"This token has reached its limit of messages, {most} in 24 hours."
-    return N_("This IP address has reached its limit of messages, %(n)s in 24 hours.", n=most)
+        who, most = "sender", quotas.perSender
+    elif reason == "range_limit":
+        who, most = "IPv6 /48", quotas.perRange or 0
+    return f"This {who} has reached its limit of messages, {most} in 24 hours."
 
 
 def _wrong_key() -> Problem:

@@ -3,8 +3,9 @@
 import re
 from dataclasses import dataclass
 
+from datspace_ai.features.owner.grants import Grants, LeftOpen, whole_trail
 from datspace_ai.ports import Settings
-from datspace_ai.web.bearers import SECRETS, Bearers
+from datspace_ai.web.bearers import SECRETS
 from datspace_ai.web.http import Reply
 from datspace_ai.web.ids import MOST_MATCHES, Ids
 from datspace_ai.web.views import screen, see_other
@@ -14,13 +15,11 @@ from datspace_contract.core.remote import Remote
 from datspace_contract.owner.api import ChainVerdict, TrailApi, TrailEntry
 from datspace_contract.owner.console import secret_id
 from datspace_contract.owner.paging import Listing
-from datspace_contract.receipts.models import Authority
 from datspace_contract.registry.action import Action, InConsole
 from datspace_contract.registry.extension import Extension
 from datspace_contract.registry.routes import UNCLEAR_ID, Route
 
 _SCREEN = "/console/trail"
-_PAGE = 1000
 
 
 class TrailQuery(Listing):
@@ -39,13 +38,6 @@ class TrailPage:
     nextBefore: int | None = None
 
 
-@dataclass(frozen=True)
-class LeftOpen:
-    tokens: list[Authority]
-    # The receipts that it made links to.
-    shared: list[str]
-
-
 @dataclass
 class SecretIds(Ids):
     inbox: Remote[TrailApi]
@@ -58,7 +50,7 @@ class SecretIds(Ids):
         return {name: secret_id(token) for name, token in tokens.items() if token}
 
     async def starting(self, start: str) -> list[str]:
-        known = {*self.in_force.values(), *(e.secret for e in await _whole_trail(self.inbox))}
+        known = {*self.in_force.values(), *(e.secret for e in await whole_trail(self.inbox))}
         return sorted(id for id in known if id.startswith(start))[:MOST_MATCHES]
 
     async def whole(self, typed: str) -> str:
@@ -77,21 +69,9 @@ async def trail(wanted: TrailQuery, inbox: Remote[TrailApi], ids: SecretIds) -> 
     return TrailPage(entries, ids.in_force, entries[-1].seq if len(found) > wanted.limit else None)
 
 
-async def left_open(
-    wanted: OneSecret, inbox: Remote[TrailApi], ids: SecretIds, bearers: Bearers
-) -> LeftOpen:
+async def left_open(wanted: OneSecret, ids: SecretIds, grants: Grants) -> LeftOpen:
     """The live tokens and the links that a secret made, which go on working once it is replaced."""
-    secret, entries = await ids.whole(wanted.secret), await _whole_trail(inbox)
-    minters = {entry.subject: entry.secret for entry in entries if entry.action == "mint"}
-    live = await bearers.live_tokens() if bearers.store.database.is_bound else []
-    shared: dict[str, None] = {}
-    for entry in reversed(entries):
-        if entry.action == "share" and entry.secret == secret:
-            shared[entry.subject or ""] = None
-        elif entry.action == "unshare":
-            shared.pop(entry.subject or "", None)
-    # A token that is older than the trail may be this secret's, and so counts as one.
-    return LeftOpen([t for t in live if minters.get(t.id, secret) == secret], list(shared))
+    return await grants.of_secret(await ids.whole(wanted.secret))
 
 
 async def verify_trail(inbox: Remote[TrailApi]) -> ChainVerdict:
@@ -108,14 +88,6 @@ def in_words(verdict: ChainVerdict) -> str:
     if verdict.ok:
         return f"The chain is whole, to entry {verdict.entries}: {verdict.head}"
     return f"The chain breaks at entry {verdict.brokenAt}."
-
-
-async def _whole_trail(inbox: Remote[TrailApi]) -> list[TrailEntry]:
-    """Newest first."""
-    entries: list[TrailEntry] = []
-    while page := await inbox.call(TrailApi.trail, _PAGE, entries[-1].seq if entries else None):
-        entries += page
-    return entries
 
 
 TRAIL = Action(

@@ -101,7 +101,7 @@ async def _refused(
 ) -> Reply | View:
     if failed := problem.headers.get(RECEIPT_HEADER):
         return see_other(PATH.format(id=failed), f"The call failed. {problem.message}")
-    return await screen.view(id, form if form.fields else None, problem)
+    return await screen.view(id, form if "arguments" in form.fields else None, problem)
 
 
 class Share(Model):
