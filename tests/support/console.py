@@ -30,6 +30,11 @@ class Browser:
     def post(self, path, **fields):
         return self._send("POST", path, fields)
 
+    def press(self, page, label, **typed):
+        """Sends the form of the first button whose text starts with the label."""
+        path, fields = form_of(page, label)
+        return self.post(path, **fields | typed)
+
     def _send(self, method, path, fields=None):
         headers = self.headers | self.cookie
         reply = self.network.http.request(method, path, data=fields, headers=headers)
@@ -37,7 +42,25 @@ class Browser:
         if given := reply.headers.get("set-cookie"):
             name, _, value = given.partition(";")[0].partition("=")
             self.cookies = {n: v for n, v in (self.cookies | {name: value}).items() if v}
+        if reply.status_code == 307:
+            return self._send(method, reply.headers["location"], fields)
         return self.get(reply.headers["location"]) if reply.status_code == 303 else reply
+
+
+def form_of(page, label):
+    """Where a button posts, and the fields that it sends."""
+    tree = LexborHTMLParser(page.text)
+    form = button = next(one for one in tree.css("button") if one.text().startswith(label))
+    if id := button.attributes.get("form"):
+        form = tree.css_first(f"#{id}")
+    while form.tag != "form":
+        form = form.parent
+    fields = {}
+    for node in [*form.css("input:not([type=checkbox]), [checked], textarea"), button]:
+        if name := node.attributes.get("name"):
+            value = node.text() if node.tag == "textarea" else node.attributes.get("value", "on")
+            fields.setdefault(name, []).append(value)
+    return button.attributes.get("formaction") or form.attributes["action"], fields
 
 
 def signed_in(network, token=SECRETS["OWNER_TOKEN"], **headers):

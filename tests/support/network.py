@@ -28,6 +28,7 @@ from support import example
 ROOT = Path(__file__).parents[2]
 PROJECT = Project(ROOT)
 COMMIT = "c0ffee0123456789c0ffee0123456789c0ffee01"
+TYPESCRIPT_CLIENT = "@modelcontextprotocol/client@2.6.0"
 SECRETS = {
     "DEPLOY_TOKEN": "deploy-token-for-tests",
     "OWNER_TOKEN": "owner-token-for-tests",

@@ -12,9 +12,8 @@ from mcp.client.streamable_http import create_mcp_http_client, streamable_http_c
 from datspace_cli.project.toolchain import Toolchain
 from support.calls import working_examples
 from support.example import CATALOG, CONTENT
-from support.network import PROJECT, ROOT, new_client
+from support.network import PROJECT, ROOT, TYPESCRIPT_CLIENT, new_client
 
-CLIENT = "@modelcontextprotocol/client@2.6.0"
 # One sender for all, so that each message after the first is a repeat and uses no quota.
 SENDER = new_client()
 LEGACY, MODERN = "2025-11-25", "2026-07-28"
@@ -61,7 +60,7 @@ def test_python(network, examples, mode):
 )
 def test_typescript(network, examples, mode, protocol):
     toolchain, folder = Toolchain(PROJECT), PROJECT.private / "mcp-client"
-    toolchain.npm_install(folder, [CLIENT])
+    toolchain.npm_install(folder, [TYPESCRIPT_CLIENT])
     given = {
         "url": f"http://127.0.0.1:{network.port}/mcp",
         "headers": SENDER,

@@ -137,12 +137,7 @@ def test_no_button_acts_over_a_follow_up_that_came_while_the_page_was_open(netwo
         owner.post(f"{screen}/state", state="archived")
 
     def press(page):
-        forms = LexborHTMLParser(page.text).css("form")
-        [form] = [one for one in forms if one.css_first("button").text().startswith(label)]
-        fields = [node.attributes for node in form.css("input[type=hidden], button[name]")]
-        given = {field["name"]: field["value"] for field in fields}
-        typed = {"body": "My answer"} if form.css("textarea") else {}
-        return owner.post(form.attributes["action"], **typed, **given)
+        return owner.press(page, label, **{} if "Erase" in label else {"body": "My answer"})
 
     page = owner.get(screen)
     send(network, key=sent["key"], body="One more thing")
@@ -151,7 +146,7 @@ def test_no_button_acts_over_a_follow_up_that_came_while_the_page_was_open(netwo
         assert refused.status_code == 409 and "written again" in texts(refused, ".refusal")[0]
         assert texts(refused, ".turns .verbatim") == [ADA["body"], "One more thing"]
     assert texts(owner.get("/console/inbox"), ".rows a") == [ADA["name"]]
-    assert texts(refused, "textarea") == ["My answer" if label == "Send the" else ""]
+    assert texts(refused, "textarea") == ["" if "Erase" in label else "My answer"]
     if label != "Move to":
         assert press(refused).status_code == 200
 

@@ -38,15 +38,15 @@ def stored(network):
 
 def test_everything_under_admin_and_console_is_the_owners():
     below = [route for route in TABLE if route.path.startswith(("/admin", "/console"))]
-    assert {route.path for route in below if route not in OWNERS} == {SIGN_IN_PATH, "/admin/*"}
+    others = {route.path for route in below if route not in OWNERS}
+    assert others == {SIGN_IN_PATH, "/console/sign-out", "/admin/*"}
 
 
 def test_the_walk_reaches_each_route_when_the_caller_is_the_owner(network):
     assert admitted(network, ADMIN, OWNER) == set(map(str, ADMIN))
-    for route in SCREENS:  # Each with a session of its own, as one of them signs out.
-        signing = network.http.post(SIGN_IN_PATH, data={"token": network.settings["OWNER_TOKEN"]})
-        cookie = {"cookie": signing.headers["set-cookie"].partition(";")[0]}
-        assert status_of(network, route, cookie | SAME_ORIGIN) not in (401, 403), route
+    assert admitted(network, SCREENS, signed_in(network).cookie | SAME_ORIGIN) == set(
+        map(str, SCREENS)
+    )
 
 
 def test_a_caller_who_is_not_signed_in_is_refused(network):
