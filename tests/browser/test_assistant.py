@@ -60,7 +60,7 @@ def test_an_assistant_drafts_and_the_owner_sends(visit, network, client, tmp_pat
         owner.screenshot(path=tmp_path / f"{name}.png", full_page=True)
         assert (axe_violations(owner), scrolls_sideways(owner)) == ([], False)
 
-    visit.expect_error("status of 40[14]")
+    visit.expect_error("status of 401|favicon")
     sent, opened = send(network, name=client.__name__), Queue()
     # Playwright's event loop has this thread.
     with ThreadPoolExecutor(1) as pool:

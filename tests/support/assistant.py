@@ -44,7 +44,9 @@ class Assistant:
 
     def redeem(self, **other):
         grant = {"grant_type": "authorization_code", "code": self.code}
-        return self._token(grant | {"redirect_uri": REDIRECT, "code_verifier": self.verifier} | other)
+        return self._token(
+            grant | {"redirect_uri": REDIRECT, "code_verifier": self.verifier} | other
+        )
 
     def refresh(self, **other):
         grant = {"grant_type": "refresh_token", "refresh_token": self.tokens["refresh_token"]}

@@ -30,7 +30,7 @@ class Browser:
     def post(self, path, **fields):
         return self._send("POST", path, fields)
 
-    def press(self, page, label, **typed):
+    def press(self, page, label, /, **typed):
         """Sends the form of the first button whose text starts with the label."""
         path, fields = form_of(page, label)
         return self.post(path, **fields | typed)

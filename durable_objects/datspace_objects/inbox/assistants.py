@@ -8,6 +8,8 @@ from datspace_objects.inbox.tables import ASSISTANTS
 from datspace_objects.ports import Clock, Sql
 
 MAX_ASSISTANTS = 50
+# Two windows of one program may refresh at once.
+_RACE_SECONDS = 10
 _SELECT = f"SELECT {', '.join(field.name for field in fields(Assistant))} FROM assistants"
 
 
@@ -37,12 +39,13 @@ class Assistants(AssistantsApi):
             [*keys, self._now(), until, id, spent],
         )
         if not renewed:
-            self.end_assistant(id)
+            since = self._now(-_RACE_SECONDS if spent else 0)
+            self._sql.run("DELETE FROM assistants WHERE id = ? AND renewed_at <= ?", [id, since])
         return bool(renewed)
 
     def assistants(self, secret: str) -> list[Assistant]:
         self._forget_dead(secret)
-        rows = self._sql.rows(f"{_SELECT} WHERE refresh NOT NULL ORDER BY rowid DESC")
+        rows = self._sql.rows(f"{_SELECT} ORDER BY rowid DESC")
         return [Assistant(**row) for row in rows]
 
     def end_assistant(self, id: str) -> bool:
@@ -53,5 +56,5 @@ class Assistants(AssistantsApi):
         query = "DELETE FROM assistants WHERE secret != ? OR expires_at <= ?"
         self._sql.run(query, [secret, self._now()])
 
-    def _now(self) -> str:
-        return timestamp(self._clock.now_ms() / 1000)
+    def _now(self, plus_seconds: int = 0) -> str:
+        return timestamp(self._clock.now_ms() / 1000 + plus_seconds)

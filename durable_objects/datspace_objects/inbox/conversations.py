@@ -18,6 +18,7 @@ from datspace_contract.inbox.conversations import (
     Summaries,
     Summary,
     Turn,
+    mark_of,
 )
 from datspace_contract.ledger.events import timestamp
 from datspace_objects.inbox.outbox import Outbox, status_of
@@ -132,11 +133,15 @@ class Conversations(ConversationsApi):
             self._set_alarm()
         return self.conversation(id)
 
-    def save_draft(self, id: str, body: str, by: str | None = None) -> Conversation | None:
-        if found := self.conversation(id):
+    def save_draft(
+        self, id: str, body: str, by: str | None = None, shown: str = ""
+    ) -> Conversation | None:
+        if (found := self.conversation(id)) and shown != mark_of(body):
             old = found.draft
-            is_owners = old and not old.by
-            if not (by and is_owners) and body != (old.body if old else ""):
+            owners = old.body if old and not old.by else ""
+            if shown and shown != mark_of(owners) and owners not in body:
+                body = f"{owners}\n\n{body}".strip()
+            if not (by and owners) and body != (old.body if old else ""):
                 self._set_draft(found, Draft(body, self.next_time(found), by) if body else None)
         return self.conversation(id)
 

@@ -27,6 +27,11 @@ _LIST = """
 SELECT id, at, name, reply_to, body, surface FROM messages
 WHERE (at, id) < (?, ?) ORDER BY at DESC, id DESC LIMIT ?
 """
+# It may quote the follow-up that is erased.
+_FORGET_ASSISTANTS_DRAFT = """
+UPDATE messages SET draft = NULL, draft_at = NULL, draft_by = NULL
+WHERE draft_by NOT NULL AND id = (SELECT conversation_id FROM messages WHERE id = ?)
+"""
 _DETACH_FOLLOW_UPS = """
 UPDATE messages SET conversation_id = NULL, last_at = at,
 state = iif(read_at IS NULL, 'unread', 'read') WHERE conversation_id = ?
@@ -111,6 +116,7 @@ class Messages(MessagesApi):
         self.outbox.forget(id)
         self.quota.forget(id)
         self.sql.run("DELETE FROM replies WHERE conversation_id = ?", [id])
+        self.sql.run(_FORGET_ASSISTANTS_DRAFT, [id])
         self.sql.run(_DETACH_FOLLOW_UPS, [id])
         return bool(self.sql.rows("DELETE FROM messages WHERE id = ? RETURNING id", [id]))
 

@@ -4,6 +4,7 @@ A conversation has the id of its first message.
 """
 
 from dataclasses import dataclass
+from hashlib import sha256
 from typing import Literal, Protocol
 
 State = Literal["unread", "read", "archived"]
@@ -48,6 +49,10 @@ class Draft:
     at: str
     # The assistant's name, if one wrote it.
     by: str | None = None
+
+
+def mark_of(draft: str) -> str:
+    return sha256(draft.encode()).hexdigest()[:16]
 
 
 @dataclass(frozen=True)
@@ -138,5 +143,11 @@ class ConversationsApi(Protocol):
         """A reply that is the same as the conversation's last turn is taken for a retry.
         The draft goes, unless it is another text of the owner's. `seen` is as for `mark`."""
 
-    def save_draft(self, id: str, body: str, by: str | None = None) -> Conversation | None:
-        """An empty one deletes it. An assistant's, which has `by`, never replaces the owner's."""
+    def save_draft(
+        self, id: str, body: str, by: str | None = None, shown: str = ""
+    ) -> Conversation | None:
+        """An empty one deletes it. An assistant's, which has `by`, never replaces the owner's.
+
+        `shown` is the `mark_of` the draft on the owner's screen. If that was not edited, nothing
+        changes. What the owner has saved elsewhere since then stays, before this text.
+        """

@@ -100,7 +100,7 @@ class SessionsApi(Protocol):
 
 class AssistantsApi(Protocol):
     def add_assistant(self, code: Pass, assistant: Assistant) -> None:
-        """It is not connected until it is renewed."""
+        """It has no tokens until it is renewed."""
 
     def find_assistant(self, key: Pass) -> Assistant | None:
         """By its code, the start that its refresh tokens share, or its newest access token."""
@@ -109,11 +109,11 @@ class AssistantsApi(Protocol):
         """Stores the fingerprints of new tokens: that start, the refresh token, the access token.
 
         `spent` is that of the refresh token, or None for the code. If that was spent before, two
-        parties hold it, so the assistant is ended (OAuth 2.1, 4.3.1).
+        parties hold it, so the assistant is ended (OAuth 2.1, 4.3.1), unless it has just refreshed.
         """
 
     def assistants(self, secret: str) -> list[Assistant]:
-        """Those that are connected, newest first."""
+        """Newest first, with those whose code still waits."""
 
     def end_assistant(self, id: str) -> bool: ...
 

@@ -82,7 +82,9 @@ def test_a_program_on_this_machine_may_listen_on_any_port(network):
 
 def test_registering_stores_nothing_and_is_limited(memory):
     before = all_rows(memory)
-    statuses = {memory.http.post("/mcp/owner/register", json=METADATA).status_code for _ in range(130)}
+    statuses = {
+        memory.http.post("/mcp/owner/register", json=METADATA).status_code for _ in range(130)
+    }
     assert statuses == {201, 429} and all_rows(memory) == before
     assert Assistant(memory).connect().is_admitted
 

@@ -17,10 +17,6 @@ def refusal(reply):
     return reply.status_code, reply.json()["error"]
 
 
-def connected(network):
-    return network.owner("GET", "/admin/assistants")["assistants"]
-
-
 def test_a_client_finds_its_way_from_the_401(network):
     refused = network.http.post("/mcp/owner", json=rpc("tools/list"))
     metadata = f"{network.url}/.well-known/oauth-protected-resource/mcp/owner"
@@ -101,6 +97,10 @@ def test_consent_from_another_origin_is_refused(network, site):
         ({"resource": "https://elsewhere.example.org/mcp/owner"}, "invalid_target"),
         ({"client_id": "https://elsewhere.example.org/client"}, "invalid_grant"),
         ({"code": "guessed"}, "invalid_grant"),
+        (
+            {"grant_type": ["authorization_code", "refresh_token"], "refresh_token": "x"},
+            "invalid_request",
+        ),
         ({"grant_type": "client_credentials"}, "unsupported_grant_type"),
     ],
     ids=str,
@@ -140,6 +140,9 @@ def test_a_reused_refresh_token_is_refused_and_ends_the_assistant(network):
     thief = copy.copy(assistant)
     assistant.refresh().raise_for_status()
     assert refusal(thief.refresh()) == (400, "invalid_grant")
+    assert assistant.is_admitted  # So soon, it may be another window of the same program.
+    network.pass_time(10)
+    assert refusal(thief.refresh()) == (400, "invalid_grant")
     assert not assistant.is_admitted and not assistant.refresh().is_success
 
 
@@ -176,6 +179,14 @@ def test_the_command_and_the_console_end_an_assistant_at_once(network, run):
     owner = signed_in(network)
     owner.press(owner.get("/console/assistants"), "Revoke")
     assert not second.is_admitted and refusal(second.refresh()) == (400, "invalid_grant")
+
+
+def test_a_code_that_a_lost_phone_kept_can_be_revoked(network, run):
+    assistant = Assistant(network).be_allowed("send")
+    [session] = network.owner("GET", "/admin/sessions")["sessions"]
+    assert "the assistant Aide" in run("session", "revoke", session["id"]).out
+    run("session", "revoke", "--all", session["id"])
+    assert refusal(assistant.redeem()) == (400, "invalid_grant")
 
 
 def test_a_new_owner_token_ends_them_all_for_good(network):

@@ -56,7 +56,10 @@ def test_the_annotations_are_true(network):
     hints = {name: tool["annotations"] for name, tool in listed_to(network, OWNER).items()}
     ours = INBOX | INSIGHTS | {"send_reply"}
     assert {name for name in ours if hints[name]["readOnlyHint"]} == READS | INSIGHTS
-    assert {name for name in ours if hints[name]["destructiveHint"]} == {"draft_reply", "send_reply"}
+    assert {name for name in ours if hints[name]["destructiveHint"]} == {
+        "draft_reply",
+        "send_reply",
+    }
 
 
 def test_a_scope_that_was_not_granted_is_refused(network, assistant):
@@ -119,7 +122,7 @@ def test_a_reply_is_sent_once_and_not_over_a_follow_up(network):
 
 
 def test_lists_and_conversations_come_in_pages(network, assistant):
-    sent = [send(network, reply_to=f"a{number}@example.org") for number in range(12)][0]
+    sent, *_ = [send(network, reply_to=f"a{number}@example.org") for number in range(12)]
     first = assistant.call("list_conversations")
     rest = assistant.call("list_conversations", before=first["nextBefore"])
     assert (len(first["conversations"]), len(rest["conversations"])) == (10, 2)

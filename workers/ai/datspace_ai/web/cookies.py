@@ -6,6 +6,7 @@ from datspace_ai.web.http import Request
 
 SESSION_COOKIE = "__Host-session"
 NOTICE_COOKIE = "__Host-notice"
+HELD_COOKIE = "__Host-held"
 
 
 def cookie(request: Request, name: str) -> str:

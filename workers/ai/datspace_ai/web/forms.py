@@ -79,6 +79,8 @@ def _json_in(name: str, text: str) -> Any:
 
 def marked(html: str, screen: str) -> str:
     """Gives each form our hidden fields. A user's text is escaped, so it holds no form."""
+    if f'name="{ONCE}"' in html:  # It offers to send the same form again.
+        return html
     marks = {ONCE: secrets.token_hex(16), SCREEN: screen}
     hidden = (f'<input type="hidden" name="{n}" value="{escape(v)}">' for n, v in marks.items())
     fields = "".join(hidden)

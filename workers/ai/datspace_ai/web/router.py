@@ -129,14 +129,13 @@ class Router:
         request.holder = self._guard.owner
         return await self._show_again(route, request) if await bring_back(request) else None
 
-    async def _show_again(self, route: Route, request: Request) -> View | Reply:
+    async def _show_again(self, route: Route, request: Request) -> Reply:
         message, fix = "You were signed out, so nothing was done.", "Send it again."
-        if refused := self._endpoint(route).refused:
-            shown: View | Reply = await refused(
-                request, Problem("invalid_input", message, fix, status=409)
-            )
-            return shown
-        return see_other(own_path((await posted(request)).text(SCREEN)), f"{message} {fix}")
+        screen = own_path((await posted(request)).text(SCREEN))
+        if not (refused := self._endpoint(route).refused):
+            return see_other(screen, f"{message} {fix}")
+        shown = await refused(request, Problem("invalid_input", message, fix, status=409))
+        return await self._once.show_at(screen, await self._reply(route, request, shown), request)
 
     async def _run_and_reply(self, route: Route, request: Request) -> Reply:
         return await self._reply(route, request, await self._run(route, request))

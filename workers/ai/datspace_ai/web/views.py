@@ -16,7 +16,7 @@ from typing import TYPE_CHECKING, Any
 
 from datspace_ai.ports import Clock, Pages
 from datspace_ai.web.cookies import NOTICE_COOKIE, clearing, cookie, setting
-from datspace_ai.web.forms import ONCE, SCREEN, Form, is_cross_origin, marked
+from datspace_ai.web.forms import SCREEN, Form, is_cross_origin, marked
 from datspace_ai.web.http import Reply, Request
 from datspace_ai.web.template_filters import filters
 from datspace_contract.core.errors import Problem, unavailable
@@ -31,8 +31,6 @@ if TYPE_CHECKING:
 _WEB = Path(__file__).parent
 _NOTICE_SECONDS = 30
 _MAX_NOTICE = 300
-# The owner's token, and the fields that a form is given anew.
-_NOT_SENT_AGAIN = ("token", ONCE, SCREEN)
 _OF_THE_FILE = ("etag", "content-length", "content-encoding", "last-modified")
 # An address may hold a key, so a referrer is the origin alone. With `no-referrer`, a browser
 # would send `Origin: null` with the page's own forms.
@@ -74,13 +72,9 @@ def problem_view(problem: Problem, form: Form | None = None, action: str = "") -
     """With the `form` that was refused and its `action`, what was typed is not lost."""
     form = form or Form()
     fields = [(name, text) for name, texts in form.fields.items() for text in texts]
-    may_pass = problem.status == 429 or problem.status >= 500
-    again = [(name, text) for name, text in fields if name not in _NOT_SENT_AGAIN]
-    values = {
-        "written": form.text("body"),
-        "action": action,
-        "again": again if form.fields and may_pass else None,
-    }
+    # After any other failure, its work may have been done.
+    again = [(name, text) for name, text in fields if name != "token" and problem.status == 429]
+    values = {"written": form.text("body"), "action": action, "again": again}
     title = {
         404: N_("Not found"),
         429: N_("Not so fast"),

@@ -91,7 +91,7 @@ async def _new_tokens(
     check_token_request(form.fields, found, resource_of(request))
     if found and (tokens := await connections.renew(found, spent)):
         return tokens
-    raise InvalidGrantError("That was used before, so this assistant is ended.")
+    raise InvalidGrantError("That was used before.")
 
 
 def _reply(fields: Json, status: int = 200) -> Reply:

@@ -34,6 +34,9 @@ def check_token_request(form: dict[str, list[str]], found: Assistant | None, res
 def _request(fields: dict[str, list[str]], resource: str) -> Request:
     if any(named.lower().rstrip("/") != resource for named in fields.get("resource", ())):
         raise CustomOAuth2Error("invalid_target", f"The only resource here is {resource}.")
+    # oauthlib would read the last, and we the first.
+    if any(len(texts) > 1 for name, texts in fields.items() if name != "resource"):
+        raise InvalidRequestError("A parameter is given twice.")
     return Request("", body=[(name, text) for name, texts in fields.items() for text in texts])
 
 

@@ -122,10 +122,12 @@ def _inbox_screen(result: Summaries, wanted: ConversationsQuery) -> View:
     return View("inbox/inbox.html", title, {"page": result, "query": wanted, "older": older})
 
 
-async def _after_reply(result: OneConversation, inbox: Remote[ConversationsApi]) -> Reply:
+async def _after_reply(
+    result: OneConversation, form: Form, inbox: Remote[ConversationsApi]
+) -> Reply:
     found = result.conversation
     if found.draft:  # The reply was written over it.
-        await inbox.call(ConversationsApi.save_draft, found.id, "")
+        await inbox.call(ConversationsApi.save_draft, found.id, "", None, form.text("shown"))
     return see_other(f"{INBOX}/{found.id}", "Replied.")
 
 

@@ -9,6 +9,7 @@ from pydantic import Field
 from datspace_ai.features.inbox import for_assistant
 from datspace_ai.features.inbox.lookup import MessageId, found_and_current
 from datspace_ai.features.inbox.screens import INBOX, MAX_REPLY_LENGTH, shown_again
+from datspace_ai.web.forms import Form
 from datspace_ai.web.http import Reply, Request
 from datspace_ai.web.views import see_other
 from datspace_contract.core.errors import Problem
@@ -40,7 +41,11 @@ async def draft(
     body, by = wanted.body, request.client or None
     if by:  # All that the owner would send must be in plain sight.
         body = re.sub(r"\s*\n\s*\n", "\n\n", visible(body)).strip()
-    found = found_and_current(id, await inbox.call(ConversationsApi.save_draft, id, body, by))
+        if not body:
+            raise Problem("invalid_input", "The draft is blank.", "Give its text as body.")
+    shown = Form(request.form or {}).text("shown")
+    saved = await inbox.call(ConversationsApi.save_draft, id, body, by, shown)
+    found = found_and_current(id, saved)
     if by and found.draft and not found.draft.by:
         message = "Nothing was saved: the owner has a draft of their own there."
         raise Problem("invalid_input", message, "Show the owner your text instead.", status=409)

@@ -7,7 +7,7 @@ from datspace_ai.web.forms import Form
 from datspace_ai.web.views import View
 from datspace_contract.core.errors import Problem
 from datspace_contract.core.remote import Remote
-from datspace_contract.inbox.conversations import ConversationsApi
+from datspace_contract.inbox.conversations import ConversationsApi, mark_of
 from datspace_contract.registry.network import Network
 
 INBOX = "/console/inbox"
@@ -28,10 +28,11 @@ async def conversation_screen(
         for turn in found.turns
         if turn.by == "owner" and turn.delivery.status != "sent"
     }
+    draft = found.draft.body if found.draft else ""
     values = {
         "conversation": found,
         "by_hand": by_hand,
-        "form": typed or Form({"body": [found.draft.body if found.draft else ""], "mail": ["on"]}),
+        "form": typed or Form({"body": [draft], "shown": [mark_of(draft)], "mail": ["on"]}),
         "most": MAX_REPLY_LENGTH,
     }
     # Not the sender's name, which a browser's history would keep after an erasure.
@@ -50,8 +51,9 @@ async def shown_again(
 
 async def keep_typed(form: Form, inbox: Remote[ConversationsApi]) -> str:
     """Saves the reply that was typed when another button was pressed. Gives words for a notice."""
-    if (body := form.text("body").strip()) and (id := form.text("id")):
-        await inbox.call(ConversationsApi.save_draft, id, body)
+    body, shown = form.text("body").strip(), form.text("shown")
+    if body and shown != mark_of(body) and (id := form.text("id")):
+        await inbox.call(ConversationsApi.save_draft, id, body, None, shown)
         return " Your draft is kept."
     return ""
 
