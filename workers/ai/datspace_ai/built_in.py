@@ -2,7 +2,7 @@
 
 from datspace_ai.features.agents import discovery, json_api, mcp
 from datspace_ai.features.fm import decide
-from datspace_ai.features.inbox import contact, rules_check
+from datspace_ai.features.inbox import rules_check
 from datspace_ai.features.ledger import citations, tiles
 from datspace_ai.features.ledger import routes as ledger
 from datspace_ai.features.receipts import routes as receipts
@@ -18,7 +18,7 @@ from datspace_contract.owner.console import (
     RESOURCE_METADATA_PATH,
 )
 from datspace_contract.registry.extension import Deferred, Extension
-from datspace_contract.registry.routes import SPARE_SEARCH_PATH
+from datspace_contract.registry.routes import CONTACT_PATH, SPARE_SEARCH_PATH
 from datspace_contract.tools import TOOLS
 
 _OWNERS_PATHS = ("/admin/", "/console")
@@ -45,11 +45,11 @@ BUILT_IN: list[Extension | Deferred] = [
     tiles.extension,
     ledger.extension,
     citations.extension,
-    contact.extension,
     rules_check.extension,
     receipts.extension,
     decide.extension,
     studio.extension,
+    _on_first_use("inbox.contact", CONTACT_PATH),
     _on_first_use("search.page", SPARE_SEARCH_PATH),
     _on_first_use("witness.routes", "/ledger/witness/"),
     _on_first_use("reviews.public_scores", "/api/scores"),

@@ -16,11 +16,11 @@ from typing import TYPE_CHECKING, Any, Generic, Literal, TypeVar
 
 from datspace_contract.core.model import Model
 from datspace_contract.registry.definition import Definition
-from datspace_contract.registry.lines import Line
 from datspace_contract.registry.routes import Access, Limit, Method, Route
 
 if TYPE_CHECKING:
     from datspace_contract.registry.as_tool import AsTool
+    from datspace_contract.registry.lines import Line
 
 Output = TypeVar("Output")
 
@@ -52,7 +52,7 @@ class Command:
     # Such as "token revoke". "unanswered --forget" is a switch that another command takes.
     name: str
     # From the action's output to what is printed without --json.
-    prints: Callable[[Any], Iterable[Line]]
+    prints: Callable[[Any], Iterable["Line"]]
     _: KW_ONLY
     # In place of the handler's docstring.
     help: str = ""

@@ -41,7 +41,7 @@ def features_after(program, *paths):
 
 
 def test_a_visitor_s_calls_import_none_of_it():
-    assert features_after(IMPORT) & {*OWNERS, "search"} == set()
+    assert features_after(IMPORT) & {*OWNERS, "search", "assistants"} == set()
     paths = ["/api/search?q=tide", "/openapi.json", "/ledger.json", "/ledger/cosignatures"]
     assert features_after(VISIT, *paths) & OWNERS == set()
 

@@ -1,13 +1,16 @@
 """The check of the rules' chain, which anyone may ask for."""
 
 from collections.abc import Iterator
+from typing import TYPE_CHECKING
 
 from datspace_contract.core.model import Model
 from datspace_contract.core.remote import Remote, plain
 from datspace_contract.inbox.api import RulesApi
 from datspace_contract.registry.action import Action, Command
 from datspace_contract.registry.extension import Extension
-from datspace_contract.registry.lines import Failed, Line
+
+if TYPE_CHECKING:
+    from datspace_contract.registry.lines import Line
 
 
 class RulesCheck(Model):
@@ -21,7 +24,10 @@ async def verify_rules(inbox: Remote[RulesApi]) -> RulesCheck:
     return RulesCheck(**plain(await inbox.call(RulesApi.verify_rules)))
 
 
-def _lines(check: RulesCheck) -> Iterator[Line]:
+def _lines(check: RulesCheck) -> Iterator["Line"]:
+    # Only the command prints, so the Worker's start does not load this.
+    from datspace_contract.registry.lines import Failed
+
     if check.ok:
         yield f"The chain holds: {check.entries} entries, ending in {check.head}"
     else:
