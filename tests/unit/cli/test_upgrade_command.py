@@ -115,6 +115,7 @@ def test_an_exact_pin_moves_and_a_range_stays(datspace, root):
         "workers-runtime-sdk>=1",
         pins["minijinja"],
         pins["idna"],
+        pins["oauthlib"],
     ]
 
 
@@ -127,7 +128,7 @@ def test_an_exact_pin_moves_and_a_range_stays(datspace, root):
         ("build", AI, ', "disable_python_no_global_handlers"'),
         ("build", "workers/web/wrangler.toml", "compatibility_flags.*"),
         ("build", AI, r"\[assets\]\n(.+\n)+"),
-        ("build", "pyproject.toml", ', "idna[^"]*"'),
+        ("build", "pyproject.toml", ', "oauthlib[^"]*"'),
     ],
 )
 def test_what_is_needed_is_asked_for_in_one_line_and_given(datspace, tmp_path, command, file, lost):

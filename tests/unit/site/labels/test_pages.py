@@ -132,10 +132,10 @@ def test_no_page_of_the_workers_has_english(network, english_in):
     pages += [visitor.get(f"/search?q={words}") for words in ("", "記事", "鯨", "あ" * 600)]
     for number in range(200):
         pages.append(visitor.post("/contact/new", **good | {"body": "あ" * (number + 1)}))
-        if "リクエストが多すぎます" in pages[-1].text:
+        if "数分" in pages[-1].text:
             break
-    assert any("24時間に" in page.text for page in pages)
-    assert "リクエストが多すぎます" in pages[-1].text
+    assert any("以降に" in page.text for page in pages)
+    assert "数分" in pages[-1].text
     assert set().union(*(english_in(page.text) for page in pages)) == set()
     assert not any("<!--labels" in page.text for page in pages)
 

@@ -3,8 +3,10 @@
 import pytest
 
 from support.assistant import Assistant
+from support.backups import restore
 from support.console import signed_in
 from support.conversations import all_rows, send
+from support.memory_app import MemoryNetwork
 
 
 class Desk:
@@ -73,3 +75,14 @@ def test_an_assistants_draft_goes_with_an_erased_follow_up(desk, network):
     desk.have_drafted("Thank you for X123Y.")
     desk.owner.press(desk.open(), "Erase this follow-up")
     assert "x123y" not in all_rows(network)
+
+
+def test_a_draft_is_exported_and_restored(desk, run, tmp_path):
+    desk.have_drafted("For later")
+    run("export", tmp_path / "all.jsonl")
+    with (
+        MemoryNetwork(settings={"RESTORE": "1"}) as desk.network,
+        desk.network.taking_every_request(),
+    ):
+        restore(desk.network, tmp_path / "all.jsonl")
+        assert desk.draft == ("For later", "Aide")
