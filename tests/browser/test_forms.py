@@ -202,3 +202,32 @@ def test_a_ban_is_told_in_a_persons_words_and_can_be_lifted(phone, network, tmp_
     press(owner, f"Lift the ban on {address}")
     press(visitor, "Send")
     expect(visitor.get_by_role("status")).to_have_text("Sent.")
+
+
+@pytest.mark.parametrize(
+    "name", ["contact", "follow_up", "reply", "mint", "repair", "queue_a_review"]
+)
+def test_what_was_typed_is_there_after_a_link_and_back(phone, network, name):
+    page, form = phone(name), FORMS[name](network)
+    form.fill_in(page, network)
+    with page.expect_navigation():
+        page.locator("header a").first.click()
+    page.go_back()
+    for field, text in form.typed.items():
+        expect(page.locator(f"[name={field}]:not([type=hidden])")).to_have_value(text)
+
+
+def test_a_senders_draft_outlives_a_reload(phone, network):
+    page = phone("follow_up")
+    FORMS["follow_up"](network).fill_in(page, network)
+    page.reload()
+    expect(page.get_by_label("Write again")).to_have_value("And another thing")
+
+
+def test_consent_from_another_sites_link_needs_no_second_sign_in(phone, network):
+    page, form = phone(), FORMS["consent"](network)
+    page.goto(f"http://127.0.0.1:{network.port}/about")
+    page.evaluate("address => { location.href = address }", network.url + form.address)
+    page.get_by_role("link", name="Go on").click()
+    press(page, "Allow")
+    page.wait_for_url(re.compile("/about.*code="))

@@ -48,7 +48,7 @@ def _unlock(page, link):
 
 def work_done(network):
     """How many changes the trail has, and how many messages the inbox."""
-    changes = "SELECT count(*) FROM trail WHERE action != 'read'"
+    changes = "SELECT count(*) FROM trail WHERE type != 'read'"
     return network.query("Inbox", f"SELECT ({changes}), count(*) FROM messages")[0]
 
 

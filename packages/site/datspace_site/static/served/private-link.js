@@ -3,9 +3,16 @@
 const unlock = document.getElementById("unlock");
 if (unlock instanceof HTMLFormElement && location.hash) {
   unlock.key.value = location.hash.slice(1);
+  unlock.body.value = history.state ?? "";
   unlock.submit();
 }
 
-// So that a bookmark or a reload opens the conversation, and posts nothing again.
+// So that a bookmark, a reload or Back opens the conversation with what was typed, and sends nothing.
 const opened = document.getElementById("private");
-if (opened) history.replaceState(null, "", opened.dataset.link);
+if (opened) {
+  const remember = () =>
+    history.replaceState(opened.querySelector("textarea")?.value, "", opened.dataset.link);
+  remember();
+  opened.addEventListener("change", remember);
+  addEventListener("beforeunload", remember);
+}
