@@ -23,6 +23,11 @@ def test_a_catalog_past_the_limit_is_refused(datspace, tmp_path, monkeypatch):
     assert not (tmp_path / "site/build/ai").exists()
 
 
+def test_a_build_counts_what_it_made(datspace, tmp_path, monkeypatch):
+    monkeypatch.chdir(starter(tmp_path / "site", bands=["io"]).root)
+    assert datspace("build").out == "Built 2 works, 1 post and 1 page.\n"
+
+
 def test_a_build_does_not_replace_folders_that_it_did_not_make(tmp_path):
     (tmp_path / "site").mkdir()
     (tmp_path / "site" / "mine.txt").touch()

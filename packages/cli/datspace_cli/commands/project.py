@@ -20,6 +20,7 @@ from datspace_cli.output import report
 from datspace_cli.project.project import Project
 from datspace_cli.terminal import is_attended
 from datspace_contract.content.site import BANDS
+from datspace_contract.core.wording import counted
 from datspace_contract.registry.lines import Block, Heading, Line
 
 
@@ -127,7 +128,8 @@ def build(
     counts = Counter(item.entry.kind for item in content.items)
     built = {"stations": counts["work"], "posts": counts["post"], "pages": counts["page"]}
     left_out = [path.relative_to(project.root).as_posix() for path in content.left_out]
-    lines = [f"Built {counts['work']} works, {counts['post']} posts and {counts['page']} pages."]
+    works, posts, pages = (counted(counts[kind], kind) for kind in ("work", "post", "page"))
+    lines = [f"Built {works}, {posts} and {pages}."]
     if left_out:
         lines.append(f"Left out {len(left_out)} that are drafts or dated in the future.")
     outcome = {"out": str(out), **built, "leftOut": left_out, "warnings": content.warnings}

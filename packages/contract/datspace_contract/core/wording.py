@@ -60,9 +60,9 @@ def _reason(error: ErrorDetails) -> str:
         case "value_error" | "assertion_error", {"error": cause}:
             return str(cause).rstrip(".") or "is not allowed"
         case "too_long", {"max_length": most}:
-            return f"must have at most {_counted(most, unit)}"
+            return f"must have at most {counted(most, unit)}"
         case "too_short", {"min_length": least}:
-            return f"must have at least {_counted(least, unit)}"
+            return f"must have at least {counted(least, unit)}"
         case "union_tag_invalid", {"discriminator": key, "expected_tags": tags}:
             return f"must have {key} set to one of {tags}"
         case "union_tag_not_found", {"discriminator": key}:
@@ -163,11 +163,11 @@ def _object(shape: Shape, depth: int) -> str:
 
 def _size(least: int | None, most: int | None, unit: str) -> str:
     if most is None:
-        return f"at least {_counted(least, unit)}" if least else ""
+        return f"at least {counted(least, unit)}" if least else ""
     if least == most:
-        return _counted(most, unit)
-    return f"{least or 0} to {_counted(most, unit)}"
+        return counted(most, unit)
+    return f"{least or 0} to {counted(most, unit)}"
 
 
-def _counted(count: int, unit: str) -> str:
+def counted(count: int, unit: str) -> str:
     return f"1 {unit}" if count == 1 else f"{count} {unit}s"
