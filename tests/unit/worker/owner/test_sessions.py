@@ -46,3 +46,7 @@ def test_the_command_has_the_findings_of_the_health_screen(network, run):
     assert names >= {"Ledger", "Witnesses", "Messages", "Receipts", "Workers AI", "Rate limits"}
     for finding in findings:
         assert re.search(rf"^{finding['state']} +{re.escape(finding['name'])}:", printed, re.M)
+
+
+def test_health_says_how_to_get_a_model_locally_too(run):
+    assert "datspace dev --ai" in " ".join(run("health").out.split())

@@ -87,7 +87,7 @@ async def check_models(models: Models) -> list[Finding]:
     if models.is_bound:
         return [Finding("Workers AI", "ok", "It is bound. No model is run to try it.")]
     detail = "No review can be made, and fm draws its decisions by chance."
-    fix = 'Add ai = { binding = "AI" } to wrangler.toml.'
+    fix = 'Add ai = { binding = "AI" } to wrangler.toml. Locally, run datspace dev --ai.'
     return [Finding("Workers AI", "off", detail, fix)]
 
 
