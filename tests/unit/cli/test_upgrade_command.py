@@ -101,7 +101,8 @@ def test_other_ways_to_write_a_config(datspace, root, written, watched):
     assert datspace("upgrade").code == 0
     assert Project(root).config("ai")["build"].get("watch_dir") == watched
     assert Project(root).config("web")["compatibility_flags"] == ["python_workers"]
-    assert (root / ".gitignore").read_text() == "no-newline\n__pycache__/\n"
+    added = "__pycache__/\ndatspace-backup-*.jsonl\n"
+    assert (root / ".gitignore").read_text() == f"no-newline\n{added}"
 
 
 def test_an_exact_pin_moves_and_a_range_stays(datspace, root):

@@ -3,6 +3,7 @@
 import itertools
 import json
 import random
+import subprocess
 import time
 from contextlib import suppress
 from pathlib import Path
@@ -17,6 +18,7 @@ from datspace_contract.core.errors import unavailable
 from datspace_objects.budget.jobs import RETRY_MS
 from support.backups import assert_every_reference_holds, rows_of
 from support.calls import MESSAGE, json_call
+from support.command import starter
 from support.console import signed_in, texts
 from support.interleaving import Killed, before_each_step, jitter, together
 from support.mixed_load import Load, assert_each_message_can_be_erased, restored_from
@@ -85,6 +87,15 @@ def test_the_number_is_a_setting_and_zero_leaves_it_all_to_the_owner(network, ru
     assert "until it is deleted" in run("backup", "now").out
     assert days(network) == [7, 4, 3]
     assert "Daily backups are off" in run("backup", "list").err
+
+
+@pytest.mark.parametrize("command", ["backup download", "export"])
+def test_git_passes_over_what_is_saved_in_a_project(run, tmp_path, monkeypatch, command):
+    monkeypatch.chdir(starter(tmp_path / "site", bands=["io"]).root)
+    subprocess.run(["git", "init", "-q"], check=True)
+    run("backup", "now")
+    saved = run(*command.split(), "--json").json["file"]
+    assert subprocess.run(["git", "check-ignore", "-q", saved], check=False).returncode == 0
 
 
 def test_a_backup_is_made_downloaded_and_restored_with_commands(network, run):

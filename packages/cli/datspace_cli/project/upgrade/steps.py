@@ -42,6 +42,7 @@ OFFERED = {
     ),
     "0.6.0": (
         Step(AI, "A witness in the same account can be reached.", edits.add_flags, PUBLIC_FETCH),
+        Step(".gitignore", "A backup holds your inbox.", edits.add_line, "datspace-backup-*.jsonl"),
     ),
 }
 # The starter's files that a release brought. One that is there already is left as it is.
