@@ -100,7 +100,7 @@ def reviews(
         else:
             page = act(network, LIST, limit=limit, before=before, entry=entry)
             lines = [*_lines(page.reviews, out), *next_page(page.nextBefore)]
-            report(as_reply(page), lines, as_json)
+            report(as_reply(page), lines or [Note("There is no review.")], as_json)
 
 
 def _accept(network: Client, id: str, force: bool, as_json: bool) -> None:

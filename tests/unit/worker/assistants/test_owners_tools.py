@@ -4,11 +4,14 @@ import json
 
 import pytest
 
+from datspace_site.loading.content import load
 from support.assistant import Assistant
 from support.calls import mcp_call, rpc
 from support.console import signed_in, texts
 from support.conversations import ADA, all_rows, reply, seen_by, send
+from support.memory_app import MemoryNetwork
 from support.network import DEPLOYER, OWNER, bearer, new_client
+from support.small_project import project
 
 READS = {"list_conversations", "read_conversation"}
 INBOX = READS | {"archive_conversation", "draft_reply"}
@@ -40,6 +43,12 @@ def test_owner_token_gets_these_and_no_more_beside_the_visitors(network):
     assert studio == network.network.scoped_tools.keys()
     more = listed_to(network, OWNER).keys() - listed_to(network, {}).keys()
     assert more == INBOX | INSIGHTS | {"send_reply"} | studio
+
+
+def test_a_site_with_no_studio_offers_none_of_its_tools(tmp_path):
+    with MemoryNetwork(load(project(tmp_path, {})).network) as network:
+        more = listed_to(network, OWNER).keys() - listed_to(network, {}).keys()
+    assert more == INBOX | INSIGHTS | {"send_reply"}
 
 
 def test_others_see_no_trace_of_them(network):

@@ -13,6 +13,7 @@ from urllib.parse import quote, urlencode
 from pydantic_core import to_json
 
 from datspace_ai.calls.pipeline import Calls
+from datspace_ai.features.studio.broadcast import Broadcast
 from datspace_ai.web.auth import OWNER_ID
 from datspace_ai.web.handlers import Endpoint
 from datspace_ai.web.http import JSON, Caller, Json, Request
@@ -49,6 +50,7 @@ def shown_name(name: str) -> str:
 @dataclass
 class OwnersTools:
     network: Network
+    broadcast: Broadcast
     services: Services
     calls: Calls
     trail: Trail
@@ -58,6 +60,8 @@ class OwnersTools:
         actions = self.network.registry.actions()
         found = [self._of_action(action, action.tool) for action in actions if action.tool]
         for tool in self.network.scoped_tools.values():
+            if tool.scope == "studio" and not self.broadcast.is_possible:
+                continue
             entry = tool.listing(names_dialect=False)
             found.append(OwnersTool(tool.name, tool.scope, entry, partial(self._run_tool, tool)))
         # An extension's tool comes later, and so keeps its name.
