@@ -85,7 +85,9 @@ def test_three_pages_play_an_agents_edit_on_the_same_bar(visit, network, live):
 
 @pytest.mark.slow
 def test_a_listener_turns_their_own_sound_and_can_detach_rejoin_and_copy(visit, network, live):
-    page = visit(network.band("studio"), viewport=PHONE, has_touch=True)
+    # The rest between two writes of the address never ends, so the last edit is still unwritten.
+    resting = "const set = setTimeout; setTimeout = (run, ms) => ms === 150 || set(run, ms)"
+    page = visit(network.band("studio"), script=resting, viewport=PHONE, has_touch=True)
     expect(page.locator("#air-status")).to_contain_text("only you hear")
     expect(page.locator(".bands .lamp")).to_be_visible()
     tempo, mute = page.get_by_role("slider", name="tempo"), page.get_by_label("Mute kick")

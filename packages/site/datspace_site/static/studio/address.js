@@ -14,7 +14,10 @@ const KEPT = "studio-patch";
 
 export class Address {
   #stage;
-  #isDue = false;
+  /** The fragment that waits to be written. */
+  #due = "";
+  /** Counts whatever outdates a fragment that is still being made. */
+  #turn = 0;
   #isWriting = false;
 
   /** @param {import("./stage.js").Stage} stage */
@@ -22,12 +25,15 @@ export class Address {
     this.#stage = stage;
     stage.addEventListener("edit", this.#write);
     stage.addEventListener("release", () => {
+      this.#turn++;
+      this.#flush();
       // A new entry, so that Back returns to the visitor's own patch.
       if (location.hash) history.pushState(null, "", location.pathname);
     });
     for (const type of ["edit", "release"]) stage.addEventListener(type, forgetCopy);
     addEventListener("hashchange", () => {
-      this.#isDue = false;
+      this.#turn++;
+      this.#due = "";
       forgetCopy();
       if (!location.hash) stage.follow();
       this.read();
@@ -56,18 +62,23 @@ export class Address {
   }
 
   #write = async () => {
-    this.#isDue = true;
+    if (!this.#stage.hasChosen) return;
+    const [turn, fragment] = [++this.#turn, await fragmentOf(this.#stage.cue)];
+    if (turn !== this.#turn) return;
+    this.#due = fragment;
     if (this.#isWriting) return;
     this.#isWriting = true;
-    while (this.#isDue && this.#stage.hasChosen) {
-      this.#isDue = false;
-      const [address, fragment] = [location.href, await fragmentOf(this.#stage.cue)];
-      if (this.#stage.hasChosen && address === location.href)
-        history.replaceState(null, "", fragment);
+    while (this.#due) {
+      this.#flush();
       await pause(WRITE_MS);
     }
     this.#isWriting = false;
   };
+
+  #flush() {
+    if (this.#due) history.replaceState(null, "", this.#due);
+    this.#due = "";
+  }
 
   #keep = () => {
     const { hasChosen, mode, cue } = this.#stage;
