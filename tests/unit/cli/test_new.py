@@ -67,8 +67,6 @@ def test_a_name_in_use_is_left_to_its_entry(datspace, root):
 
 
 def test_drafts_made_at_once_each_get_a_file(root):
-    # Extensions are imported under one name, which only one thread at a time can do.
-    (root / "extensions/reading_time.py").unlink()
     with ThreadPoolExecutor(6) as pool:
         made = list(pool.map(lambda n: write_draft(Project(root), "post", "A" + "!" * n), range(6)))
     assert len(set(made)) == len({entry.title for entry in drafts(root).values()}) == 6

@@ -6,6 +6,7 @@ import inspect
 import os
 import random
 import sys
+import threading
 import traceback
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
@@ -27,6 +28,8 @@ from datspace_site.sections.kinds import kinds_of
 
 # The folder, and the package that its files are modules of, here and in the Worker.
 PACKAGE = "extensions"
+# Every project's extensions are imported under that one name.
+_ONE_LOAD_AT_A_TIME = threading.Lock()
 # The first segments of the paths that the pages' build uses, and the folders of content/ it reads.
 SITE_SEGMENTS = {*BANDS, "404", "assets", "index", "media", "tape"}
 # Apart, because a page may be called tags, though no route or kind may.
@@ -70,7 +73,7 @@ def load_registry(root: Path, sections: Mapping[str, Section]) -> tuple[Registry
     problems = [problem for path in files for problem in _source_problems(path, left_out)]
     owners = {}
     if not problems:
-        with _importable(root / PACKAGE):
+        with _ONE_LOAD_AT_A_TIME, _importable(root / PACKAGE):
             for path in files:
                 if path.parent == root / PACKAGE and not path.name.startswith("_"):
                     try:
@@ -138,7 +141,7 @@ def _importable(folder: Path) -> Iterator[None]:
         yield
     finally:
         sys.dont_write_bytecode = before
-        for name in [name for name in sys.modules if name.partition(".")[0] == PACKAGE]:
+        for name in [name for name in sys.modules.copy() if name.partition(".")[0] == PACKAGE]:
             del sys.modules[name]
 
 
@@ -182,7 +185,9 @@ def _extension_in(path: Path, files: list[Path]) -> Extension:
 
 def _model_problems() -> Iterator[str]:
     """Of the owner's models, those whose values could not be made, or would break their schema."""
-    modules = [module for name, module in sys.modules.items() if name.startswith(f"{PACKAGE}.")]
+    modules = [
+        module for name, module in sys.modules.copy().items() if name.startswith(f"{PACKAGE}.")
+    ]
     for module in modules:
         for _, model in inspect.getmembers(module, inspect.isclass):
             if not issubclass(model, Model) or model.__module__ != module.__name__:
