@@ -73,7 +73,7 @@ def load_registry(root: Path, sections: Mapping[str, Section]) -> tuple[Registry
     problems = [problem for path in files for problem in _source_problems(path, left_out)]
     owners = {}
     if not problems:
-        with _ONE_LOAD_AT_A_TIME, _importable(root / PACKAGE):
+        with _importable(root / PACKAGE):
             for path in files:
                 if path.parent == root / PACKAGE and not path.name.startswith("_"):
                     try:
@@ -133,16 +133,23 @@ def _importable(folder: Path) -> Iterator[None]:
     """For one load alone, so that a later one reads the files again."""
     package = ModuleType(PACKAGE)
     package.__path__ = [str(folder)]
-    sys.modules[PACKAGE] = package
-    # Bytecode is dated to the second, so it could outlive a quick edit.
-    before, sys.dont_write_bytecode = sys.dont_write_bytecode, True
-    importlib.invalidate_caches()
-    try:
-        yield
-    finally:
-        sys.dont_write_bytecode = before
-        for name in [name for name in sys.modules.copy() if name.partition(".")[0] == PACKAGE]:
-            del sys.modules[name]
+    with _ONE_LOAD_AT_A_TIME:
+        sys.modules[PACKAGE] = package
+        # Bytecode is dated to the second, so it could outlive a quick edit.
+        before, sys.dont_write_bytecode = sys.dont_write_bytecode, True
+        importlib.invalidate_caches()
+        try:
+            yield
+        finally:
+            sys.dont_write_bytecode = before
+            for name in _imported():
+                del sys.modules[name]
+
+
+def _imported() -> dict[str, ModuleType]:
+    """The owner's package and its modules, by name."""
+    modules = sys.modules.copy()  # Another thread may be importing.
+    return {name: each for name, each in modules.items() if name.partition(".")[0] == PACKAGE}
 
 
 @contextmanager
@@ -185,10 +192,7 @@ def _extension_in(path: Path, files: list[Path]) -> Extension:
 
 def _model_problems() -> Iterator[str]:
     """Of the owner's models, those whose values could not be made, or would break their schema."""
-    modules = [
-        module for name, module in sys.modules.copy().items() if name.startswith(f"{PACKAGE}.")
-    ]
-    for module in modules:
+    for module in _imported().values():
         for _, model in inspect.getmembers(module, inspect.isclass):
             if not issubclass(model, Model) or model.__module__ != module.__name__:
                 continue
